@@ -1,0 +1,1 @@
+"""Intersectional audits of hiring screens."""

@@ -1,0 +1,64 @@
+"""What identifies a cell: groups, their labels, and the views that cross them."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Final
+
+from pydantic import BaseModel
+
+MISSING: Final = "Missing"
+DECLINED: Final = "Declined"
+UNKNOWN_LABELS: Final = (DECLINED, MISSING)
+OVERALL: Final = "overall"
+SPARSE_BELOW: Final = 30
+
+type View = tuple[str, ...]
+
+
+def fold(text: str) -> str:
+    """Reduce a spelling to what is left when case and spacing are ignored."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def view_name(view: Iterable[str]) -> str:
+    return "+".join(view)
+
+
+def view_groups(name: str) -> View:
+    return tuple(name.split("+")) if name else ()
+
+
+def cell_name(labels: Iterable[str]) -> str:
+    return " · ".join(labels)
+
+
+class Taxonomy(BaseModel, frozen=True):
+    """The labels that the audited people hold, and how they are tabulated."""
+
+    levels: dict[str, list[str]]
+    """For each group, the labels that split people without overlap, in display order."""
+
+    members: dict[str, dict[str, list[str]]] = {}
+    """For a group tabulated "alone or in combination": each shown label and the levels in it."""
+
+    reference: dict[str, str] = {}
+    """The declared reference's shown label, for the groups that have one."""
+
+    views: list[View]
+
+    @property
+    def groups(self) -> View:
+        return tuple(self.levels)
+
+    def shown(self, group: str) -> dict[str, list[str]]:
+        """Map each label that a table shows for the group to the levels it covers."""
+        return self.members.get(group) or {level: [level] for level in self.levels[group]}
+
+    def overlaps(self, view: View) -> bool:
+        """Whether one person can be in several of the view's cells."""
+        return any(group in self.members for group in view)
+
+    def reference_cell(self, view: View) -> tuple[str, ...] | None:
+        if not all(group in self.reference for group in view):
+            return None
+        return tuple(self.reference[group] for group in view)
