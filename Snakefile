@@ -1,0 +1,19 @@
+"""Audit a hiring process by intersection. With no --configfile, audit the simulated demo."""
+
+from audit.runs.wiring import Wiring
+
+audit = Wiring(workflow.overwrite_configfiles, config, workflow.basedir)
+
+
+include: "workflow/rules/publish.smk"
+include: "workflow/rules/intake.smk"
+include: "workflow/rules/labels.smk"
+include: "workflow/rules/counting.smk"
+include: "workflow/rules/pooling.smk"
+include: "workflow/rules/measures.smk"
+include: "workflow/rules/proxies.smk"
+include: "workflow/rules/findings.smk"
+include: "workflow/rules/actions.smk"
+include: "workflow/rules/history.smk"
+include: "workflow/rules/disclosure.smk"
+include: "workflow/rules/documents.smk"

@@ -1,0 +1,5 @@
+"""Steps for actions."""
+
+from audit.catalog.base import Step
+
+STEPS: tuple[Step, ...] = ()

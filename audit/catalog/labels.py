@@ -1,0 +1,5 @@
+"""Steps for labels."""
+
+from audit.catalog.base import Step
+
+STEPS: tuple[Step, ...] = ()

@@ -1,0 +1,5 @@
+"""Steps for measures."""
+
+from audit.catalog.base import Step
+
+STEPS: tuple[Step, ...] = ()

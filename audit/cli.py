@@ -1,0 +1,52 @@
+"""The `hiring-audit` command."""
+
+import argparse
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from audit.errors import AuditError
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hiring-audit", description="Find the intersections that a hiring screen harms."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *paths: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        for path in paths:
+            added.add_argument(path, type=Path, metavar=path.upper())
+        return added
+
+    init = command("init", "Draft a config from an export, or write out the demo.")
+    source = init.add_mutually_exclusive_group(required=True)
+    source.add_argument("export", type=Path, nargs="?", metavar="EXPORT")
+    source.add_argument("--demo", action="store_true", help="write the simulated demo's files")
+    init.add_argument("--demographics", type=Path, help="a second file, with the group columns")
+    init.add_argument("-o", "--output", type=Path, help="where to write (default: audit.yaml)")
+    command("check", "Check a config and its data, and show the cell sizes.", "config")
+    command("packet", "Draw the blinded review packet.", "config")
+    run = command("run", "Run the audit, or some of its rules.", "config")
+    run.add_argument("options", nargs=argparse.REMAINDER, help="rule names and Snakemake options")
+    archive = command("archive", "Keep the latest run in a new folder.", "config", "destination")
+    archive.add_argument("--records", action="store_true", help="include row-level data")
+    verify = command("verify", "Check that an archive is whole and unchanged.", "archive")
+    verify.add_argument("--rerun", action="store_true", help="repeat the audit and compare")
+    verify.add_argument("--inputs", type=Path, help="the folder that holds the audit's input files")
+    command("diff", "Say what changed between two archived runs.", "before", "after")
+    command("clean", "Delete cached data that the latest run does not use.", "config")
+    return parser
+
+
+def main() -> None:
+    arguments = vars(build_parser().parse_args())
+    try:
+        import_module(f"audit.commands.{arguments.pop('command')}").run(**arguments)
+    except AuditError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The config file: its models, one module an area, and the loader."""

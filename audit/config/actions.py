@@ -1,0 +1,7 @@
+"""Settings for the actions that answer findings."""
+
+from audit.config.intake import IntakeSettings
+
+
+class ActionSettings(IntakeSettings):
+    pass

@@ -1,0 +1,7 @@
+"""Settings for what may be published."""
+
+from audit.config.intake import IntakeSettings
+
+
+class DisclosureSettings(IntakeSettings):
+    pass

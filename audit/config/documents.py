@@ -1,0 +1,7 @@
+"""What the documents say about the audit itself."""
+
+from audit.config.intake import IntakeSettings
+
+
+class DocumentSettings(IntakeSettings):
+    pass

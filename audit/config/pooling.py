@@ -1,0 +1,7 @@
+"""Settings for partial pooling."""
+
+from audit.config.intake import IntakeSettings
+
+
+class PoolingSettings(IntakeSettings):
+    pass

@@ -1,0 +1,1 @@
+"""Which disparities the evidence supports."""

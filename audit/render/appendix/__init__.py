@@ -1,0 +1,1 @@
+"""The technical appendix, one module a part."""

@@ -1,0 +1,1 @@
+"""Planning, running, publishing and keeping whole runs."""

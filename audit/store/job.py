@@ -1,0 +1,46 @@
+"""One step's view of the store: its settings, its inputs, and the artifacts it must write."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from audit.catalog.base import Artifact
+from audit.store.files import atomic
+from audit.store.results import Results
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Job(Results):
+    makes: Mapping[str, Artifact]
+    folder: Path
+    threads: int = 1
+
+    def path(self, name: str) -> Path:
+        return self.folder / self.makes[name].file
+
+    def writing(self, name: str) -> AbstractContextManager[Path]:
+        """Give a path for a library to write the artifact to."""
+        return atomic(self.path(name))
+
+    def write_table(self, name: str, table: "pd.DataFrame") -> None:
+        from audit.store.spreadsheets import write_csv
+
+        with self.writing(name) as path:
+            table.to_parquet(path, index=False)
+        if self.makes[name].delivered:
+            with atomic(self.path(name).with_suffix(".csv")) as path:
+                write_csv(table, path)
+
+    def write_model(self, name: str, model: BaseModel) -> None:
+        self.write_text(name, model.model_dump_json(indent=1) + "\n")
+
+    def write_text(self, name: str, text: str) -> None:
+        with self.writing(name) as path:
+            path.write_text(text, encoding="utf-8")

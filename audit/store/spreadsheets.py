@@ -1,0 +1,30 @@
+"""Write tables as CSV that spreadsheets open without running anything."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+# Spreadsheets read a field that starts like this as a formula, unless it is only a number.
+_FORMULA_START = re.compile(r"^(?=\s*[=+\-@＝＋－＠]|[\t\r])(?![+-]?\d*\.?\d+$)")
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write booleans as true or false, leave undefined values empty, and keep text as text."""
+    columns = {defuse(str(name)): _as_written(table[name]) for name in table.columns}
+    pd.DataFrame(columns).to_csv(
+        path, index=False, float_format="%.10g", lineterminator="\n", encoding="utf-8"
+    )
+
+
+def defuse(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
+    return _FORMULA_START.sub("'", text, count=1)
+
+
+def _as_written(column: pd.Series) -> pd.Series:
+    if pd.api.types.infer_dtype(column) == "boolean":
+        return column.map({True: "true", False: "false"})
+    if pd.api.types.is_numeric_dtype(column):
+        return column
+    return column.map(lambda value: defuse(str(value)), na_action="ignore")

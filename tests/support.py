@@ -1,0 +1,47 @@
+"""Ways to run an audit from a test."""
+
+import subprocess
+import sys
+
+from audit.catalog.steps import ARTIFACTS
+from audit.runs.orders import order_file, write_orders
+from audit.runs.plan import Plan
+from audit.steps.__main__ import carry_out
+from audit.store.files import is_intact
+from audit.store.results import Results
+
+
+def run_steps(config_file, *targets, without=()):
+    """Run steps and all they need in this process, which is far quicker than the workflow.
+
+    Steps named in `without` are skipped, as if they were off.
+    """
+    plan = Plan(config_file)
+    for planned in plan.steps.values():
+        for name, path in list(planned.inputs.items()):
+            if path.parent.parent.name in without:
+                del planned.inputs[name]
+    write_orders(plan)
+
+    def run(step):
+        planned = plan.steps[step]
+        if not is_intact(planned.folder):
+            for path in planned.inputs.values():
+                run(path.parent.parent.name)
+            carry_out(order_file(plan, step), threads=1)
+
+    for target in targets:
+        run(target)
+    made = {name: plan.paths[name] for name in ARTIFACTS if name in plan.paths}
+    return Results(plan.config, {name: path for name, path in made.items() if path.exists()})
+
+
+def hiring_audit(*arguments, cwd=None):
+    """Run the command as an auditor would. Both output streams come back in `stdout`."""
+    return subprocess.run(
+        [sys.executable, "-m", "audit.cli", *map(str, arguments)],
+        cwd=cwd,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
