@@ -1,7 +1,51 @@
 """What the documents say about the audit itself."""
 
+import datetime
+from typing import Literal
+
+from audit.config.base import ConfigPath, Section, Text
 from audit.config.intake import IntakeSettings
 
 
+class JobRelatedness(Section):
+    summary: Text
+    """What the employer offers as evidence that the screen measures what the job needs."""
+
+    supplied_by: Text | None = None
+    """Who supplied it, by name or role."""
+
+    documents: list[ConfigPath] = []
+    """The studies or job analyses themselves. The appendix names each, with its SHA-256."""
+
+
+class Change(Section):
+    date: datetime.date
+    """When the change was made, as YYYY-MM-DD."""
+
+    change: Text
+    """What changed in the audit's data, taxonomy, rubric or method."""
+
+    reason: Text | None = None
+    """Why."""
+
+
 class DocumentSettings(IntakeSettings):
-    pass
+    date: datetime.date | None = None
+    """The audit's date, as YYYY-MM-DD. It is printed on both reports and decides which actions are
+    overdue. The clock is never used, so a run can be repeated exactly."""
+
+    auditor: Text | None = None
+    """Who carried out the audit, as printed on both reports."""
+
+    employer: Text | None = None
+    """Whose hiring was audited, as printed on both reports."""
+
+    paper: Literal["letter", "a4"] = "letter"
+    """The page size of both PDFs."""
+
+    job_relatedness: JobRelatedness | None = None
+    """The employer's evidence that the screen is job-related. Without it the appendix says that
+    none was supplied."""
+
+    change_log: list[Change] = []
+    """Changes to the audit itself, which the appendix lists by date."""

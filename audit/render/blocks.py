@@ -1,5 +1,6 @@
 """A document's content, apart from its format. All text is plain text, never markup."""
 
+import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -103,3 +104,12 @@ class Document:
     """Shown at the top, such as that the data are simulated."""
 
     sections: list[Section]
+    employer: str | None = None
+    auditor: str | None = None
+    date: datetime.date | None = None
+    paper: Literal["letter", "a4"] = "letter"
+    marking: str = ""
+    """A word for every page's header, such as "Restricted"."""
+
+    technical: bool = False
+    """Whether it has numbered sections, a list of contents and sortable tables."""
