@@ -4,16 +4,15 @@ from pathlib import Path
 
 from audit.store.files import digest
 
+DATA_FILES = ("applicants.csv", "reviews.csv", "rulings.csv")
+
 
 def prepare_demo(root: Path) -> Path:
     """Give the demo's config file, after simulating its data if the generator is new."""
     folder = root / "config" / "demo"
     stamp = folder / ".generator"
     generator = "".join(digest(path) for path in sorted(Path(__file__).parent.glob("*.py")))
-    present = all(
-        (folder / name).exists()
-        for name in ("applicants.csv", "reviews.csv", "rulings.csv", stamp.name)
-    )
+    present = all((folder / name).exists() for name in (*DATA_FILES, stamp.name))
     if not present or stamp.read_text() != generator:
         from audit.demo.files import write_demo_data
 

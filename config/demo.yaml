@@ -1,0 +1,32 @@
+# The demo audit. Its applicants, reviewers and employer are all simulated.
+name: Engineering screen 2026 (demo)
+simulated: true
+output: ../reports/demo
+
+applicants: demo/applicants.csv
+id: Application ID
+strata: Requisition ID
+
+groups:
+  race: Race/Ethnicity
+  gender: Gender
+  career_gap: {column: Longest Gap (months), over: 14}
+reference: {race: White, gender: Man, career_gap: No gap}
+
+stages:
+  screen: {score: Match Score, at_least: 0.62}
+  interview: {column: Interview, passed: [Pass], failed: [Fail], withdrew: [No show], pending: [Hold]}
+  offer: {column: Offer, passed: [Offered], failed: [Not offered], withdrew: [Withdrew], pending: [Pending]}
+
+qualification:
+  stage: screen
+  rubric: demo/rubric.md
+  reviews: demo/reviews.csv
+  adjudications: demo/rulings.csv
+
+screener:
+  stage: screen
+  model: surrogate
+  features: [Years Experience, Skills Match, Longest Gap (months), ZIP3, School Tier]
+  proxies: {postal: [ZIP3], education: [School Tier]}
+  text: Resume Text
