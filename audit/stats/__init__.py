@@ -1,0 +1,1 @@
+"""Rates, tests and statutory tables, all from the counts table."""

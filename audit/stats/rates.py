@@ -1,0 +1,139 @@
+"""Each cell's observed rates, set against the highest, the declared reference and everyone."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Final
+
+import numpy as np
+import pandas as pd
+
+from audit.cells import OVERALL, SPARSE_BELOW, UNKNOWN_LABELS, Taxonomy, View, cell_name, view_name
+from audit.counting.proportions import divide, proportion
+from audit.counting.table import tally
+from audit.stats.funnel_rate import funnel_rate
+
+FOUR_FIFTHS: Final = Fraction(4, 5)
+RATE_COLUMNS: Final = (
+    *("applicants", "withdrew", "pending", "numerator", "denominator", "rate", "low", "high"),
+    *("effective", "weighted", "sparse", "can_be_reference", "is_highest", "highest_cell"),
+    *("impact_ratio", "below_four_fifths", "is_reference"),
+    *("reference_rate", "reference_difference", "reference_ratio"),
+    *("overall_rate", "overall_difference", "overall_ratio", "status"),
+)
+
+
+def estimate_rates(
+    counts: pd.DataFrame,
+    taxonomy: Taxonomy,
+    labelled_stage: str | None = None,
+    any_size_reference: bool = False,
+) -> pd.DataFrame:
+    """Give a row for each stage, metric, view and cell. The view "" is everyone together.
+
+    `applicants` reached the stage. The impact ratio and its columns are for selection only.
+    Differences are in shares, not points, and are the cell's rate less the other.
+    """
+    parts: dict[tuple[str, str], list[pd.DataFrame]] = {}
+    for view in [(), *taxonomy.views]:
+        for stage, metric, cells in _measure(tally(counts, taxonomy, view), view, labelled_stage):
+            siblings = parts.setdefault((stage, metric), [])
+            everyone = (siblings[0] if siblings else cells)["rate"].iloc[0]
+            eligible = _can_be_reference(cells, view, any_size_reference)
+            added = {
+                **{"stage": stage, "metric": metric, "view": view_name(view)},
+                **{"can_be_reference": eligible, "is_highest": False},
+                **_compare(cells, taxonomy, view, everyone),
+                **(_impact(cells, view, eligible) if metric == "selection" and view else {}),
+            }
+            siblings.append(pd.concat([cells, pd.DataFrame(added)], axis=1))
+    rates = pd.concat([part for siblings in parts.values() for part in siblings], ignore_index=True)
+    rates = rates.reindex(columns=["stage", "metric", "view", *taxonomy.groups, *RATE_COLUMNS])
+    rates["sparse"] = rates[["applicants", "denominator"]].min(axis=1) < SPARSE_BELOW
+    rates["status"] = _status(rates)
+    texts = dict.fromkeys([*taxonomy.groups, "highest_cell"], "str")
+    return rates.astype(texts | {"below_four_fifths": "boolean"})
+
+
+def _measure(
+    tallied: pd.DataFrame, view: View, labelled_stage: str | None
+) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    kept = [*view, "applicants", "withdrew", "pending"]
+    stages = {
+        name: rows.reset_index(drop=True) for name, rows in tallied.groupby("stage", sort=False)
+    }
+    for stage, cells in stages.items():
+        selection = proportion(cells, "selection")
+        exact = [
+            Fraction(selected, decided) if decided else None
+            for selected, decided in selection[["numerator", "denominator"]].to_numpy().tolist()
+        ]
+        yield stage, "selection", pd.concat([cells[kept], selection.assign(exact=exact)], axis=1)
+        if stage == labelled_stage:
+            errors = proportion(cells, "false_negative")
+            yield stage, "false_negative", pd.concat([cells[kept], errors], axis=1)
+    if len(stages) > 1:
+        selected, rejected, withdrew, pending = (
+            np.array([cells[outcome] for cells in stages.values()])
+            for outcome in ("selected", "rejected", "withdrew", "pending")
+        )
+        first = next(iter(stages.values()))[kept]
+        first = first.assign(withdrew=withdrew.sum(axis=0), pending=pending.sum(axis=0))
+        yield OVERALL, "selection", pd.concat([first, funnel_rate(selected, rejected)], axis=1)
+
+
+def _compare(
+    cells: pd.DataFrame, taxonomy: Taxonomy, view: View, everyone: float
+) -> dict[str, object]:
+    declared = taxonomy.reference_cell(view) if view else None
+    is_reference = np.zeros(len(cells), dtype=bool)
+    if declared:
+        is_reference = (cells[list(view)].to_numpy() == declared).all(axis=1)
+    reference = cells["rate"][is_reference].max()
+    columns: dict[str, object] = {"is_reference": is_reference}
+    for name, other in (("reference", reference), ("overall", everyone)):
+        columns[f"{name}_rate"] = other
+        columns[f"{name}_difference"] = cells["rate"] - other
+        columns[f"{name}_ratio"] = divide(cells["rate"], other)
+    return columns
+
+
+def _can_be_reference(cells: pd.DataFrame, view: View, any_size: bool) -> pd.Series:
+    known = ~cells[list(view)].isin(UNKNOWN_LABELS).any(axis=1) & cells["rate"].notna()
+    size = cells["denominator"]
+    established = known & ((size >= SPARSE_BELOW) | (size * 10 >= size.sum()))
+    return known if any_size or not established.any() else established
+
+
+def _impact(cells: pd.DataFrame, view: View, eligible: pd.Series) -> dict[str, object]:
+    if not eligible.any():
+        return {}
+    exact, size = cells["exact"].tolist(), cells["denominator"].tolist()
+    top = max(np.flatnonzero(eligible), key=lambda row: (exact[row], size[row]))
+    if exact[top] == 0:
+        return {}
+    # Fractions, because floating point puts a third of exact ties below four-fifths.
+    ratios = [None if rate is None else rate / exact[top] for rate in exact]
+    return {
+        "is_highest": cells.index == top,
+        "highest_cell": cell_name(cells.loc[top, list(view)]),
+        "impact_ratio": [np.nan if ratio is None else float(ratio) for ratio in ratios],
+        "below_four_fifths": [None if ratio is None else ratio < FOUR_FIFTHS for ratio in ratios],
+    }
+
+
+def _status(rates: pd.DataFrame) -> np.ndarray:
+    selection, empty = rates["metric"] == "selection", rates["denominator"] == 0
+    no_ratio = selection & (rates["view"] != "") & rates["impact_ratio"].isna()
+    has_reference = rates.groupby(["stage", "metric", "view"])["can_be_reference"].transform("any")
+    reasons = {
+        "no applicants": rates["applicants"] == 0,
+        "no decisions": selection & empty,
+        "no decisions at a later stage": selection & rates["rate"].isna(),
+        "nobody labelled qualified": empty,
+        "withheld: being labelled depended on the outcome": rates["rate"].isna(),
+        "no ratio: no known group to compare with": no_ratio & ~has_reference,
+        "no ratio: nobody selected in any reference group": no_ratio,
+        "product of stage rates": selection & rates["weighted"],
+        "weighted for sampling": rates["weighted"],
+    }
+    return np.select(list(reasons.values()), list(reasons), "ok")
