@@ -1,7 +1,148 @@
 """Settings for the statutory tables and the selection-policy simulator."""
 
+import datetime
+from collections.abc import Iterable
+from typing import Annotated, Final, Literal, Self
+
+from pydantic import Field, model_validator
+
+from audit.cells import view_groups
+from audit.config.base import Section, Text, Words
 from audit.config.intake import IntakeSettings
+from audit.errors import suggest
+
+type Utility = Literal["uniform", "normal", "power_law"]
+type Bias = Literal["product", "intersection"]
+
+SMALL_CATEGORY_JUSTIFICATION: Final = (
+    "Each excluded category is under 2% of the people in its table. A rate from so small a share "
+    "of the data moves widely with a few decisions, and as the highest rate it would distort every "
+    "other category's ratio."
+)
+
+
+class Ll144(Section):
+    sex: Text
+    """The group that holds sex or gender."""
+
+    race: Text
+    """The group that holds race and ethnicity."""
+
+    stage: Text | None = None
+    """The stage at which the tool is used. By default the first."""
+
+    rate: Literal["selection", "scoring"] | None = None
+    """By default `scoring` for a stage with a score, and otherwise `selection`."""
+
+    categories: dict[Text, Text] = {}
+    """The EEO-1 category of any label that is not recognised, as in `{Hmong: Asian, W: Female}`.
+    `outside` keeps a label out of the categories."""
+
+    exclude_under_2_percent: bool = False
+    """Whether a category under 2% of its table is left out of the impact ratios."""
+
+    justification: Text = SMALL_CATEGORY_JUSTIFICATION
+    """The auditor's reason for that exclusion, printed on the summary."""
+
+    tool: Text | None = None
+    """The name of the tool, printed on the summary."""
+
+    data_source: Text | None = None
+    """Where the data came from and what they cover. The rule requires this on the summary."""
+
+    first_used: datetime.date | None = None
+    """When the employer began to use the tool, as YYYY-MM-DD. The rule requires this too."""
+
+    publish: bool = False
+    """Whether the summary also goes to `public/`. It shows exact counts, however small."""
+
+
+class Simulation(Section):
+    stage: Text | None = None
+    """The stage that supplies the cell sizes and the selection share. By default the first."""
+
+    affected: dict[Text, Annotated[Words, Field(min_length=1)]] = {}
+    """The labels that the imagined bias works against, by group. By default every group takes part,
+    with each known label except its reference or, if it has none, its largest."""
+
+    utilities: Annotated[list[Utility], Field(min_length=1)] = ["uniform", "normal", "power_law"]
+    """The distributions of true utility: `uniform`, truncated `normal`, truncated `power_law`."""
+
+    bias: Annotated[list[Bias], Field(min_length=1)] = ["product", "intersection"]
+    """`product` applies the factor once for each affected group that a person is in.
+    `intersection` applies it to whole intersections, as `intersections` says."""
+
+    factors: Annotated[
+        list[Annotated[float, Field(ge=0.0001, le=1)]], Field(min_length=1, max_length=20)
+    ] = [0.25, 0.5, 0.75, 0.9]
+    """The bias strengths: the share of true utility that the chooser sees. 1 is no bias."""
+
+    intersections: dict[Text, Annotated[float, Field(ge=0, le=4)]] = {}
+    """For `intersection` bias, the power of the factor for people affected in exactly these groups,
+    as in `{race+gender: 1, race: 0.5}`. By default 1 for those affected in the most groups."""
+
+    trials: Annotated[int, Field(ge=2, le=10_000)] | None = None
+    """Simulated pools for each result. By default from 8 for a large audit to 100 for a small."""
 
 
 class MeasureSettings(IntakeSettings):
-    pass
+    ll144: Ll144 | None = None
+    """Turns on the tables and summary page of New York City's Local Law 144."""
+
+    simulation: Simulation | None = None
+    """Turns on the hypothetical comparison of selection policies. `simulation: {}` is enough."""
+
+    @model_validator(mode="after")
+    def _check_ll144(self) -> Self:
+        if self.ll144 is None:
+            return self
+        _require("ll144.sex", [self.ll144.sex], self.group_names, "groups")
+        _require("ll144.race", [self.ll144.race], self.group_names, "groups")
+        _require("ll144.stage", [self.ll144_stage], self.stage_names, "stages")
+        if self.ll144.sex == self.ll144.race:
+            raise ValueError("ll144: sex and race name the same group. Name one group for each.")
+        if self.ll144.rate == "scoring" and not self.stages[self.ll144_stage].score:
+            raise ValueError(
+                f"ll144.rate: a scoring rate needs a score, and stages.{self.ll144_stage} has "
+                "none. Give the stage its score column, or use `rate: selection`."
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_simulation(self) -> Self:
+        if self.simulation is None:
+            return self
+        affected = list(self.simulation.affected)
+        _require("simulation.stage", [self.simulated_stage], self.stage_names, "stages")
+        _require("simulation.affected", affected, self.group_names, "groups")
+        for name in self.simulation.intersections:
+            groups = [group.strip() for group in view_groups(name)]
+            _require("simulation.intersections", groups, affected or self.group_names, "groups")
+        return self
+
+    @property
+    def ll144_stage(self) -> str:
+        return (self.ll144 and self.ll144.stage) or self.stage_names[0]
+
+    @property
+    def simulated_stage(self) -> str:
+        return (self.simulation and self.simulation.stage) or self.stage_names[0]
+
+    @property
+    def ll144_scoring(self) -> Literal["higher", "lower"] | None:
+        """Which scores are the better ones, if the tables are of scoring rates."""
+        stage = self.stages[self.ll144_stage]
+        if self.ll144 is None or self.ll144.rate == "selection" or not stage.score:
+            return None
+        return "higher" if stage.at_most is None else "lower"
+
+    @property
+    def ll144_published(self) -> bool:
+        return self.ll144 is not None and self.ll144.publish
+
+
+def _require(key: str, names: Iterable[str], known: list[str], kind: str) -> None:
+    for name in names:
+        if name not in known:
+            remedy = suggest(name, known) or f" Use one of {', '.join(known)}."
+            raise ValueError(f'{key}: "{name}" is not among the {kind}.{remedy}')
