@@ -1,5 +1,36 @@
-"""Steps for labels."""
+"""Steps from reviewers' verdicts to each applicant's label and weight."""
 
-from audit.catalog.base import Step
+from audit.catalog.base import Artifact, Step, Zone
 
-STEPS: tuple[Step, ...] = ()
+STEPS = (
+    # Blind by construction: it reads no artifact, and not the key that links tokens to people.
+    Step(
+        "adjudicate",
+        settings=("id", "review_paths", "ruling_paths", "verdict_words"),
+        makes=(
+            Artifact("verdicts.parquet", Zone.RECORDS),
+            Artifact("review_summary.json", Zone.RESTRICTED),
+        ),
+        when=lambda config: config.review_paths,
+        requires="qualification.reviews",
+    ),
+    Step(
+        "join_labels",
+        reads=("people", "cells", "outcomes", "label_answers", "verdicts"),
+        settings=(
+            "labelled_stage",
+            "export_name",
+            "verdict_words",
+            "packet_key",
+            "sampled_fractions",
+            "labels_attested",
+        ),
+        makes=(
+            Artifact("labels.parquet", Zone.RECORDS),
+            Artifact("label_summary.json", Zone.RESTRICTED),
+            Artifact("label_coverage.parquet", Zone.RESTRICTED, delivered=True),
+        ),
+        when=lambda config: config.labelled_stage,
+        requires="a qualification section with reviews or a column",
+    ),
+)

@@ -1,27 +1,188 @@
 """Settings for qualification labels and the blinded review that produces them."""
 
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from audit.cells import fold
 from audit.config.base import ConfigPath, Section, Text, Words
 from audit.config.intake import IntakeSettings
+from audit.errors import suggest
 
 
-class Qualification(Section):
-    stage: Text
-    rubric: ConfigPath | None = None
-    reviews: ConfigPath | None = None
-    adjudications: ConfigPath | None = None
-    column: Text | None = None
+def _from_percent(given: Any) -> Any:
+    if isinstance(given, str) and given.strip().endswith("%"):
+        return float(given.strip()[:-1]) / 100
+    return given
+
+
+Fraction = Annotated[float, Field(gt=0, le=1), BeforeValidator(_from_percent)]
+Paths = Annotated[
+    list[ConfigPath], BeforeValidator(lambda given: given if isinstance(given, list) else [given])
+]
+
+
+class Sampled(Section):
+    selected: Fraction
+    """The share of those who passed the stage that was drawn at random, as 0.1 or 10%."""
+
+    rejected: Fraction
+    """The share of those rejected at the stage that was drawn at random."""
+
+
+class Packet(Section):
+    show: Annotated[Words, Field(min_length=1)]
+    """The only columns of the export that reviewers see."""
+
+    reviewers: Annotated[Words, Field(min_length=1)] = ["Reviewer A", "Reviewer B"]
+    """One sheet is written for each."""
+
+    per_cell: Annotated[int, Field(ge=2)] = 100
+    """How many applications to draw from each cell. A cell under 30 is always taken whole."""
+
+    reviews_each: Annotated[int, Field(ge=1)] = 2
+    """How many reviewers read each application. Any more reviewers share the work."""
+
+    harmless: Words = []
+    """Shown columns that `packet` suspects of giving away an identity or an outcome, and that you
+    have checked. The id, group, stage and score columns can never be shown."""
+
+
+class VerdictWords(Section):
     qualified: Words = []
+    """The values that mean qualified. By default Qualified, Yes, True, 1 and the like."""
+
     unqualified: Words = []
+    """The values that mean not qualified. By default Not qualified, No, False, 0 and the like."""
+
+    unreviewed: Words = []
+    """The values that mean no verdict, besides a blank, N/A and Not reviewed."""
+
+    @model_validator(mode="after")
+    def _one_meaning_each(self) -> Self:
+        yes, no, neither = (
+            set(map(fold, words)) for words in (self.qualified, self.unqualified, self.unreviewed)
+        )
+        if twice := yes & no | (yes | no) & neither:
+            raise ValueError(f'"{min(twice)}" is listed with two meanings. Keep one of them.')
+        return self
+
+
+class Qualification(VerdictWords):
+    stage: Text
+    """The stage whose decisions the labels are set against."""
+
+    rubric: ConfigPath | None = None
+    """A text file saying what counts as qualified. Review sheets and the appendix carry it."""
+
+    reviews: Paths = []
+    """Reviewers' verdicts (id, reviewer, verdict) or returned packet sheets: a file, a list of
+    files or a folder."""
+
+    adjudications: Paths = []
+    """Rulings on disagreements (id, verdict): a file, a list of files or a folder."""
+
+    column: Text | None = None
+    """A column of the export that holds labels already. Use it in place of `reviews`."""
+
+    packet: Packet | None = None
+    """What `hiring-audit packet` draws."""
+
+    key: ConfigPath | None = None
+    """The key that `packet` wrote, which links the returned sheets to applicants."""
+
+    attestation: Text | None = None
+    """For labels made without a packet: who attests that they were made without sight of outcomes
+    or groups, and how. The appendix prints it. Without it the labels' origin is unknown."""
+
+    sampled: Sampled | None = None
+    """The known sampling fractions, where the chance of review depended on the outcome."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.column and (self.reviews or self.key or self.adjudications):
+            raise ValueError(
+                "labels come from column or from reviews, with their key and adjudications. "
+                "Remove one of the two."
+            )
+        if not (self.column or self.reviews or self.packet):
+            raise ValueError(
+                "say where the labels come from. Add reviews (a file of verdicts), column (labels "
+                "in the export) or packet (to draw a blinded review)."
+            )
+        if self.adjudications and not self.reviews:
+            raise ValueError("adjudications settle disagreements between reviews. Add reviews.")
+        if self.key and self.sampled:
+            raise ValueError("the key already records how the sample was drawn. Remove sampled.")
+        return self
 
 
 class LabelSettings(IntakeSettings):
     qualification: Qualification | None = None
+    """Who was qualified, judged apart from the screen. Turns on false-negative rates."""
+
+    @model_validator(mode="after")
+    def _labels_fit_the_export(self) -> Self:
+        if not (labels := self.qualification):
+            return self
+        if labels.stage not in self.stages:
+            raise ValueError(
+                f'qualification.stage: there is no stage "{labels.stage}".'
+                f"{suggest(labels.stage, self.stages)} The stages are {', '.join(self.stages)}."
+            )
+        if (labels.reviews or labels.packet) and (self.count or not self.id):
+            raise ValueError(
+                "qualification: reviews are joined by id, one row an application. Set id and "
+                "remove count, or put the labels in the export and name their column."
+            )
+        return self
 
     @property
     def labelled_stage(self) -> str | None:
-        return self.qualification.stage if self.qualification else None
+        """None without labels, as when a packet is planned and no reviews are named yet."""
+        labels = self.qualification
+        return labels.stage if labels and (labels.column or labels.reviews) else None
 
     @property
     def label_columns(self) -> list[str]:
         """Columns of the export that hold labels."""
         return [column] if self.qualification and (column := self.qualification.column) else []
+
+    @property
+    def export_name(self) -> str:
+        return self.applicants.name
+
+    @property
+    def review_paths(self) -> list[Path]:
+        return self.qualification.reviews if self.qualification else []
+
+    @property
+    def ruling_paths(self) -> list[Path]:
+        return self.qualification.adjudications if self.qualification else []
+
+    @property
+    def rubric_file(self) -> Path | None:
+        return self.qualification.rubric if self.qualification else None
+
+    @property
+    def packet_key(self) -> Path | None:
+        return self.qualification.key if self.qualification else None
+
+    @property
+    def packet_columns(self) -> list[str]:
+        return labels.packet.show if (labels := self.qualification) and labels.packet else []
+
+    @property
+    def sampled_fractions(self) -> Sampled | None:
+        return self.qualification.sampled if self.qualification else None
+
+    @property
+    def labels_attested(self) -> bool:
+        return bool(self.qualification and self.qualification.attestation)
+
+    @property
+    def verdict_words(self) -> VerdictWords:
+        if not self.qualification:
+            return VerdictWords()
+        return VerdictWords(**self.qualification.model_dump(include=set(VerdictWords.model_fields)))

@@ -1,0 +1,1 @@
+"""Qualification labels: the blinded review, its adjudication, and the sampling weights."""

@@ -1,0 +1,105 @@
+"""What the reports know about the labels: where they came from and whether they can be used."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+type Provenance = Literal["packet", "attested", "unknown"]
+type Weighting = Literal["none", "packet", "cell", "outcome"]
+type WithheldFor = Literal["coverage", "returns", "disagreements", "fractions"]
+
+
+class Coverage(BaseModel, frozen=True):
+    """The people with one outcome at the labelled stage, by label."""
+
+    qualified: int
+    unqualified: int
+    unresolved: int
+    unreviewed: int
+
+    @property
+    def labelled(self) -> int:
+        return self.qualified + self.unqualified
+
+    @property
+    def reviewed(self) -> int:
+        return self.labelled + self.unresolved
+
+    @property
+    def people(self) -> int:
+        return self.reviewed + self.unreviewed
+
+
+class Draw(BaseModel, frozen=True):
+    """How a packet was drawn."""
+
+    seed: int
+    per_cell: int
+    population: int
+    drawn: int
+    shown: list[str]
+    rubric_sha256: str
+    same_population: bool
+    """Whether the audit has the very applicants that the packet was drawn from."""
+
+
+class LabelSummary(BaseModel, frozen=True):
+    stage: str
+    source: Literal["reviews", "column"]
+    provenance: Provenance
+    selected: Coverage
+    rejected: Coverage
+    undecided: int
+    """People with a review and no decision at the stage, who are in no rate."""
+
+    unmatched: int
+    """Reviewed ids that belong to nobody in the audited population."""
+
+    unmatched_places: list[str]
+    """The file and row of the first few."""
+
+    unrepresented: int
+    """People with a decision in whose cell nobody has a label."""
+
+    weighting: Weighting
+    """Where weights come from: the packet's key, each cell's reviewed share, or known fractions."""
+
+    weighted: bool
+    withheld_for: WithheldFor | None
+    withheld: str | None
+    """Why rates that need labels are withheld, and the remedy. It holds counts: not for release."""
+
+    draw: Draw | None
+
+    @property
+    def labelled(self) -> int:
+        return self.selected.labelled + self.rejected.labelled
+
+    @property
+    def decided(self) -> int:
+        return self.selected.people + self.rejected.people
+
+
+class ReviewSummary(BaseModel, frozen=True):
+    """The review as the adjudication saw it, before any join."""
+
+    reviewers: int
+    verdicts: int
+    blank: int
+    """Rows with no verdict."""
+
+    repeated: int
+    """Rows that repeat a reviewer's verdict, and count once."""
+
+    cases: int
+    single: int
+    """Cases with one verdict."""
+
+    disagreements: int
+    ruled: int
+    unresolved: int
+    overruled: int
+    """Cases with no disagreement, where a ruling says the opposite and stands."""
+
+    stray_rulings: int
+    """Rulings on cases that nobody reviewed. They label nobody."""

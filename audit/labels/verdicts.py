@@ -1,0 +1,102 @@
+"""The words that people use for a verdict, and the headers they put over a file of them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+import pandas as pd
+
+from audit.cells import fold
+from audit.config.labels import VerdictWords
+from audit.errors import AuditError, name_rows
+
+QUALIFIED: Final = "qualified"
+UNQUALIFIED: Final = "unqualified"
+UNRESOLVED: Final = "unresolved"
+UNREVIEWED: Final = "unreviewed"
+
+_ALWAYS: Final = {
+    QUALIFIED: ["qualified"],
+    UNQUALIFIED: ["unqualified", "not qualified", "not_qualified", "not-qualified"],
+    UNREVIEWED: ["unreviewed", "not reviewed", "n/a", "na"],
+}
+_USUAL: Final = {
+    QUALIFIED: ["yes", "y", "true", "1", "1.0", "q", "meets", "met", "meets rubric"],
+    UNQUALIFIED: [
+        *("no", "n", "false", "0", "0.0", "u", "nq", "fail", "failed"),
+        *("does not meet", "not met", "does not meet rubric"),
+    ],
+}
+
+
+def _spellings(*headers: str) -> tuple[str, ...]:
+    joined = (header.replace(" ", joint) for header in headers for joint in (" ", "_", ""))
+    return tuple(dict.fromkeys(joined))
+
+
+# The first of each pair settles the matter, in order. Of the second, a file may have only one.
+type Headers = tuple[Sequence[str], Sequence[str]]
+ID_HEADERS: Final[Headers] = (
+    ("id",),
+    _spellings("application id", "applicant id", "candidate id", "case id", "record id", "app id"),
+)
+REVIEWER_HEADERS: Final[Headers] = (
+    ("reviewer",),
+    _spellings("reviewer id", "reviewer name", "reviewed by", "rater", "assessor", "annotator"),
+)
+VERDICT_HEADERS: Final[Headers] = (
+    ("verdict",),
+    ("label", "qualified", "qualified?", "decision", "rating", "judgement", "judgment", "result"),
+)
+RULING_HEADERS: Final[Headers] = (
+    (*_spellings("ruling", "final verdict", "adjudication"), "verdict"),
+    VERDICT_HEADERS[1],
+)
+
+
+def choose_header(table: pd.DataFrame, headers: Headers, file: str) -> str | None:
+    certain, likely = headers
+    present = {fold(name): str(name) for name in table.columns}
+    for name in certain:
+        if fold(name) in present:
+            return present[fold(name)]
+    found = [present[name] for name in likely if name in present]
+    if len(found) > 1:
+        raise AuditError(
+            f'{file}: either "{found[0]}" or "{found[1]}" could be the {certain[-1]} column. '
+            f'Rename the right one to "{certain[-1]}".'
+        )
+    return found[0] if found else None
+
+
+def parse_verdicts(column: pd.Series, words: VerdictWords, file: str) -> pd.Series:
+    """Read text, indexed by row number, as qualified, unqualified or unreviewed."""
+    values = {value: fold(value) for value in column.dropna().unique()}
+    meanings = _meanings(words, values.values())
+    if unknown := sorted(value for value, folded in values.items() if folded not in meanings):
+        raise AuditError(
+            *(
+                f'{file}, column "{column.name}": the verdict "{value[:60]}" in '
+                f"{name_rows(column.index[column == value])} is not one that the audit knows. "
+                "Write Qualified or Not qualified, or list it in the config's qualification "
+                "section under qualified, unqualified or unreviewed."
+                for value in unknown[:5]
+            )
+        )
+    parsed = column.map({value: meanings[folded] for value, folded in values.items()})
+    return parsed.astype("str").fillna(UNREVIEWED)
+
+
+def _meanings(words: VerdictWords, seen: Iterable[str]) -> dict[str, str]:
+    vocabularies = [_ALWAYS, words.model_dump()]
+    # An auditor who lists words has a scale of their own, on which 1 or Yes may mean anything.
+    if not (words.qualified or words.unqualified):
+        vocabularies.insert(0, _USUAL)
+        # Recruiters also "pass" on a candidate, so the word is clear only beside its opposite.
+        if {"fail", "failed"} & set(seen):
+            vocabularies.insert(0, {QUALIFIED: ["pass", "passed"]})
+    return {
+        fold(word): meaning
+        for vocabulary in vocabularies
+        for meaning, listed in vocabulary.items()
+        for word in listed
+    }
