@@ -2,19 +2,31 @@
 
 from audit.catalog.base import Artifact, Step, Zone
 
+_READING = (
+    "applicants",
+    "sheet",
+    "id",
+    "demographics",
+    "count",
+    "only",
+    "period",
+    "duplicates",
+    "date_order",
+    "decimal_mark",
+    "strata",
+    "group_rules",
+    "stages",
+    "progress",
+    "status_history",
+    "cohort_rows",
+    "has_panel",
+)
+
 STEPS = (
     Step(
         "ingest",
-        settings=(
-            "applicants",
-            "id",
-            "count",
-            "strata",
-            "groups",
-            "stages",
-            "label_columns",
-            "feature_columns",
-        ),
+        settings=(*_READING, "label_columns", "feature_columns"),
+        libraries=("charset-normalizer", "python-calamine"),
         makes=(
             Artifact("people.parquet", Zone.RECORDS),
             Artifact("answers.parquet", Zone.RECORDS),
@@ -28,7 +40,11 @@ STEPS = (
     Step(
         "map_taxonomy",
         reads=("people", "answers"),
-        settings=("groups", "views", "reference"),
-        makes=(Artifact("cells.parquet", Zone.RECORDS), Artifact("taxonomy.json", Zone.RESTRICTED)),
+        settings=("group_rules", "all_views", "reference"),
+        makes=(
+            Artifact("cells.parquet", Zone.RECORDS),
+            Artifact("taxonomy.json", Zone.RESTRICTED),
+            Artifact("recodings.json", Zone.RESTRICTED),
+        ),
     ),
 )

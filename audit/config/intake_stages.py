@@ -1,0 +1,114 @@
+"""Settings for the stages, in the three layouts in which exports record them."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from audit.cells import fold
+from audit.config.base import ConfigPath, Section, Text, Words
+
+
+class Decisions(Section):
+    passed: Words = []
+    """Values that mean selected."""
+
+    failed: Words = []
+    """Values that mean rejected."""
+
+    withdrew: Words = []
+    """Values that mean the applicant left. They are never counted as rejections."""
+
+    pending: Words = []
+    """Values that mean no decision yet. Add `""` if a blank means that."""
+
+    @property
+    def meanings(self) -> dict[str, list[str]]:
+        """The listed values, by the outcome that they stand for."""
+        return {
+            "selected": self.passed,
+            "rejected": self.failed,
+            "withdrew": self.withdrew,
+            "pending": self.pending,
+        }
+
+    @model_validator(mode="after")
+    def _refuse_two_meanings(self) -> Self:
+        seen: set[str] = set()
+        for words in self.meanings.values():
+            if again := [word for word in words if fold(word) in seen]:
+                raise ValueError(f'"{again[0]}" is listed with two meanings. Keep one.')
+            seen |= set(map(fold, words))
+        return self
+
+
+class Stage(Decisions):
+    column: Text | None = None
+    """The column with the recorded decision."""
+
+    not_reached: Words = []
+    """Values that stand for a blank, for people who had already left."""
+
+    score: Text | None = None
+    """The column with a score. Beside `column` or `reached`, the recorded decision still counts."""
+
+    at_least: float | None = None
+    """The lowest score that passes."""
+
+    at_most: float | None = None
+    """The highest score that passes."""
+
+    reached: Words = []
+    """What `progress` or `status_history` calls this stage."""
+
+    @property
+    def has_threshold(self) -> bool:
+        return self.at_least is not None or self.at_most is not None
+
+    @model_validator(mode="after")
+    def _check_layout(self) -> Self:
+        if self.at_least is not None and self.at_most is not None:
+            raise ValueError("give at_least or at_most, not both.")
+        if self.has_threshold and not self.score:
+            raise ValueError("a threshold needs score, the column that it applies to.")
+        if self.reached and (self.column or any(self.meanings.values())):
+            raise ValueError(
+                "a stage with reached takes its decisions from progress or status_history. "
+                "Remove column, passed, failed, withdrew and pending here."
+            )
+        if self.column and not (self.passed or self.failed):
+            raise ValueError("add passed and failed, the values that mean selected and rejected.")
+        if not (self.column or self.reached or self.has_threshold):
+            raise ValueError(
+                "give column with passed and failed, or score with at_least or at_most, or reached."
+            )
+        return self
+
+
+class FinalStatuses(Decisions):
+    status: Text
+    """The column with the status. Under `passed`, list those that mean every stage was passed."""
+
+    beyond: Words = []
+    """Names of steps after the last audited stage. Whoever reached one passed every stage."""
+
+
+class Progress(FinalStatuses):
+    column: Text
+    """The column with the furthest stage reached."""
+
+
+class StatusHistory(FinalStatuses):
+    file: ConfigPath | None = None
+    """The file with one row for each change of status. By default, the export itself."""
+
+    sheet: Text | None = None
+    """The worksheet, where several hold the columns."""
+
+    id: Text | None = None
+    """This file's id column, if its name differs from the export's."""
+
+    date: Text
+    """The column with the date of each change."""
+
+    column: Text | None = None
+    """The column with the stage, if that is not in the `status` column."""

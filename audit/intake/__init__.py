@@ -1,0 +1,1 @@
+"""From files as they arrive to one record an application, each in its cell."""

@@ -1,0 +1,105 @@
+"""Work out each applicant's outcome at each stage."""
+
+from collections.abc import Mapping
+from typing import Final
+
+import numpy as np
+import pandas as pd
+
+from audit.config.intake_stages import Stage
+from audit.counting.table import OUTCOMES
+from audit.errors import AuditError, name_rows
+from audit.intake.problems import Problems, by_value, place
+from audit.intake.values import NO_VALUE, code_listed, match_key, parse_numbers
+
+SELECTED, REJECTED, WITHDREW, PENDING, NOT_REACHED, SELECTED_LATE, REJECTED_LATE = range(7)
+BLANK: Final = -1
+UNLISTED: Final = -2
+# What a recorded result becomes for someone who had left. The last two places serve the codes above.
+_AFTER_EXIT: Final = np.array([SELECTED_LATE, REJECTED_LATE, *[NOT_REACHED] * 5], dtype=np.int8)
+
+
+def read_stages(
+    table: pd.DataFrame,
+    file_name: str,
+    stages: Mapping[str, Stage],
+    decimal_mark: str | None,
+    tracked: Mapping[str, np.ndarray],
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Give the outcomes and the scores. `tracked` has the results of the stages with `reached`."""
+    problems = Problems()
+    outcomes, scores = {}, {}
+    still_in = np.ones(len(table), dtype=bool)
+    for name, stage in stages.items():
+        recorded = np.full(len(table), UNLISTED, dtype=np.int8)
+        with problems.gathered():
+            if stage.score:
+                scores[name], recorded = _scored(table[stage.score], file_name, stage, decimal_mark)
+        with problems.gathered():
+            if stage.reached:
+                recorded = tracked[name]
+            elif stage.column:
+                recorded = _decided(table[stage.column], stage)
+                _refuse_unlisted(table[stage.column][recorded == UNLISTED], file_name, name)
+        source = table[stage.column or stage.score] if not stage.reached else None
+        if source is not None and (blank := still_in & (recorded == BLANK)).any():
+            problems.found.append(_blank_message(source[blank], file_name, name, not outcomes))
+        codes = np.where(still_in, recorded, _AFTER_EXIT[recorded])
+        still_in = codes == SELECTED
+        outcomes[name] = pd.Categorical.from_codes(codes.clip(BLANK), list(OUTCOMES))
+    problems.raise_any()
+    return pd.DataFrame(outcomes, index=table.index), pd.DataFrame(scores, index=table.index)
+
+
+def _decided(column: pd.Series, stage: Stage) -> np.ndarray:
+    lists = {BLANK: [*NO_VALUE, *stage.not_reached], **dict(enumerate(stage.meanings.values()))}
+    recorded = code_listed(column, lists, UNLISTED)
+    return recorded
+
+
+def _scored(
+    column: pd.Series, file_name: str, stage: Stage, decimal_mark: str | None
+) -> tuple[pd.Series, np.ndarray]:
+    """Read the scores, and the result that they give under the stage's threshold."""
+    recorded = np.full(len(column), BLANK, dtype=np.int8)
+    words = [*stage.not_reached, *(word for words in stage.meanings.values() for word in words)]
+    if stage.column or stage.reached:
+        # There the lists describe the decision column, whose 1 and 0 are not scores to set aside.
+        words = [word for word in words if not match_key(word).lstrip("-").isdigit()]
+    if words:
+        listed = code_listed(column, {0: words}, UNLISTED) == 0
+        recorded[listed] = _decided(column[listed].astype("str"), stage)
+        column = column.mask(listed)
+    remedy = "Correct it, or list it under the stage's withdrew, pending or failed."
+    scores = parse_numbers(column, file_name, decimal_mark, remedy=remedy)
+    if stage.has_threshold:
+        _refuse_other_scale(column, scores, file_name, stage.at_least or stage.at_most or 0)
+        passes = scores >= stage.at_least if stage.at_most is None else scores <= stage.at_most
+        recorded = np.where(scores.isna(), recorded, (~passes).astype(np.int8))
+    return scores, recorded
+
+
+def _refuse_other_scale(text: pd.Series, scores: pd.Series, file_name: str, cut: float) -> None:
+    if cut > 1 >= scores.max() and text.astype("str").str.endswith("%").any():
+        raise AuditError(
+            f"{place(file_name, text)} holds percentages, which are read as fractions. "
+            f"Write the threshold as {cut / 100:g}."
+        )
+
+
+def _refuse_unlisted(unlisted: pd.Series, file_name: str, stage: str) -> None:
+    if len(unlisted):
+        ending = (
+            f", which stages.{stage} does not list. Add it to passed, failed, withdrew or pending."
+        )
+        raise AuditError(*by_value(file_name, unlisted, ending))
+
+
+def _blank_message(blank: pd.Series, file_name: str, stage: str, is_first: bool) -> str:
+    why = "everyone meets the first stage" if is_first else "they passed the stage before"
+    return (
+        f"{place(file_name, blank)}: {name_rows(blank.index)} "
+        f"{'has' if len(blank) == 1 else 'have'} no result, although {why}. Fill in the result, "
+        f'or say what a blank means by adding "" to pending, withdrew or failed in stages.{stage}. '
+        "Delete any row that is a total or a footnote."
+    )

@@ -1,0 +1,113 @@
+"""How application forms spell refusals, yes and no, and the standard categories."""
+
+import re
+from typing import Final
+
+from audit.cells import fold
+
+HISPANIC: Final = "Hispanic or Latino"
+TWO_OR_MORE: Final = "Two or More Races"
+COMBINED_BY: Final = " + "
+"""Stands between the answers in the label of someone who gave several."""
+
+_RACES: Final = {
+    HISPANIC: r"(hispanic|latin(o|a|x|e|o a))( (or )?(hispanic|latin(o|a|x|e|o a)))*",
+    "White": r"white( (or )?caucasian)?|caucasian",
+    "Black or African American": r"black( (or )?african american)?|african american",
+    "Native Hawaiian or Other Pacific Islander": (
+        r"(native )?hawaiian( (or |and )?(other )?pacific islander)?|pacific islander|nhpi"
+    ),
+    "Asian": r"asian( american)?",
+    "American Indian or Alaska Native": (
+        r"(american indian|native american)( (or |and )?alaskan? native)?|alaskan? native|aian"
+    ),
+    TWO_OR_MORE: r"(two|2) or more( races)?|multi ?racial|mixed( race)?|biracial",
+}
+_SEXES: Final = {"Male": r"male|m[ae]n|m", "Female": r"female|wom[ae]n|f|w"}
+EEO1_RACES: Final = tuple(_RACES)
+EEO1_SEXES: Final = tuple(_SEXES)
+
+_OTHER_CATEGORIES: Final = (
+    r"middle eastern( (or |and )?north african)?|mena|non ?binary|other|another (race|gender)"
+    r"|(prefer to )?self describe[d]?|(no )?gap|yes|no|true|false|not hispanic( or latino)?"
+    r"|(i am )?(not )?(a )?(protected )?veteran|(no )?disability|(not )?disabled"
+    r"|i identify as one or more of the classifications of a protected veteran"
+    r"|(yes i|no i do not) have a disability( or .*)?"
+    r"|(under|over) [\d ]+|[\d ]+ (and over|or under|to (under )?[\d ]+)|\d\d \d\d"
+    r"|(white|black|asian|mixed) (british|irish|african|caribbean|other|other european)"
+)
+_REFUSAL: Final = (
+    r"(i )?(decline[ds]?|refuse[ds]?|(would )?(prefer(red|s)?|rather|cho+ses?) not|"
+    r"(do|does|did) not (wish|want|care))"
+    r"( (to )?(self )?(answer|say|state|identify|disclose|respond|specify|provide|share)"
+    r"( this( information| question)?)?)?|opt(ed)? out|not disclosed|undisclosed"
+)
+_UNANSWERED: Final = r"missing|select one|please select|no selection"
+_YES: Final = r"yes|y|true|t|1|1 0|x|checked"
+_NO: Final = r"no|n|false|f|0|0 0|unchecked"
+
+
+def bare(label: str) -> str:
+    """Reduce an answer to its words, without a form's numbering, brackets or punctuation."""
+    text = re.sub(r"^\d+\s*[-.)]\s*(?=[a-z])|\([^()]*\)", " ", fold(label))
+    return " ".join(re.findall(r"\w+", re.sub(r"\bdon['’]?t\b", "do not", text)))
+
+
+def is_refusal(answer: str) -> bool:
+    return bool(re.fullmatch(_REFUSAL, bare(answer)))
+
+
+def is_unanswered(answer: str) -> bool:
+    """Whether this is what a form or a failed look-up leaves where there is no answer."""
+    return fold(answer) in ("", "#n/a") or bool(re.fullmatch(_UNANSWERED, bare(answer)))
+
+
+def yes_or_no(answer: str) -> bool | None:
+    if answer.startswith("-"):
+        return None
+    return {"yes": True, "no": False, None: None}[_category(answer, {"yes": _YES, "no": _NO})]
+
+
+def hispanic_origin(answer: str) -> bool | None:
+    """Read an answer to the question on Hispanic origin."""
+    words = bare(answer)
+    if re.match(r"(no|not|non)\b.*(hispanic|latin)", words):
+        return False
+    if eeo1_race(answer) == HISPANIC or re.match(r"yes\b", words):
+        return True
+    return yes_or_no(answer)
+
+
+def eeo1_race(label: str) -> str | None:
+    """Give a label's EEO-1 category, or None if it has none.
+
+    In a combination, Hispanic or Latino overrides race and several races are Two or More Races.
+    """
+    parts = {_category(part, _RACES) for part in label.split(COMBINED_BY)}
+    if HISPANIC in parts:
+        return HISPANIC
+    if len(parts - {None}) > 1 or TWO_OR_MORE in parts:
+        return TWO_OR_MORE
+    return None if None in parts else parts.pop()
+
+
+def eeo1_sex(label: str) -> str | None:
+    return _category(label, _SEXES)
+
+
+def is_standard(label: str) -> bool:
+    """Whether a label is a category that forms offer, and so not an applicant's own words."""
+    return all(
+        _category(part, _RACES | _SEXES | {"other": _OTHER_CATEGORIES})
+        and all(map(_is_form_note, re.findall(r"\(([^()]*)\)", fold(part))))
+        for part in label.split(COMBINED_BY)
+    )
+
+
+def _is_form_note(note: str) -> bool:
+    return bool(re.fullmatch(r"not hispanic or latino|united (states of america|kingdom)", note))
+
+
+def _category(label: str, patterns: dict[str, str]) -> str | None:
+    words = bare(label)
+    return next((name for name, spelt in patterns.items() if re.fullmatch(spelt, words)), None)
