@@ -40,7 +40,7 @@ class Disparity(BaseModel, frozen=True):
     """Whether the evidence is from comparisons within strata, which the totals hide."""
 
     masked: bool = False
-    """Whether each of the cell's groups, checked alone, shows nothing."""
+    """Whether each of the cell's groups, checked alone, is not below four-fifths at this stage."""
 
     cautions: list[str] = []
 
