@@ -1,0 +1,82 @@
+"""Findings in words, with exact figures. For the terminal and the appendix, never the brief."""
+
+from audit.cells import cell_name
+from audit.findings.model import Disparity, Findings, Observed
+from audit.render.formats import (
+    count,
+    interval,
+    k_of_n,
+    listing,
+    p_value,
+    percent,
+    plural,
+    points,
+    ratio,
+    stage_words,
+)
+
+NO_FINDING_IS_NOT_NO_DISPARITY = (
+    "No finding does not mean no disparity: a small group can be harmed without leaving enough "
+    "evidence to show it."
+)
+
+
+def who(cell: dict[str, str] | None) -> str:
+    return cell_name(cell.values()) if cell else "everyone else"
+
+
+def overview(results: Findings) -> str:
+    found = plural(len(results.findings), "finding") if results.findings else "No finding"
+    sentence = f"{found} among {plural(results.comparisons, 'rate')} examined."
+    if unsettled := len(results.inconclusive):
+        verb = "is" if unsettled == 1 else "are"
+        others = plural(unsettled, "other rate" if results.findings else "rate")
+        sentence += f" {others} {verb} below four-fifths but inconclusive."
+    return sentence
+
+
+def statement(disparity: Disparity) -> str:
+    """Say what was observed, as in "at the screen stage, 52.4% (43 of 82) were ..."."""
+    observed, compared = _counted(disparity.observed), _counted(disparity.compared)
+    did = "were selected" if disparity.metric == "selection" else "of the qualified were rejected"
+    place = "over" if disparity.stage == "overall" else "at"
+    within = " The gap is within jobs, and these totals hide it." if disparity.within_strata else ""
+    return (
+        f"{place} {stage_words(disparity.stage)}, {observed} {did}, against {compared} for "
+        f"{who(disparity.compared_cell)}.{within}"
+    )
+
+
+def evidence(disparity: Disparity) -> str:
+    observed, compared = disparity.observed, disparity.compared
+    size = f"The gap is {points(observed.rate - compared.rate, signed=False)}"
+    if compared.rate:
+        size += f", a ratio of {ratio(observed.rate / compared.rate)}"
+    return (
+        f"{size}. The rate's 95% interval is {interval(observed.low, observed.high)}; allowing for "
+        f"every rate examined, {p_value(disparity.p_adjusted, named=True)}."
+    )
+
+
+def masking(disparity: Disparity) -> str:
+    labels = listing(f"“{label}”" for label in disparity.cell.values())
+    return (
+        f"Checked one at a time, {labels} each pass four-fifths at {stage_words(disparity.stage)}. "
+        f"Those checks mask {disparity.id}, the finding about people who are in all of these groups."
+    )
+
+
+def headlines(results: Findings, most: int = 3) -> list[str]:
+    """Give the few lines that end a run."""
+    lines = [overview(results)]
+    lines += [f"  {f.id}  {who(f.cell)}: {statement(f)}" for f in results.findings[:most]]
+    if (rest := len(results.findings) - most) > 0:
+        lines.append(f"  The appendix has the other {count(rest)}.")
+    return lines if results.findings else [*lines, NO_FINDING_IS_NOT_NO_DISPARITY]
+
+
+def _counted(observed: Observed) -> str:
+    counts = k_of_n(observed.numerator, observed.denominator)
+    if abs(observed.rate * observed.denominator - observed.numerator) > 1e-6:
+        return f"an estimated {percent(observed.rate)} ({counts} counted)"
+    return f"{percent(observed.rate)} ({counts})"
