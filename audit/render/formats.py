@@ -1,7 +1,7 @@
 """How numbers and names are written. Rounding never carries a value across a line that matters."""
 
+import datetime
 import math
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Final
 
@@ -112,6 +112,11 @@ def yes_no(value: Any) -> str:
     return ("yes" if value else "no") if is_defined(value) else UNDEFINED
 
 
+def date_words(date: datetime.date) -> str:
+    """Write "March 5, 2026"."""
+    return f"{date:%B} {date.day}, {date.year}"
+
+
 def listing(items: Iterable[str], last: str = "and") -> str:
     """Write "a, b and c"."""
     *others, final = [*items] or [""]
@@ -159,17 +164,6 @@ def metric_words(metric: str) -> str:
 
 def metric_title(metric: str) -> str:
     return capital(metric_words(metric))
-
-
-def text_width(text: str) -> int:
-    """Estimate a width in Latin letters: Chinese and emoji take two, and combining marks none."""
-    if text.isascii():
-        return len(text)
-    return sum(
-        2 if unicodedata.east_asian_width(letter) in "WF" else 1
-        for letter in text
-        if unicodedata.category(letter) not in ("Mn", "Me", "Cf")
-    )
 
 
 def _groups(view: str | Sequence[str]) -> Sequence[str]:

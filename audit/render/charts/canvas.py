@@ -11,16 +11,18 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation, Transform
 
 from audit.render.characters import printable
-from audit.render.formats import text_width
+from audit.render.fonts import drawable, width
 
 WIDTH: Final = 6.7
 """Inches: the width of the page's text."""
 
 FONT_SIZE: Final = 8.5
-LETTER: Final = 0.56 * FONT_SIZE / 72
-"""Inches that an average letter takes."""
+_LETTER_EMS: Final = 0.52
+LETTER: Final = 1.08 * _LETTER_EMS * FONT_SIZE / 72
+"""Inches that an average letter takes, in bold."""
 
 LINE: Final = 1.25 * FONT_SIZE / 72
 
@@ -42,6 +44,8 @@ _STYLE: Final[dict[Any, Any]] = {
     "text.color": INK,
     "font.family": "DejaVu Sans",
     "font.size": FONT_SIZE,
+    "figure.facecolor": "none",
+    "axes.facecolor": "none",
     "axes.edgecolor": MUTED,
     "axes.labelcolor": INK,
     "axes.linewidth": 0.6,
@@ -77,6 +81,15 @@ def canvas(
         yield figure.add_axes((left / WIDTH, bottom / height, across, up))
 
 
+def write(axes: Axes, x: float, y: float, text: str, place: Transform, **style: Any) -> None:
+    """Write lines centred on `y`, each anchored by itself so that they align in any font."""
+    lines = text.splitlines()
+    for index, line in enumerate(lines):
+        rise = LINE * ((len(lines) - 1) / 2 - index) - 0.35 * FONT_SIZE / 72
+        shift = ScaledTranslation(0, rise, axes.figure.dpi_scale_trans)
+        axes.text(x, y, line, transform=place + shift, **style)
+
+
 def to_svg(axes: Axes) -> str:
     figure, drawn = axes.get_figure(root=True), io.StringIO()
     assert figure
@@ -87,15 +100,22 @@ def to_svg(axes: Axes) -> str:
     return printable(svg[svg.index("<svg") :])
 
 
+def text_width(text: str) -> float:
+    """Measure the widest line of a text, in average letters."""
+    return max(map(width, text.split("\n"))) / _LETTER_EMS
+
+
 def wrap(label: str, letters: int, lines: int = 3) -> str:
-    """Break a label to a width. Past `lines` it loses its middle, since cells differ at both ends."""
-    label = " ".join(printable(label).split())
+    """Break a label to a width. Past `lines` it loses its middle, as cells differ at both ends."""
+    label = " ".join(drawable(label).split())
     if text_width(label) <= letters:
         return label
-    width = max(2, letters * len(label) // text_width(label))
-    broken = textwrap.wrap(label, width)
-    if len(broken) > lines:
-        start = broken[: lines - 1] or [label[: width // 2]]
-        ending = label[-(width - 2 if lines > 1 else width // 2) :]
-        return ("\n" if lines > 1 else "").join([*start, f"… {ending}"])
-    return "\n".join(broken)
+    for length in range(int(letters * len(label) / text_width(label)), 3, -1):
+        broken = textwrap.wrap(label, length)
+        if len(broken) > lines == 1:
+            broken = [f"{label[: length // 2]}…{label[-(length // 2) :]}"]
+        elif len(broken) > lines:
+            broken = [*broken[: lines - 1], f"…{label[1 - length :]}"]
+        if text_width(wrapped := "\n".join(broken)) <= letters:
+            return drawable(wrapped)
+    return drawable(label[:3] + "…")

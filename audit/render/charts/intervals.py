@@ -19,10 +19,12 @@ from audit.render.charts.canvas import (
     STRESS,
     WIDTH,
     canvas,
+    text_width,
     to_svg,
     wrap,
+    write,
 )
-from audit.render.formats import is_defined, number, text_width
+from audit.render.formats import is_defined, number
 
 MOST_ROWS: Final = 30
 """How many rows stay legible on one page."""
@@ -83,7 +85,7 @@ def interval_chart(
     edges = [sum(heights[:index]) for index in range(len(rows) + 1)]
     left, right = _margin(labels), _margin([*remarks, notes])
     heading = 0.22 if reference or notes else 0.06
-    legend_columns = min(3, max(1, 84 // (6 + max(map(text_width, series), default=0))))
+    legend_columns = min(3, max(1, 96 // (8 + int(max(map(text_width, series), default=0)))))
     top = heading + 0.19 * -(-len(series) // legend_columns)
     body = max(edges[-1], 0.2)
     with canvas(body + top + 0.48, left=left, right=right, top=top, bottom=0.48) as axes:
@@ -99,9 +101,8 @@ def interval_chart(
             if row.stressed:
                 sides = -left / across, 1 + right / across
                 axes.axhspan(start, end, *sides, color=STRESS, lw=0, clip_on=False, zorder=0)
-            place = {"transform": beside, "va": "center", "weight": weight}
-            axes.text(-0.1 / across, middle, label, place, ha="right")
-            axes.text(1 + 0.12 / across, middle, remark, place, color=MUTED)
+            write(axes, -0.1 / across, middle, label, beside, weight=weight, ha="right")
+            write(axes, 1 + 0.12 / across, middle, remark, beside, weight=weight, color=MUTED)
         axes.text(1 + 0.12 / across, -0.07, notes, transform=beside, color=MUTED)
         if len(series) > 1:
             axes.hlines(edges[1:-1], *span, color=GRID, lw=0.4, zorder=1)
@@ -115,8 +116,7 @@ def interval_chart(
 
 
 def _margin(texts: Sequence[str]) -> float:
-    lines = [line for text in texts for line in text.split("\n")]
-    return 0.2 + LETTER * max(map(text_width, lines), default=0)
+    return 0.2 + LETTER * max(map(text_width, texts), default=0)
 
 
 def _span(rows: Sequence[Row], line: tuple[float, str] | None, scale: Scale) -> tuple[float, float]:
