@@ -1,9 +1,52 @@
-"""Steps for documents."""
+"""Steps that make the technical appendix and the workbook."""
 
 from typing import Final
 
-from audit.catalog.base import Step
+from audit.catalog import actions, counting, findings, intake, labels, measures, pooling, proxies
+from audit.catalog.base import Artifact, Step, Zone
+from audit.config.settings import EVERY_SETTING
 
 RENDERING_LIBRARIES: Final = ("jinja2", "manimgx-fonts", "manimgx-fonts-cjk", "matplotlib", "typst")
 
-STEPS: tuple[Step, ...] = ()
+ANALYSIS_SETTINGS: Final = tuple(
+    name for name in EVERY_SETTING if name not in ("actions", "change_log")
+)
+_ANALYSES: Final = [
+    artifact
+    for area in (intake, labels, counting, pooling, measures, proxies, findings)
+    for step in area.STEPS
+    for artifact in step.makes
+    if artifact.zone is Zone.RESTRICTED
+]
+_TABLES: Final = [
+    artifact
+    for artifact in (*_ANALYSES, *(made for step in actions.STEPS for made in step.makes))
+    if artifact.delivered and artifact.destination.parent.name == "tables"
+]
+
+STEPS = (
+    Step(
+        "compose_analyses",
+        reads=tuple(artifact.name for artifact in _ANALYSES),
+        settings=ANALYSIS_SETTINGS,
+        libraries=("manimgx-fonts", "manimgx-fonts-cjk", "matplotlib"),
+        makes=(Artifact("analysis_sections.json", Zone.RESTRICTED),),
+    ),
+    Step(
+        "render_appendix",
+        reads_aggregates=True,
+        settings=EVERY_SETTING,
+        libraries=RENDERING_LIBRARIES,
+        makes=(
+            Artifact("appendix.html", Zone.RESTRICTED, delivered=True),
+            Artifact("appendix.pdf", Zone.RESTRICTED, delivered=True),
+        ),
+    ),
+    Step(
+        "write_workbook",
+        reads=tuple(artifact.name for artifact in _TABLES),
+        settings=("name", "simulated"),
+        libraries=("xlsxwriter",),
+        makes=(Artifact("tables.xlsx", Zone.RESTRICTED, delivered=True),),
+    ),
+)

@@ -1,0 +1,14 @@
+"""The body of the appendix: what was audited and what was measured, in reading order.
+
+Nothing here depends on the actions, so that editing them redraws no chart.
+"""
+
+from audit.render.appendix import job_relatedness, limits
+from audit.render.appendix.parts import Parts, gather
+from audit.store.results import Results
+
+TOPICS = (job_relatedness, limits)
+
+
+def compose_analyses(results: Results) -> Parts:
+    return gather(TOPICS, results)

@@ -1,0 +1,86 @@
+"""The audit's tables as one Excel workbook, in which text is never read as a formula."""
+
+import datetime
+import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Final
+
+import pandas as pd
+from xlsxwriter import Workbook
+
+SHEET_ROWS: Final = 1_048_575
+"""What Excel allows beneath a row of headings."""
+
+_CELL_LETTERS: Final = 32_767
+_CUT: Final = "… [cut short: the CSV has it all]"
+_NAVY: Final = "#16395c"
+
+
+def write_workbook(
+    path: Path, tables: Mapping[str, pd.DataFrame], title: str, notices: list[str]
+) -> None:
+    """Write a sheet of contents, then a sheet a table. A very long table takes several."""
+    sheets = [sheet for name, table in tables.items() for sheet in _split(name, table)]
+    with Workbook(path, {"constant_memory": True}) as book:
+        # Left alone, this would be the time of the run.
+        book.set_properties({"title": title, "created": datetime.datetime(1980, 1, 1)})
+        heading = book.add_format(
+            {"bold": True, "font_color": "white", "bg_color": _NAVY, "valign": "top"}
+        )
+        contents = book.add_worksheet("Contents")
+        contents.hide_gridlines(2)
+        contents.set_column(0, 1, 36)
+        contents.set_column(2, 2, 12)
+        large = book.add_format({"bold": True, "font_size": 16, "font_color": _NAVY})
+        _write_text(contents, 0, 0, title, large)
+        lines = [*notices, "Rates are shares from 0 to 1. An empty number is undefined, not zero."]
+        for row, line in enumerate(lines, 1):
+            contents.write_string(row, 0, line)
+        contents.write_row(len(lines) + 2, 0, ["Sheet", "Also delivered as", "Rows"], heading)
+        for row, (sheet, name, table) in enumerate(sheets, len(lines) + 3):
+            contents.write_url(row, 0, f"internal:'{sheet}'!A1", string=sheet)
+            contents.write_string(row, 1, f"tables/{name}.csv")
+            contents.write_number(row, 2, len(table))
+            _fill(book.add_worksheet(sheet), table, heading)
+
+
+def _split(name: str, table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    for part, start in enumerate(range(0, max(1, len(table)), SHEET_ROWS), 1):
+        sheet = name[:31] if part == 1 else f"{name[:26]} ({part})"
+        yield sheet, name, table.iloc[start : start + SHEET_ROWS]
+
+
+def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:
+    for index, name in enumerate(table.columns):
+        column = table[name].head(500)
+        longest = (
+            10 if pd.api.types.is_numeric_dtype(column) else column.astype("str").str.len().max()
+        )
+        sheet.set_column(index, index, min(50, max(len(name) + 4, longest + 2)))
+        _write_text(sheet, 0, index, name, heading)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(table), len(table.columns) - 1)
+    for row, values in enumerate(table.itertuples(index=False, name=None), 1):
+        for index, value in enumerate(values):
+            if not pd.isna(value):
+                _write(sheet, row, index, value)
+
+
+def _write(sheet: Any, row: int, column: int, value: Any) -> None:
+    if pd.api.types.is_bool(value):
+        sheet.write_boolean(row, column, bool(value))
+    elif pd.api.types.is_number(value) and math.isfinite(value):
+        sheet.write_number(row, column, float(f"{value:.10g}"))
+    else:
+        _write_text(sheet, row, column, str(value))
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
+    if len(text) > _CELL_LETTERS:
+        text = text[: _CELL_LETTERS - len(_CUT)] + _CUT
+    # XlsxWriter takes a string in these tags for its own XML, and copies it unescaped.
+    if text.startswith("<r>") and text.endswith("</r>"):
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(row, column, text, *style)
