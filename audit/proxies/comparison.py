@@ -1,0 +1,77 @@
+"""The ablation table: every scenario, less what a poorly matched model cannot support."""
+
+from collections.abc import Callable, Sequence
+from typing import Final
+
+import numpy as np
+import pandas as pd
+
+from audit.cells import SPARSE_BELOW
+from audit.config.screener import BASELINE
+from audit.counting.proportions import divide, exact_interval
+from audit.proxies.ablation import Audience, compare_scenario, only_flips, reverse
+
+type ImpactRatios = Callable[[pd.DataFrame], np.ndarray]
+"""Turns a counts table into an impact ratio for the total, and then for each view's cells."""
+
+_FROM_THE_MODEL: Final = ("after", "change", "newly", "effect")
+
+
+def agreement_by_cell(audience: Audience, margin: np.ndarray, least: float) -> pd.DataFrame:
+    """Count the recorded decisions that the model reproduces. A cell's agreement is `poor` when
+    it is under the least allowed, and in a sparse cell when it is surely so."""
+    everyone, missed = audience.tallies(audience.count((margin >= 0) != audience.passed))
+    size = everyone["applicants"]
+    agreed = (size - missed["applicants"]).astype("Int64")
+    share, (low, high) = divide(agreed, size), exact_interval(agreed, size)
+    columns = {
+        "applicants": size,
+        "agreed": agreed,
+        "model_selects_rejected": missed["rejected"].astype("Int64"),
+        "model_rejects_selected": missed["selected"].astype("Int64"),
+        **{"agreement": share, "low": low, "high": high},
+        "poor": pd.array(np.where(size < SPARSE_BELOW, high, share) < least, "boolean"),
+    }
+    measured = pd.DataFrame(columns)
+    no_model = bool(np.isnan(margin).any())
+    measured.loc[no_model | (size == 0), "agreement":] = None
+    measured.loc[np.full(len(size), no_model), "agreed":] = None
+    status = np.where(size == 0, "no decisions", "no model" if no_model else "ok")
+    names = everyone[["view", *audience.taxonomy.groups]]
+    return pd.concat([names, measured], axis=1).assign(status=status)
+
+
+def compare_scenarios(
+    audience: Audience,
+    after: pd.DataFrame,
+    scenarios: Sequence[str],
+    poor: np.ndarray,
+    impact: ImpactRatios,
+) -> pd.DataFrame:
+    """Stack the scenarios. One that `after` lacks is withheld, as are the cells marked `poor`."""
+    parts = []
+    for scenario in scenarios:
+        ran = scenario in after
+        flips = after[scenario].to_numpy() != audience.passed if ran else audience.passed & False
+        counts = audience.count(flips)
+        before, flipped = audience.tallies(counts)
+        table = compare_scenario(audience, before, flipped, max(1, len(scenarios) - 1))
+        for moment, cells in (("before", counts), ("after", reverse(counts, only_flips(counts)))):
+            table.insert(table.shape[1] - 2, f"impact_ratio_{moment}", impact(cells))
+        modelled = [
+            name
+            for name in table.columns[1 + len(audience.taxonomy.groups) :]
+            if any(word in name for word in _FROM_THE_MODEL)
+        ]
+        table = table.astype({n: "Int64" for n in modelled if table[n].dtype == np.int64})
+        if scenario == BASELINE:
+            for name in table.filter(regex="^(fnr|selection)_(gap_)?change_(low|high)$"):
+                table[name] = table[name].where(table[name].isna(), 0.0)
+        else:
+            withheld = poor if ran else np.ones(len(table), dtype=bool)
+            table.loc[withheld, modelled] = None
+            where = "in this cell" if ran else "overall"
+            table.loc[withheld, "status"] = f"withheld: the model matches the record poorly {where}"
+        table.insert(0, "scenario", scenario)
+        parts.append(table)
+    return pd.concat(parts, ignore_index=True)

@@ -1,0 +1,94 @@
+"""Give each of the screener's columns its type, and say what a model needs to be re-scored."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Final, Literal, Protocol
+
+import numpy as np
+import pandas as pd
+
+from audit.cells import fold
+from audit.errors import AuditError
+
+type FeatureKind = Literal["number", "category", "text"]
+type Inputs = dict[str, np.ndarray]
+"""Features as a model has encoded them: an array each, whose first axis is the records."""
+
+type NumberParser = Callable[[pd.Series], pd.Series]
+
+_NO_NUMBER: Final = ("n/a", "#n/a", "na", "nan", "null", "none", "unknown", "?", "-", "–", ".")
+_TRUTH: Final = {"true": "1", "false": "0"}
+_NUMBER: Final = r"[-+−$€£]?\s?[\d.,'\s]*\d(?:[eE][-+]?\d+)?\s?%?"
+_CODE_NAME: Final = re.compile(r"(?<![a-z])(zip|postal|post ?code|zip ?code|code|id|fips)(?![a-z])")
+
+
+class Scorer(Protocol):
+    """A model whose inputs can be swapped. A higher margin is better, and zero just passes."""
+
+    def encode(self, features: pd.DataFrame) -> Inputs: ...
+
+    def margin(self, inputs: Inputs, keys: np.ndarray) -> np.ndarray: ...
+
+
+def kind_of(column: pd.Series) -> FeatureKind:
+    """Name the type of a column that `type_features` made."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return "category"
+    return "number" if pd.api.types.is_float_dtype(column) else "text"
+
+
+def type_features(
+    raw: pd.DataFrame, kinds: Mapping[str, FeatureKind], parse: NumberParser
+) -> pd.DataFrame:
+    """Turn columns of text into floats, categories and text. `kinds` overrides the guess."""
+    typed = {}
+    for name, column in raw.items():
+        match kinds.get(name) or _guess_kind(name, column):
+            case "number":
+                typed[name] = _as_numbers(column, parse)
+            case "category":
+                typed[name] = column.astype("category")
+            case "text":
+                typed[name] = column.fillna("")
+    return pd.DataFrame(typed).reset_index(drop=True)
+
+
+def unify_spellings(features: pd.DataFrame) -> pd.DataFrame:
+    """Make one category of spellings that differ only in case or spacing."""
+    unified = {}
+    for name, column in features.select_dtypes("category").items():
+        rarest_first = column.value_counts().sort_index().sort_values(kind="stable").index
+        usual = {fold(level): level for level in rarest_first}
+        if len(usual) < len(rarest_first):
+            spellings = {level: usual[fold(level)] for level in rarest_first}
+            unified[name] = column.map(spellings).astype("str").astype("category")
+    return features.assign(**unified)
+
+
+def take(inputs: Inputs, rows: np.ndarray) -> Inputs:
+    return {name: values[rows] for name, values in inputs.items()}
+
+
+def _guess_kind(name: str, column: pd.Series) -> FeatureKind:
+    counts = column.value_counts()
+    counts = counts[~counts.index.str.lower().isin(_NO_NUMBER)]
+    spellings = counts.index.str
+    if counts.empty or _CODE_NAME.search(fold(name)) or spellings.fullmatch(r"0\d+").any():
+        return "category"
+    # A few stray words among numbers are reported, as they would turn an amount into a code.
+    return (
+        "number" if counts[spellings.fullmatch(_NUMBER)].sum() > 0.9 * counts.sum() else "category"
+    )
+
+
+def _as_numbers(column: pd.Series, parse: NumberParser) -> pd.Series:
+    lower = column.str.lower()
+    cleaned = column.mask(lower.isin(_NO_NUMBER))
+    for word, digit in _TRUTH.items():
+        cleaned = cleaned.mask(lower == word, digit)
+    try:
+        return parse(cleaned).astype(float)
+    except AuditError as error:
+        raise AuditError(
+            f'{error} If "{column.name}" holds codes, give it as category under screener.types.'
+        ) from error

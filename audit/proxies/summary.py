@@ -1,0 +1,89 @@
+"""What the reports are told about the screener, apart from its tables."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class FeatureSummary(BaseModel, frozen=True):
+    name: str
+    kind: Literal["number", "category", "text"]
+    levels: int
+    missing: int
+    neutral: str | None
+    """The value that everyone is given, where removal is by a neutral value."""
+
+    decisions_moved: float | None = None
+    """The share of decisions that change when this feature alone is averaged out."""
+
+
+class ScreenerSummary(BaseModel, frozen=True):
+    stage: str
+    source: Literal["surrogate", "employer"]
+    target: Literal["score", "decision"]
+    """Which record of the stage the model is held to."""
+
+    description: str
+    threshold: str
+    """The rule for passing, in words."""
+
+    file: str | None = None
+    sha256: str | None = None
+    saved_with: str | None = None
+    """The version of scikit-learn that saved the employer's model."""
+
+    features: list[FeatureSummary]
+    proxies: dict[str, list[str]]
+    reads_text: bool = False
+    decided: int
+    selected: int
+    fitted_on: int | None = None
+    influence_sample: int = 0
+
+    agreed: int | None = None
+    """How many recorded decisions the model reproduces. A surrogate's are held out."""
+
+    kappa: float | None = None
+    score_r2: float | None = None
+    withheld: str | None = None
+    """Why nothing may be concluded from the model, or None if it is good enough."""
+
+
+class TextSummary(BaseModel, frozen=True):
+    method: str
+    dimensions: int = 0
+    with_text: int
+    without_text: int
+    probed: int = 0
+    """How many résumés the recovery tests used. Fewer than `with_text` is a sample."""
+
+    permutations: int = 0
+    not_probed: str | None = None
+    still_rejected: int = 0
+    selected: int = 0
+    """Qualified people who pass once the proxies are removed, set against `still_rejected`."""
+
+    after_ablation: bool = False
+    """False where the recorded decisions had to be used."""
+
+    not_compared: str | None = None
+
+
+class MaskingSummary(BaseModel, frozen=True):
+    terms: list[str] = []
+    texts_changed: int = 0
+    not_run: str | None = None
+
+
+class AlternativesSummary(BaseModel, frozen=True):
+    not_run: str | None = None
+    uses_labels: bool = False
+    decided: int = 0
+    compared_on: int = 0
+    labelled: int = 0
+    cells: int = 0
+    """How many cells the worst is taken from."""
+
+    disparate_cells: list[str] = []
+    left_out: list[str] = []
+    """Kinds of candidate that could not be built, each with its reason."""

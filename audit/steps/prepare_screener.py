@@ -1,0 +1,62 @@
+"""Load the employer's model or fit a surrogate, and check it against the record."""
+
+import pickle
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from audit.intake.values import parse_numbers
+from audit.proxies.employer import open_model
+from audit.proxies.features import kind_of, type_features, unify_spellings
+from audit.proxies.preparation import prepare
+from audit.proxies.removal import neutral_values
+from audit.proxies.sampling import record_keys
+from audit.store.files import digest
+from audit.store.job import Job
+
+
+def run(job: Job) -> None:
+    config = job.config
+    settings, stage = config.screener, config.screened_stage
+    assert settings
+    assert stage
+    people, outcome = job.table("people"), job.table("outcomes")[settings.stage]
+    rows = np.flatnonzero(outcome.isin(["selected", "rejected"]))
+    records = pd.DataFrame(
+        {
+            "row": rows,
+            "key": record_keys(people["id"].iloc[rows], config.seed),
+            "passed": (outcome == "selected").to_numpy()[rows],
+            "score": job.table("scores")[settings.stage].to_numpy()[rows]
+            if stage.score
+            else np.nan,
+        }
+    )
+    file = settings.model if isinstance(settings.model, Path) else None
+    employer = open_model(file, settings, stage) if file else None
+
+    kinds = (employer.kinds() if employer else {}) | settings.types
+    if settings.text:
+        kinds[settings.text] = "text"
+    raw = job.table("features").set_axis(people["line"]).iloc[rows]
+    parse = partial(parse_numbers, file_name=config.export_name, decimal_mark=config.decimal_mark)
+    features = type_features(raw, kinds, parse)
+    if not employer:
+        features = unify_spellings(features)
+    chosen = type_features(
+        pd.DataFrame([settings.neutral], index=[1], dtype="str"),
+        {name: kind_of(column) for name, column in features.items()},
+        partial(parse_numbers, file_name="screener.neutral"),
+    )
+    neutral = neutral_values(features, {name: column[0] for name, column in chosen.items()})
+
+    prepared = prepare(features, neutral, records, settings, stage, employer, config.seed)
+    job.write_table("screened", prepared.screened)
+    job.write_table("screener_inputs", features)
+    job.write_table("neutral_inputs", neutral)
+    with job.writing("surrogate.pickle") as path:
+        path.write_bytes(pickle.dumps(prepared.surrogate))
+    hashed = {"sha256": digest(file) if file else None}
+    job.write_model("screener_summary", prepared.summary.model_copy(update=hashed))
