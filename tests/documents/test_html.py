@@ -1,0 +1,98 @@
+import pytest
+
+from audit.render.html import to_html
+from tests.browsing import DESKTOP, PHONE, chromium, opened, scrolls_sideways, violations
+from tests.documents.samples import HOSTILE, MARKUP, SCRIPTS, document_of
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(document):
+        path = tmp_path / "report.html"
+        path.write_text(to_html(document), encoding="utf-8")
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(("technical", "width"), [(True, PHONE), (True, DESKTOP), (False, PHONE)])
+def test_a_page_of_hostile_labels_is_accessible_and_fits(browser, saved, technical, width):
+    document = document_of(HOSTILE, title="W" * 90, technical=technical)
+    with opened(browser, saved(document), width) as page:
+        assert violations(page) == []
+        assert not scrolls_sideways(page)
+
+
+def test_the_checks_notice_a_bad_page(browser, tmp_path):
+    path = tmp_path / "bad.html"
+    path.write_text('<p style="width: 900px; color: #eee">Faint and wide</p>')
+    with opened(browser, path, PHONE) as page:
+        assert "color-contrast" in dict(violations(page))
+        assert scrolls_sideways(page)
+
+
+def test_labels_stay_text_in_tables_and_charts(browser, saved):
+    labels = [*MARKUP, *SCRIPTS]
+    with opened(browser, saved(document_of(labels, title=MARKUP[0])), DESKTOP) as page:
+        in_table = page.locator("tbody th").all_text_contents()
+        in_charts = " ".join(page.locator("svg text").all_text_contents())
+        assert page.title() == f"{MARKUP[0]}: Technical appendix"
+        assert page.locator("script").count() == 1
+        assert page.locator("img").count() == 0
+    assert [label.replace("\u200e", "") for label in in_table] == labels
+    assert [label for label in labels if label not in in_charts] == []
+
+
+def test_charts_share_no_id_and_keep_their_labels_inside(browser, saved):
+    with opened(browser, saved(document_of(HOSTILE)), DESKTOP) as page:
+        ids = page.eval_on_selector_all("[id]", "all => all.map(one => one.id)")
+        clipped = page.eval_on_selector_all(
+            "svg text",
+            """all => all.filter(text => {
+                const inner = text.getBoundingClientRect();
+                const outer = text.ownerSVGElement.getBoundingClientRect();
+                return inner.left < outer.left || inner.right > outer.right;
+            }).map(text => text.textContent)""",
+        )
+    assert len(ids) == len(set(ids))
+    assert clipped == []
+
+
+def test_a_column_sorts_by_keyboard_with_undefined_values_last(browser, saved):
+    with opened(browser, saved(document_of(list("abcdef"))), DESKTOP) as page:
+        page.get_by_role("button", name="Applicants").focus()
+        orders = []
+        for _ in range(3):
+            page.keyboard.press("Enter")
+            state = page.locator("thead th").nth(1).get_attribute("aria-sort")
+            orders.append((state, page.locator("tbody td:first-of-type").all_text_contents()))
+    assert orders == [
+        ("ascending", ["−3.5", "<0.1", "9", "85", "1,200", "—"]),
+        ("descending", ["1,200", "85", "9", "<0.1", "−3.5", "—"]),
+        (None, ["1,200", "9", "—", "−3.5", "<0.1", "85"]),
+    ]
+
+
+def test_counts_stay_to_the_right_of_an_arabic_label(browser, saved):
+    with opened(browser, saved(document_of(["امرأة"])), DESKTOP) as page:
+        label, counts = page.locator("main p").first.evaluate(
+            """paragraph => ["امرأة", "12"].map(word => {
+                const text = paragraph.lastChild, range = new Range();
+                range.setStart(text, text.data.indexOf(word));
+                range.setEnd(text, text.data.indexOf(word) + word.length);
+                return range.getBoundingClientRect().left;
+            })"""
+        )
+    assert label < counts
+
+
+def test_a_plain_document_has_no_script_and_no_contents():
+    html = to_html(document_of(["Woman"], technical=False))
+    assert "<script" not in html
+    assert "<nav" not in html
