@@ -1,5 +1,24 @@
-"""Steps for actions."""
+"""Steps that hold someone to account for the findings."""
 
-from audit.catalog.base import Step
+from audit.catalog.base import Artifact, Step, Zone
 
-STEPS: tuple[Step, ...] = ()
+STEPS = (
+    Step(
+        "list_re_reviews",
+        reads=("people", "outcomes", "labels", "changed_records"),
+        settings=("labelled_stage", "screener_stage"),
+        makes=(
+            Artifact("re_review.parquet", Zone.RECORDS, delivered=True),
+            Artifact("re_review_totals.json", Zone.RESTRICTED),
+        ),
+    ),
+    Step(
+        "evaluate_actions",
+        reads=("findings", "counts", "taxonomy"),
+        settings=("actions", "date", "stage_names"),
+        makes=(
+            Artifact("action_status.json", Zone.RESTRICTED, delivered=True),
+            Artifact("actions_draft.yaml", Zone.RESTRICTED, delivered=True),
+        ),
+    ),
+)

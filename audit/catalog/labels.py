@@ -7,6 +7,7 @@ STEPS = (
     Step(
         "adjudicate",
         settings=("id", "review_paths", "ruling_paths", "verdict_words"),
+        libraries=("python-calamine", "charset-normalizer"),
         makes=(
             Artifact("verdicts.parquet", Zone.RECORDS),
             Artifact("review_summary.json", Zone.RESTRICTED),
@@ -32,5 +33,22 @@ STEPS = (
         ),
         when=lambda config: config.labelled_stage,
         requires="a qualification section with reviews or a column",
+    ),
+    Step(
+        "list_disagreements",
+        reads=("verdicts",),
+        settings=("id", "review_paths", "packet_columns", "rubric_file"),
+        libraries=("xlsxwriter", "python-calamine", "charset-normalizer"),
+        makes=(Artifact("disagreements.xlsx", Zone.RECORDS, delivered=True),),
+        when=lambda config: config.review_paths,
+        requires="qualification.reviews",
+    ),
+    Step(
+        "measure_agreement",
+        reads=("people", "cells", "taxonomy", "verdicts"),
+        settings=("packet_key",),
+        makes=(Artifact("agreement.parquet", Zone.RESTRICTED, delivered=True),),
+        when=lambda config: config.review_paths,
+        requires="qualification.reviews",
     ),
 )

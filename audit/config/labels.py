@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from audit.cells import fold
 from audit.config.base import ConfigPath, Section, Text, Words
@@ -47,6 +47,13 @@ class Packet(Section):
     harmless: Words = []
     """Shown columns that `packet` suspects of giving away an identity or an outcome, and that you
     have checked. The id, group, stage and score columns can never be shown."""
+
+    @field_validator("reviewers")
+    @classmethod
+    def _named_once_each(cls, reviewers: list[str]) -> list[str]:
+        if len(set(map(fold, reviewers)) - {""}) < len(reviewers):
+            raise ValueError("give each reviewer a name of their own.")
+        return reviewers
 
 
 class VerdictWords(Section):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from audit.cells import Taxonomy
 from audit.counting.proportions import divide
 
 
@@ -35,19 +36,15 @@ def measure_agreement(cases: pd.DataFrame) -> dict[str, object]:
     }
 
 
-def agreement_by_group(
-    cases: pd.DataFrame, cells: pd.DataFrame, levels: dict[str, list[str]]
-) -> pd.DataFrame:
+def agreement_by_group(cases: pd.DataFrame, cells: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
     """Measure agreement for everyone and for each label of each group. Rows of both frames pair."""
 
     def rows() -> Iterable[dict[str, object]]:
         yield {"view": "", **measure_agreement(cases)}
-        for group, labels in levels.items():
-            for label in labels:
-                holders = cases[np.asarray(cells[group] == label)]
+        for group in taxonomy.groups:
+            for label, levels in taxonomy.shown(group).items():
+                holders = cases[np.asarray(cells[group].isin(levels))]
                 yield {"view": group, group: label, **measure_agreement(holders)}
 
-    table = pd.DataFrame(rows())
-    return table.reindex(columns=["view", *levels, *measure_agreement(cases.head(0))]).astype(
-        dict.fromkeys(levels, "str")
-    )
+    columns = ["view", *taxonomy.groups, *measure_agreement(cases.head(0))]
+    return pd.DataFrame(rows(), columns=columns).astype(dict.fromkeys(taxonomy.groups, "str"))

@@ -36,6 +36,17 @@ def list_files(paths: Iterable[Path]) -> dict[str, Path]:
     return files
 
 
+def refuse_if_replaced(paths: Iterable[Path], output: Path) -> None:
+    """Stop before a run can replace a folder that holds someone's work."""
+    for path in paths:
+        for folder in ("public", "restricted", "work"):
+            if path.resolve().is_relative_to((output / folder).resolve()):
+                raise AuditError(
+                    f"{path.name} is in {output / folder}, which runs replace. Move it beside the "
+                    "config, and correct its path there."
+                )
+
+
 def known_headers(id_column: str | None) -> list[str]:
     """List every header that a file of reviews or rulings may use."""
     pairs = (_id_headers(id_column), REVIEWER_HEADERS, VERDICT_HEADERS, RULING_HEADERS)

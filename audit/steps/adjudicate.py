@@ -6,12 +6,14 @@ import pandas as pd
 
 from audit.intake.tables import read_table
 from audit.labels.adjudication import adjudicate
-from audit.labels.reviews import gather_reviews, gather_rulings, known_headers, list_files
+from audit.labels.reviews import gather_reviews, gather_rulings, known_headers, list_files, refuse_if_replaced
 from audit.store.job import Job
 
 
 def run(job: Job) -> None:
     config = job.config
+    # A step's folder is OUTPUT/work/STEP/HASH.
+    refuse_if_replaced([*config.review_paths, *config.ruling_paths], job.folder.parents[2])
 
     def read(paths: list[Path]) -> dict[str, pd.DataFrame]:
         headers = known_headers(config.id)

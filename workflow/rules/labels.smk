@@ -22,3 +22,29 @@ rule join_labels:
         mem_mb=3000,
     shell:
         audit.command("join_labels")
+
+
+rule list_disagreements:
+    """Write the cases on which reviewers differ as a blinded sheet for rulings."""
+    input:
+        audit.inputs("list_disagreements"),
+    output:
+        audit.outputs("list_disagreements"),
+    threads: 1
+    resources:
+        mem_mb=1000,
+    shell:
+        audit.command("list_disagreements")
+
+
+rule measure_agreement:
+    """Measure how far the reviewers agreed, overall and by group."""
+    input:
+        audit.inputs("measure_agreement"),
+    output:
+        audit.outputs("measure_agreement"),
+    threads: 1
+    resources:
+        mem_mb=2000,
+    shell:
+        audit.command("measure_agreement")

@@ -1,0 +1,25 @@
+"""Test each action against this run's counts, and draft entries for findings that have none."""
+
+from audit.actions.drafts import draft_actions
+from audit.actions.evaluation import Evaluation
+from audit.actions.plan import ActionPlan
+from audit.actions.verification import Evidence
+from audit.cells import Taxonomy
+from audit.config.loading import load_yaml
+from audit.findings.model import Findings
+from audit.store.job import Job
+
+
+def run(job: Job) -> None:
+    config, findings = job.config, job.model("findings", Findings)
+    plan = load_yaml(config.actions, ActionPlan) if config.actions else ActionPlan()
+    status = Evaluation(
+        findings,
+        Evidence(job.table("counts"), job.model("taxonomy", Taxonomy)),
+        config.stage_names,
+        config.date,
+        config.actions.name if config.actions else "",
+    ).status(plan)
+    job.write_model("action_status", status)
+    unanswered = [found for found in findings.findings if found.id in status.unanswered]
+    job.write_text("actions_draft.yaml", draft_actions(unanswered))
