@@ -26,7 +26,7 @@ def _as_items(given: Any) -> Any:
 
 
 def _as_percent(given: Any) -> Any:
-    """Drop the unit, and refuse a bare 0.05, which could mean 5 in a hundred or a twentieth of 1."""
+    """Drop the unit, and refuse a bare 0.05, which could mean 5% or 0.05%."""
     if not isinstance(given, str):
         return given
     number = re.sub(r"\s*(%|points?|pp)$", "", given.strip())

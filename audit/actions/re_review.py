@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from audit.actions.status import ReReviewTotals
+from audit.config.screener import BASELINE
 
 _QUALIFIED: Final = "judged qualified but rejected"
 
@@ -24,10 +25,9 @@ def list_re_reviews(
     if rescored:
         name, changed = rescored
         flipped = changed[(changed["before"] == "rejected") & (changed["after"] == "selected")]
-        flipped = flipped[flipped["scenario"] != "baseline"]
-        for scenario in sorted(flipped["scenario"].unique(), key=lambda s: (s == "all", s)):
+        for scenario in sorted(set(flipped["scenario"].unique()) - {BASELINE}):
             rows = people["id"].isin(flipped["id"][flipped["scenario"] == scenario])
-            scenarios[rows] += f", {'all proxies' if scenario == 'all' else scenario}"
+            scenarios[rows] += f", {scenario}"
         # A surrogate can reject someone whom the real screen passed, and they need no review.
         reversals = (scenarios != "") & (outcomes[name] == "rejected")
         stage[reversals] = name
@@ -42,7 +42,7 @@ def list_re_reviews(
     listed = people.loc[rows, ["id", "line", "stratum", "people"]].assign(
         stage=stage[rows], qualified=qualified[rows], reversed=reversals[rows]
     )
-    reversal = "passes when re-scored without: " + scenarios[rows].str.removeprefix(", ")
+    reversal = "rejection reversed by ablation: " + scenarios[rows].str.removeprefix(", ")
     listed["reason"] = np.select(
         [listed["qualified"] & listed["reversed"], listed["qualified"]],
         [f"{_QUALIFIED}; " + reversal, _QUALIFIED],
@@ -65,7 +65,7 @@ def list_re_reviews(
 def _rule(labelled: bool, rescored: bool) -> str:
     cases = [
         *["was judged qualified but was rejected"] * labelled,
-        *["was rejected but passes when scored without the suspect details"] * rescored,
+        *["was rejected but passes when scored again without details that can stand in for a group"] * rescored,
     ]
     if not cases:
         return ""

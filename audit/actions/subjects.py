@@ -43,7 +43,8 @@ def subjects_of(
     """Give the test's own cell or else each finding's, with the stage and metric it asks for."""
     if test.stage and test.stage not in (*stages, OVERALL):
         raise AuditError(
-            f'{place}: there is no stage "{test.stage}". Write one of {", ".join(stages)} or {OVERALL}.'
+            f'{place}: there is no stage "{test.stage}". '
+            f"Write one of {', '.join(stages)} or {OVERALL}."
         )
     if test.cell and test.stage and test.metric:
         cell = as_tabulated(test.cell, taxonomy, place)
@@ -56,7 +57,7 @@ def subjects_of(
 
 
 def as_tabulated(cell: Mapping[str, str], taxonomy: Taxonomy, place: str) -> dict[str, str]:
-    """Spell a cell as the tables do. A label that nobody holds is kept, unless it looks mistyped."""
+    """Spell a cell as the tables do. A label that nobody holds stays, unless it looks mistyped."""
     spelled = {}
     for group, label in cell.items():
         if group not in taxonomy.levels:

@@ -6,7 +6,7 @@ STEPS = (
     Step(
         "list_re_reviews",
         reads=("people", "outcomes", "labels", "changed_records"),
-        settings=("labelled_stage", "screener_stage"),
+        settings=("labelled_stage", "screener"),
         makes=(
             Artifact("re_review.parquet", Zone.RECORDS, delivered=True),
             Artifact("re_review_totals.json", Zone.RESTRICTED),

@@ -85,7 +85,9 @@ def _draw(
     }
     refuse_barred(packet.show, barred)
     population = read_population(audit, packet.show)
-    cells, _ = map_taxonomy(population.answers, population.people, audit)
+    cells, _, _ = map_taxonomy(
+        population.answers, population.people["people"], audit.group_rules, audit.all_views, {}
+    )
     reached = population.outcomes[stage].isin(OUTCOMES[:4])
     if not reached.any():
         raise AuditError(f'Nobody reached the stage "{stage}". Check qualification.stage.')

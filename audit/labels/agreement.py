@@ -36,7 +36,9 @@ def measure_agreement(cases: pd.DataFrame) -> dict[str, object]:
     }
 
 
-def agreement_by_group(cases: pd.DataFrame, cells: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
+def agreement_by_group(
+    cases: pd.DataFrame, cells: pd.DataFrame, taxonomy: Taxonomy
+) -> pd.DataFrame:
     """Measure agreement for everyone and for each label of each group. Rows of both frames pair."""
 
     def rows() -> Iterable[dict[str, object]]:

@@ -12,8 +12,8 @@ from audit.labels.key import FORMAT_VERSION
 from audit.labels.verdicts import QUALIFIED, UNQUALIFIED
 
 CHOICES: Final = {QUALIFIED: "Qualified", UNQUALIFIED: "Not qualified"}
-CELL_CHARACTERS: Final = 32_767
 
+_CELL_CHARACTERS: Final = 32_767
 _CUT: Final = " [cut short: a spreadsheet cell holds no more]"
 _LINE_HEIGHT: Final = 15
 _TALLEST_ROW: Final = 409
@@ -57,9 +57,7 @@ def _write_cases(
     plain = book.add_format(ruled)
     unlocked = book.add_format(ruled | {"locked": False, "bg_color": "#FFF6D6"})
     heading = book.add_format(ruled | {"bold": True, "bg_color": "#E4E9F0"})
-    widths = [
-        min(max([14, *map(len, cases[name])]) + 3, _WIDEST_COLUMN) for name in cases.columns
-    ]
+    widths = [min(max([14, *map(len, cases[name])]) + 3, _WIDEST_COLUMN) for name in cases.columns]
     sheet.write_string(0, 0, instruction, book.add_format({"italic": True}))
     for column, (name, width) in enumerate(zip(cases.columns, widths, strict=True)):
         sheet.set_column(column, column, width)
@@ -82,7 +80,4 @@ def _lines_needed(text: str, width: int) -> int:
 
 
 def _as_cell(text: str) -> str:
-    if len(text) >= CELL_CHARACTERS:
-        text = text[: CELL_CHARACTERS - len(_CUT) - 1] + _CUT
-    # XlsxWriter would copy text between these tags into the file as XML.
-    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
+    return text if len(text) <= _CELL_CHARACTERS else text[: _CELL_CHARACTERS - len(_CUT)] + _CUT

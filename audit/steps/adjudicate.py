@@ -6,7 +6,13 @@ import pandas as pd
 
 from audit.intake.tables import read_table
 from audit.labels.adjudication import adjudicate
-from audit.labels.reviews import gather_reviews, gather_rulings, known_headers, list_files, refuse_if_replaced
+from audit.labels.reviews import (
+    gather_reviews,
+    gather_rulings,
+    known_headers,
+    list_files,
+    refuse_if_replaced,
+)
 from audit.store.job import Job
 
 

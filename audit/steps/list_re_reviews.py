@@ -8,8 +8,8 @@ def run(job: Job) -> None:
     labelled = rescored = None
     if job.has("labels") and (stage := job.config.labelled_stage):
         labelled = stage, job.table("labels", ["label"])["label"]
-    if job.has("changed_records") and (stage := job.config.screener_stage):
-        rescored = stage, job.table("changed_records", ["id", "scenario", "before", "after"])
+    if job.has("changed_records") and (screener := job.config.screener):
+        rescored = screener.stage, job.table("changed_records")
     listed, totals = list_re_reviews(job.table("people"), job.table("outcomes"), labelled, rescored)
     job.write_table("re_review", listed)
     job.write_model("re_review_totals", totals)
