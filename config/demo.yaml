@@ -2,6 +2,8 @@
 name: Engineering screen 2026 (demo)
 simulated: true
 output: ../reports/demo
+date: 2026-09-30
+employer: A simulated employer
 
 applicants: demo/applicants.csv
 id: Application ID

@@ -52,6 +52,9 @@ class Findings(BaseModel, frozen=True):
     inconclusive: list[Disparity]
     """Below four-fifths, without such evidence."""
 
+    between_strata: list[Disparity] = []
+    """Clear in the totals, but gone within strata: the groups applied to different jobs."""
+
     comparisons: int
     """How many rates were examined."""
 

@@ -13,12 +13,15 @@ from audit.counting.table import tally
 from audit.stats.funnel_rate import funnel_rate
 
 FOUR_FIFTHS: Final = Fraction(4, 5)
+_OF_THE_REST: Final = ["numerator", "denominator", "rate", "low", "high", "effective"]
 RATE_COLUMNS: Final = (
     *("applicants", "withdrew", "pending", "numerator", "denominator", "rate", "low", "high"),
     *("effective", "weighted", "sparse", "can_be_reference", "is_highest", "highest_cell"),
     *("impact_ratio", "below_four_fifths", "is_reference"),
     *("reference_rate", "reference_difference", "reference_ratio"),
-    *("overall_rate", "overall_difference", "overall_ratio", "status"),
+    *("overall_rate", "overall_difference", "overall_ratio"),
+    *(f"rest_{column}" for column in _OF_THE_REST),
+    "status",
 )
 
 
@@ -31,11 +34,20 @@ def estimate_rates(
     """Give a row for each stage, metric, view and cell. The view "" is everyone together.
 
     `applicants` reached the stage. The impact ratio and its columns are for selection only.
-    Differences are in shares, not points, and are the cell's rate less the other.
+    Differences are in shares, not points, and are the cell's rate less the other. The `rest_`
+    columns describe everyone outside the cell.
     """
     parts: dict[tuple[str, str], list[pd.DataFrame]] = {}
+    totals = tally(counts, taxonomy, ()).set_index("stage")
     for view in [(), *taxonomy.views]:
-        for stage, metric, cells in _measure(tally(counts, taxonomy, view), view, labelled_stage):
+        inside = tally(counts, taxonomy, view)
+        outside = totals.loc[inside["stage"]].reset_index(drop=True) - inside[totals.columns]
+        outside = outside.round(6).assign(stage=inside["stage"])
+        for (stage, metric, cells), (_, _, rest) in zip(
+            _measure(inside, view, labelled_stage),
+            _measure(outside, (), labelled_stage),
+            strict=True,
+        ):
             siblings = parts.setdefault((stage, metric), [])
             everyone = (siblings[0] if siblings else cells)["rate"].iloc[0]
             eligible = _can_be_reference(cells, view, any_size_reference)
@@ -45,7 +57,8 @@ def estimate_rates(
                 **_compare(cells, taxonomy, view, everyone),
                 **(_impact(cells, view, eligible) if metric == "selection" and view else {}),
             }
-            siblings.append(pd.concat([cells, pd.DataFrame(added)], axis=1))
+            rest = rest[_OF_THE_REST].add_prefix("rest_")
+            siblings.append(pd.concat([cells, rest, pd.DataFrame(added)], axis=1))
     rates = pd.concat([part for siblings in parts.values() for part in siblings], ignore_index=True)
     rates = rates.reindex(columns=["stage", "metric", "view", *taxonomy.groups, *RATE_COLUMNS])
     rates["sparse"] = rates[["applicants", "denominator"]].min(axis=1) < SPARSE_BELOW

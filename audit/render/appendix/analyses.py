@@ -3,11 +3,11 @@
 Nothing here depends on the actions, so that editing them redraws no chart.
 """
 
-from audit.render.appendix import job_relatedness, limits
+from audit.render.appendix import estimates, findings, job_relatedness, limits, rates
 from audit.render.appendix.parts import Parts, gather
 from audit.store.results import Results
 
-TOPICS = (job_relatedness, limits)
+TOPICS = (job_relatedness, findings, rates, limits, estimates)
 
 
 def compose_analyses(results: Results) -> Parts:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from audit.render.appendix import change_log
+from audit.render.appendix import change_log, summary
 from audit.render.appendix.parts import Parts, gather
 from audit.render.blocks import Document, Facts, NotMeasured, Paragraph, Section
 from audit.render.notices import restricted_notices
 from audit.store.results import Results
 
-OPENING = ()
+OPENING = (summary,)
 CLOSING = (change_log,)
 
 

@@ -1,0 +1,90 @@
+"""The appendix's full lists of findings and of disparities that fall short of one."""
+
+from typing import Final
+
+from audit.findings.model import Disparity, Findings, Observed
+from audit.render.blocks import Block, Bullets, NotMeasured, Paragraph, Section, Table
+from audit.render.formats import (
+    estimate,
+    k_of_n,
+    metric_words,
+    p_value,
+    percent,
+    plural,
+    points,
+    ratio,
+    stage_title,
+)
+from audit.render.sentences import masking, overview, who
+from audit.store.results import Results
+
+_MOST_FINDINGS: Final = 200
+_MOST_INCONCLUSIVE: Final = 15
+_MOST_MASKED: Final = 5
+
+
+def sections(results: Results) -> list[Section | NotMeasured]:
+    found = results.model("findings", Findings)
+    blocks: list[Block] = [
+        Paragraph(
+            f"{overview(found)} A finding is a disparity too large to put down to chance, after "
+            "allowing for every view, stage and rate in this audit. Views overlap, so several "
+            "findings can describe the same people. A finding keeps its id from run to run."
+        )
+    ]
+    if found.findings:
+        blocks.append(_table("Findings, strongest evidence first", found.findings, _MOST_FINDINGS))
+    if masked := [masking(finding) for finding in found.findings if finding.masked]:
+        blocks.append(Bullets(masked[:_MOST_MASKED]))
+    if found.between_strata:
+        caption = f"Gaps in the totals that are gone within each {results.config.strata}"
+        blocks.append(_table(caption, found.between_strata, _MOST_FINDINGS))
+    if found.inconclusive:
+        blocks += [
+            Paragraph(
+                "The rates below are under four-fifths of the highest in their view. Among this "
+                "many cells chance alone puts some there, so they are neither findings nor cleared."
+            ),
+            _table("Below four-fifths, inconclusive", found.inconclusive, _MOST_INCONCLUSIVE),
+        ]
+    return [Section("Findings", blocks)]
+
+
+def _table(caption: str, disparities: list[Disparity], most: int) -> Table:
+    shown = disparities[:most]
+    note = "* marks a sparse cell." * any(disparity.sparse for disparity in shown)
+    if any(disparity.within_strata for disparity in shown):
+        note += " † The evidence is from within strata; the totals shown here hide it."
+    if rest := len(disparities) - len(shown):
+        note += f" findings.json and rates.csv have {plural(rest, 'more row')}."
+    return Table(
+        caption,
+        ["Cell", "Id", "Measure", "Observed (95%)", "Compared with", "Gap", "Adjusted p"],
+        [
+            [
+                who(disparity.cell) + "*" * disparity.sparse + "†" * disparity.within_strata,
+                disparity.id,
+                f"{stage_title(disparity.stage)}, {metric_words(disparity.metric)}",
+                f"{_rate(disparity.observed)}, {_counts(disparity.observed)}",
+                f"{who(disparity.compared_cell)}: {percent(disparity.compared.rate)}, "
+                + _counts(disparity.compared),
+                _gap(disparity),
+                p_value(disparity.p_adjusted),
+            ]
+            for disparity in shown
+        ],
+        note=note.strip(),
+    )
+
+
+def _rate(observed: Observed) -> str:
+    return estimate(observed.rate, observed.low, observed.high)
+
+
+def _counts(observed: Observed) -> str:
+    return k_of_n(observed.numerator, observed.denominator)
+
+
+def _gap(disparity: Disparity) -> str:
+    own, other = disparity.observed.rate, disparity.compared.rate
+    return points(own - other) + (f", ratio {ratio(own / other)}" if other else "")
