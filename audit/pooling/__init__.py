@@ -1,0 +1,1 @@
+"""Partial pooling: model estimates for small cells, kept apart from what was observed."""

@@ -1,0 +1,75 @@
+"""How each fit went, as the appendix reports it."""
+
+from typing import Final, Literal
+
+from pydantic import BaseModel
+
+CHAINS: Final = 4
+# Among hundreds of quantities a few miss any limit by chance, so one in a hundred may miss the
+# usual limit, and none may miss the outer one.
+RHAT_USUAL, RHAT_OUTER = 1.01, 1.05
+ESS_USUAL, ESS_OUTER = 400, 100
+
+type PriorName = Literal["default", "tighter", "looser"]
+
+
+class Attempt(BaseModel, frozen=True):
+    draws: int
+    """In each chain."""
+
+    target_accept: float
+    divergences: int
+    rhat: float | None
+    """The worst over every cell's rate and every spread. None if a chain never moved."""
+
+    ess: float | None
+    """The least bulk or tail effective sample size."""
+
+    passed: bool
+
+
+class Check(BaseModel, frozen=True):
+    """A summary of the counts, beside its 95% ranges in data that the model simulates."""
+
+    statistic: Literal["overall_rate", "average_gap", "extreme_cells", "furthest_cell"]
+    observed: float
+    prior: tuple[float, float]
+    posterior: tuple[float, float]
+
+    @property
+    def reproduced(self) -> bool:
+        return self.posterior[0] <= self.observed <= self.posterior[1]
+
+
+class Spread(BaseModel, frozen=True):
+    term: str
+    """A group, a pair of groups, or "" for the cells."""
+
+    median: float
+    low: float
+    high: float
+
+
+class FitReport(BaseModel, frozen=True):
+    stage: str
+    metric: str
+    prior: PriorName
+    attempts: list[Attempt]
+    spreads: list[Spread] = []
+    checks: list[Check] = []
+    file: str | None = None
+    """The saved posterior, within the posteriors folder."""
+
+    @property
+    def passed(self) -> bool:
+        return self.attempts[-1].passed
+
+
+class Diagnostics(BaseModel, frozen=True):
+    cells: int
+    """How many of the finest cells hold anyone."""
+
+    skipped: str | None = None
+    """Why nothing was fitted."""
+
+    fits: list[FitReport] = []

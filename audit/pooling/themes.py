@@ -1,0 +1,56 @@
+"""Check the auditor's table of interview themes. Nothing in it reaches an estimate."""
+
+from collections.abc import Iterator
+from typing import Final
+
+import pandas as pd
+
+from audit.cells import Taxonomy, fold, view_name
+from audit.errors import AuditError, name_rows, suggest
+
+REQUIRED: Final = {
+    "theme": "Say what the applicants described.",
+    "application_field": "Name the field of the application that their account was compared with.",
+    "recruited": "Say how they were invited.",
+    "paid": 'Say how they were paid, or write "not paid".',
+}
+OPTIONAL: Final = ("interviewed",)
+
+
+def check_themes(table: pd.DataFrame, taxonomy: Taxonomy, file_name: str) -> pd.DataFrame:
+    """Give each theme its view and the audit's own spelling of its labels.
+
+    A blank group means that the theme is not particular to any of its labels.
+    """
+    groups = list(taxonomy.groups)
+    if not table.columns.isin(groups).any():
+        raise AuditError(
+            f"{file_name} does not say whom its themes are about. Add a column for at least one "
+            f"of the groups: {', '.join(groups)}."
+        )
+    table = table.reindex(columns=[*groups, *REQUIRED, *OPTIONAL]).astype("str").dropna(how="all")
+    problems = [
+        f'{file_name}, column "{column}": {name_rows(blank)} left blank. {remedy}'
+        for column, remedy in REQUIRED.items()
+        if (blank := table.index[table[column].isna()].tolist())
+    ]
+    for group in groups:
+        known = {fold(label): label for label in (*taxonomy.levels[group], *taxonomy.shown(group))}
+        spelled = table[group].map(fold, na_action="ignore").map(known)
+        problems += _unknown(table.loc[spelled.isna(), group], list(known.values()), file_name)
+        table[group] = spelled.astype("str")
+    if problems:
+        raise AuditError(*problems)
+    views = [view_name(table.columns[: len(groups)][held]) for held in table[groups].notna().values]
+    table.insert(0, "view", pd.Series(views, table.index, dtype="str"))
+    return table.reset_index(drop=True)
+
+
+def _unknown(written: pd.Series, labels: list[str], file_name: str) -> Iterator[str]:
+    for label in written.dropna().unique()[:8]:
+        rows = name_rows(written.index[written == label].tolist())
+        remedy = suggest(label, labels) or f" Use one of {', '.join(labels[:20])}, or leave it blank."
+        yield (
+            f'{file_name}, column "{written.name}": "{label[:60]}" in {rows} is not a label in '
+            f"this audit.{remedy}"
+        )

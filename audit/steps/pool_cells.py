@@ -1,0 +1,19 @@
+"""Estimate every rate by partial pooling."""
+
+from audit.cells import Taxonomy
+from audit.pooling.pool import pool_cells
+from audit.store.job import Job
+
+
+def run(job: Job) -> None:
+    pooled, diagnostics = pool_cells(
+        job.table("counts"),
+        job.model("taxonomy", Taxonomy),
+        job.table("raw_rates"),
+        job.config.pooling,
+        job.config.seed,
+        job.path("posteriors"),
+        job.threads,
+    )
+    job.write_table("pooled_rates", pooled)
+    job.write_model("diagnostics", diagnostics)
