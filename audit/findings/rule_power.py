@@ -41,6 +41,8 @@ def growth_needed(
     low, high = np.ones(len(size)), np.full(len(size), _MOST_GROWTH)
     for _ in range(14):
         middle = np.sqrt(low * high)
-        enough = detectable_share(size * middle, other_good, other_size * middle, threshold) >= assumed
+        enough = (
+            detectable_share(size * middle, other_good, other_size * middle, threshold) >= assumed
+        )
         low, high = np.where(enough, low, middle), np.where(enough, middle, high)
     return np.where(high < _MOST_GROWTH, high, np.nan)

@@ -28,7 +28,9 @@ def pool_cells(
     """Pool every rate in `raw`, and save the posteriors in the folder."""
     cells = occupied_cells(counts, taxonomy)
     subjects = raw.loc[raw["stage"] != OVERALL, ["stage", "metric"]].drop_duplicates().to_numpy()
-    samples = {(stage, metric): take_sample(counts, cells, stage, metric) for stage, metric in subjects}
+    samples = {
+        (stage, metric): take_sample(counts, cells, stage, metric) for stage, metric in subjects
+    }
     unfitted = {key: _TOO_FEW for key, sample in samples.items() if (sample.trials > 0).sum() < 2}
 
     skipped = _TOO_FEW if len(unfitted) == len(samples) else None

@@ -49,7 +49,9 @@ def check_themes(table: pd.DataFrame, taxonomy: Taxonomy, file_name: str) -> pd.
 def _unknown(written: pd.Series, labels: list[str], file_name: str) -> Iterator[str]:
     for label in written.dropna().unique()[:8]:
         rows = name_rows(written.index[written == label].tolist())
-        remedy = suggest(label, labels) or f" Use one of {', '.join(labels[:20])}, or leave it blank."
+        remedy = (
+            suggest(label, labels) or f" Use one of {', '.join(labels[:20])}, or leave it blank."
+        )
         yield (
             f'{file_name}, column "{written.name}": "{label[:60]}" in {rows} is not a label in '
             f"this audit.{remedy}"

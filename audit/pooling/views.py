@@ -47,7 +47,9 @@ def membership(
     return sparse.csr_array((np.ones(len(links)), positions), shape=(len(rows), len(cells)))
 
 
-def average(members: sparse.csr_array, stages: Sequence[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+def average(
+    members: sparse.csr_array, stages: Sequence[tuple[np.ndarray, np.ndarray]]
+) -> np.ndarray:
     """Average each stage's (rates, people) over a row's cells, and multiply the stages."""
     draws = np.ones((members.shape[0], 1))
     for rates, people in stages:
