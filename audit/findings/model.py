@@ -31,7 +31,7 @@ class Disparity(BaseModel, frozen=True):
 
     observed: Observed
     compared_cell: dict[str, str] | None
-    """The cell that it is set against, or None for everyone else."""
+    """The cell that it is set against, or None for everyone else whose labels are known."""
 
     compared: Observed
     sparse: bool
@@ -40,7 +40,7 @@ class Disparity(BaseModel, frozen=True):
     """Whether the evidence is from comparisons within strata, which the totals hide."""
 
     masked: bool = False
-    """Whether each of the cell's groups, checked alone, is not below four-fifths at this stage."""
+    """Whether the gap is large, while each of its groups alone passes four-fifths at the stage."""
 
     cautions: list[str] = []
 

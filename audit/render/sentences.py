@@ -22,7 +22,7 @@ NO_FINDING_IS_NOT_NO_DISPARITY = (
 
 
 def who(cell: dict[str, str] | None) -> str:
-    return cell_name(cell.values()) if cell else "everyone else"
+    return cell_name(cell.values()) if cell else "everyone else with known groups"
 
 
 def overview(results: Findings) -> str:
@@ -62,7 +62,7 @@ def masking(disparity: Disparity) -> str:
     labels = listing(f"“{label}”" for label in disparity.cell.values())
     return (
         f"Checked one at a time, {labels} each pass four-fifths at {stage_words(disparity.stage)}. "
-        f"Those checks mask {disparity.id}, the finding about people who are in all of these groups."
+        "Those checks mask the harm to people who are in all of these groups."
     )
 
 

@@ -9,19 +9,17 @@ import pandas as pd
 
 from audit.cells import OVERALL, SPARSE_BELOW, UNKNOWN_LABELS, Taxonomy, View, cell_name, view_name
 from audit.counting.proportions import divide, proportion
-from audit.counting.table import tally
+from audit.counting.table import LABELLED, tally
 from audit.stats.funnel_rate import funnel_rate
 
 FOUR_FIFTHS: Final = Fraction(4, 5)
-_OF_THE_REST: Final = ["numerator", "denominator", "rate", "low", "high", "effective"]
 RATE_COLUMNS: Final = (
     *("applicants", "withdrew", "pending", "numerator", "denominator", "rate", "low", "high"),
-    *("effective", "weighted", "sparse", "can_be_reference", "is_highest", "highest_cell"),
+    *("effective", "weighted", "represented", "reviewed", "sparse"),
+    *("can_be_reference", "is_highest", "highest_cell"),
     *("impact_ratio", "below_four_fifths", "is_reference"),
     *("reference_rate", "reference_difference", "reference_ratio"),
-    *("overall_rate", "overall_difference", "overall_ratio"),
-    *(f"rest_{column}" for column in _OF_THE_REST),
-    "status",
+    *("overall_rate", "overall_difference", "overall_ratio", "status"),
 )
 
 
@@ -34,20 +32,12 @@ def estimate_rates(
     """Give a row for each stage, metric, view and cell. The view "" is everyone together.
 
     `applicants` reached the stage. The impact ratio and its columns are for selection only.
-    Differences are in shares, not points, and are the cell's rate less the other. The `rest_`
-    columns describe everyone outside the cell.
+    Differences are in shares, not points, and are the cell's rate less the other. `represented` is
+    how many people the denominator stands for, and `reviewed` how many have a label.
     """
     parts: dict[tuple[str, str], list[pd.DataFrame]] = {}
-    totals = tally(counts, taxonomy, ()).set_index("stage")
     for view in [(), *taxonomy.views]:
-        inside = tally(counts, taxonomy, view)
-        outside = totals.loc[inside["stage"]].reset_index(drop=True) - inside[totals.columns]
-        outside = outside.round(6).assign(stage=inside["stage"])
-        for (stage, metric, cells), (_, _, rest) in zip(
-            _measure(inside, view, labelled_stage),
-            _measure(outside, (), labelled_stage),
-            strict=True,
-        ):
+        for stage, metric, cells in _measure(tally(counts, taxonomy, view), view, labelled_stage):
             siblings = parts.setdefault((stage, metric), [])
             everyone = (siblings[0] if siblings else cells)["rate"].iloc[0]
             eligible = _can_be_reference(cells, view, any_size_reference)
@@ -57,14 +47,13 @@ def estimate_rates(
                 **_compare(cells, taxonomy, view, everyone),
                 **(_impact(cells, view, eligible) if metric == "selection" and view else {}),
             }
-            rest = rest[_OF_THE_REST].add_prefix("rest_")
-            siblings.append(pd.concat([cells, rest, pd.DataFrame(added)], axis=1))
+            siblings.append(pd.concat([cells, pd.DataFrame(added)], axis=1))
     rates = pd.concat([part for siblings in parts.values() for part in siblings], ignore_index=True)
     rates = rates.reindex(columns=["stage", "metric", "view", *taxonomy.groups, *RATE_COLUMNS])
     rates["sparse"] = rates[["applicants", "denominator"]].min(axis=1) < SPARSE_BELOW
     rates["status"] = _status(rates)
     texts = dict.fromkeys([*taxonomy.groups, "highest_cell"], "str")
-    return rates.astype(texts | {"below_four_fifths": "boolean"})
+    return rates.astype(texts | {"below_four_fifths": "boolean", "reviewed": "Int64", "represented": float})
 
 
 def _measure(
@@ -80,9 +69,13 @@ def _measure(
             Fraction(selected, decided) if decided else None
             for selected, decided in selection[["numerator", "denominator"]].to_numpy().tolist()
         ]
-        yield stage, "selection", pd.concat([cells[kept], selection.assign(exact=exact)], axis=1)
+        selection = selection.assign(exact=exact, represented=selection["denominator"])
+        yield stage, "selection", pd.concat([cells[kept], selection], axis=1)
         if stage == labelled_stage:
-            errors = proportion(cells, "false_negative")
+            errors = proportion(cells, "false_negative").assign(
+                represented=cells["qualified_selected_w"] + cells["qualified_rejected_w"],
+                reviewed=cells[list(LABELLED)].sum(axis=1),
+            )
             yield stage, "false_negative", pd.concat([cells[kept], errors], axis=1)
     if len(stages) > 1:
         selected, rejected, withdrew, pending = (
@@ -90,7 +83,7 @@ def _measure(
             for outcome in ("selected", "rejected", "withdrew", "pending")
         )
         first = next(iter(stages.values()))[kept]
-        first = first.assign(withdrew=withdrew.sum(axis=0), pending=pending.sum(axis=0))
+        first = first.assign(withdrew=withdrew.sum(axis=0), pending=pending.sum(axis=0), represented=selected[0] + rejected[0])
         yield OVERALL, "selection", pd.concat([first, funnel_rate(selected, rejected)], axis=1)
 
 

@@ -9,7 +9,7 @@ from audit.store.job import Job
 def run(job: Job) -> None:
     rates = give_verdicts(
         job.table("raw_rates"),
-        job.table("pooled_rates") if job.has("pooled_rates") else None,
+        job.table("pooled_rates"),
         job.table("strata") if job.has("strata") else None,
         job.model("taxonomy", Taxonomy).groups,
     )

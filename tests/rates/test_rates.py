@@ -79,7 +79,6 @@ def test_comparison_with_the_declared_reference_and_everyone():
     columns = ["reference_difference", "reference_ratio", "overall_difference", "overall_ratio"]
     assert rates.loc["B", columns].tolist() == pytest.approx([-0.3, 0.4, -0.3, 0.4])
     assert rates.loc["B", "impact_ratio"] == 0.25
-    assert rates.loc["B", ["rest_numerator", "rest_denominator"]].tolist() == [130, 200]
 
 
 def test_withdrawals_leave_the_denominator_and_stages_multiply():

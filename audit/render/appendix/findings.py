@@ -34,7 +34,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     ]
     if found.findings:
         blocks.append(_table("Findings, strongest evidence first", found.findings, _MOST_FINDINGS))
-    if masked := [masking(finding) for finding in found.findings if finding.masked]:
+    if masked := list(dict.fromkeys(masking(f) for f in found.findings if f.masked)):
         blocks.append(Bullets(masked[:_MOST_MASKED]))
     if found.between_strata:
         caption = f"Gaps in the totals that are gone within each {results.config.strata}"
@@ -52,19 +52,19 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 def _table(caption: str, disparities: list[Disparity], most: int) -> Table:
     shown = disparities[:most]
-    note = "* marks a sparse cell." * any(disparity.sparse for disparity in shown)
+    note = "Gaps are in points." + " * marks a sparse cell." * any(d.sparse for d in shown)
     if any(disparity.within_strata for disparity in shown):
         note += " † The evidence is from within strata; the totals shown here hide it."
     if rest := len(disparities) - len(shown):
         note += f" findings.json and rates.csv have {plural(rest, 'more row')}."
     return Table(
         caption,
-        ["Cell", "Id", "Measure", "Observed (95%)", "Compared with", "Gap", "Adjusted p"],
+        ["Cell and measure", "Id", "Observed (95%)", "Compared with", "Gap (ratio)", "Adjusted p"],
         [
             [
-                who(disparity.cell) + "*" * disparity.sparse + "†" * disparity.within_strata,
-                disparity.id,
+                f"{who(disparity.cell)}{'*' * disparity.sparse}{'†' * disparity.within_strata}. "
                 f"{stage_title(disparity.stage)}, {metric_words(disparity.metric)}",
+                disparity.id,
                 f"{_rate(disparity.observed)}, {_counts(disparity.observed)}",
                 f"{who(disparity.compared_cell)}: {percent(disparity.compared.rate)}, "
                 + _counts(disparity.compared),
@@ -73,7 +73,7 @@ def _table(caption: str, disparities: list[Disparity], most: int) -> Table:
             ]
             for disparity in shown
         ],
-        note=note.strip(),
+        note=note,
     )
 
 
@@ -87,4 +87,4 @@ def _counts(observed: Observed) -> str:
 
 def _gap(disparity: Disparity) -> str:
     own, other = disparity.observed.rate, disparity.compared.rate
-    return points(own - other) + (f", ratio {ratio(own / other)}" if other else "")
+    return points(own - other, unit=False) + (f" (×{ratio(own / other)})" if other else "")
