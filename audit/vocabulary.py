@@ -99,6 +99,7 @@ def is_standard(label: str) -> bool:
     """Whether a label is a category that forms offer, and so not an applicant's own words."""
     return all(
         _category(part, _RACES | _SEXES | {"other": _OTHER_CATEGORIES})
+        and re.fullmatch(r"[\w\s/(),.'’&–-]+", part)
         and all(map(_is_form_note, re.findall(r"\(([^()]*)\)", fold(part))))
         for part in label.split(COMBINED_BY)
     )

@@ -2,7 +2,8 @@
 
 from audit.catalog.base import Artifact, Step, Zone
 
-_READING = (
+# The settings that decide which applications are read, and how.
+READING = (
     "applicants",
     "sheet",
     "id",
@@ -19,14 +20,15 @@ _READING = (
     "progress",
     "status_history",
     "cohort_rows",
-    "has_panel",
+    "groups_optional",
 )
+READERS = ("charset-normalizer", "python-calamine")
 
 STEPS = (
     Step(
         "ingest",
-        settings=(*_READING, "label_columns", "feature_columns"),
-        libraries=("charset-normalizer", "python-calamine"),
+        settings=(*READING, "label_columns", "feature_columns"),
+        libraries=READERS,
         makes=(
             Artifact("people.parquet", Zone.RECORDS),
             Artifact("answers.parquet", Zone.RECORDS),
@@ -46,5 +48,16 @@ STEPS = (
             Artifact("taxonomy.json", Zone.RESTRICTED),
             Artifact("recodings.json", Zone.RESTRICTED),
         ),
+    ),
+    Step(
+        "count_cohorts",
+        settings=(*READING, "cohorts", "all_views", "reference", "impact_reference"),
+        libraries=READERS,
+        makes=(
+            Artifact("cohort_rates.parquet", Zone.RESTRICTED, delivered=True),
+            Artifact("cohort_accounts.json", Zone.RESTRICTED),
+        ),
+        when=lambda config: config.cohorts,
+        requires="a cohorts section",
     ),
 )

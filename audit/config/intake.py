@@ -22,7 +22,9 @@ RESERVED_NAMES: Final = frozenset(
         selected rejected withdrew pending not_reached selected_after_exit rejected_after_exit
         numerator denominator rate low high effective weighted pooled pooled_low pooled_high
         impact_ratio below_four_fifths sparse conflict finding status reference p odds_ratio
-        crude_odds_ratio homogeneity_p fnr_before fnr_after changed""",
+        crude_odds_ratio homogeneity_p fnr_before fnr_after changed cases pairs unpaired
+        agreement alpha kappa reviewed unresolved reason against verdict ratio difference z pattern
+        comparisons band strata measure decided worst_ratio best_ratio""",
     )
 )
 
@@ -108,8 +110,15 @@ class IntakeSettings(Section):
         return {name: cohort.where for name, cohort in self.cohorts.items() if not cohort.file}
 
     @property
-    def has_panel(self) -> bool:
+    def groups_optional(self) -> bool:
+        """Whether a panel supplies the attributes, so that the export may lack them."""
         return any(cohort.kind == "panel" for cohort in self.cohorts.values())
+
+    @property
+    def career_gap_group(self) -> str | None:
+        return next(
+            (name for name, group in self.groups.items() if group.is_career_gap(name)), None
+        )
 
     @property
     def identity_columns(self) -> list[str]:
@@ -162,6 +171,7 @@ class IntakeSettings(Section):
         _require("reference", list(self.reference), self.group_names, "groups")
         for name, cohort in self.cohorts.items():
             _require(f"cohorts.{name}.stages", cohort.stages, self.stage_names, "stages")
+            _require(f"cohorts.{name}.groups", list(cohort.groups), self.group_names, "groups")
             if cohort.label and cohort.label.stage:
                 met = cohort.stages or self.stage_names
                 _require(f"cohorts.{name}.label", [cohort.label.stage], met, "cohort's stages")
@@ -180,7 +190,7 @@ class IntakeSettings(Section):
         named = [fold(word) for stage in self.stages.values() for word in set(stage.reached)]
         if bool(named) != bool(layout):
             raise ValueError(
-                "reached, under a stage, goes with progress or status_history. Give both or neither."
+                "a stage's reached goes with progress or status_history. Give both or neither."
             )
         if layout and len({*named, *map(fold, layout.beyond)}) < len(named) + len(layout.beyond):
             raise ValueError("a name is listed twice under reached or beyond. List each once.")

@@ -1,5 +1,6 @@
 """Settings for one group: where its answers are, and how they become labels."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
@@ -112,6 +113,10 @@ class Group(Section):
     @property
     def is_numeric(self) -> bool:
         return self.over is not None or bool(self.bands)
+
+    def is_career_gap(self, name: str) -> bool:
+        named = re.search(r"(?<![a-z])gap|gaps?(?![a-z])|break", f"{name} {self.column}".lower())
+        return self.is_numeric and bool(self.employment or named)
 
     @property
     def answer_columns(self) -> list[str]:

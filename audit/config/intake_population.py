@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from audit.config.base import ConfigPath, Section, Text, Words
+from audit.config.intake_groups import Group, JoinedFile, short_for
 
 
 def _iso_date(given: Any) -> Any:
@@ -81,6 +82,12 @@ class Cohort(Section):
 
     where: dict[str, Words] = {}
     """Columns and values that mark the cohort's rows, in `file` or else in the export."""
+
+    demographics: Annotated[JoinedFile, short_for("file", JoinedFile)] | None = None
+    """The group columns for `file`, if they are kept apart."""
+
+    groups: dict[str, Annotated[Group, short_for("column", Group)]] = {}
+    """Groups that are recorded another way for this cohort."""
 
     stages: Words = []
     """The stages that the cohort met. By default, all."""

@@ -1,5 +1,6 @@
 """Check each group's answers against its settings, while their file and rows are still known."""
 
+import re
 from collections.abc import Callable
 from typing import Final
 
@@ -22,6 +23,7 @@ class Spellings:
     """Says what an answer stands for: its new name, Declined, Missing, or itself."""
 
     def __init__(self, group: Group) -> None:
+        self.separator = group.separator
         self.listed = {match_key(word): DECLINED for word in group.declined}
         self.listed |= {match_key(word): MISSING for word in group.missing}
         unknown = {match_key(label): label for label in (DECLINED, MISSING)}
@@ -35,10 +37,20 @@ class Spellings:
             return DECLINED
         return MISSING if vocabulary.is_unanswered(answer) else answer
 
+    def parts(self, answer: str) -> list[str]:
+        """Give the meaning of each answer in a field. A listed answer is never split."""
+        whole = self.meaning(answer)
+        if not self.separator or match_key(answer) in self.listed:
+            return [whole]
+        # A separator within brackets, as in "Asian (Chinese, Indian)", is part of the answer.
+        pieces = re.split(rf"{re.escape(self.separator)}(?![^(]*\))", whole)
+        return [self.meaning(piece.strip()) for piece in pieces]
 
-def is_career_gap(name: str, group: Group) -> bool:
-    words = f"{name} {group.column}".lower()
-    return bool(group.employment) or "gap" in words or "break" in words
+
+def band_numbers(numbers: np.ndarray, group: Group) -> np.ndarray:
+    """Give each number's band, counted from the lowest."""
+    edges = group.bands if group.over is None else [group.over]
+    return np.digitize(numbers, edges, right=group.over is not None)
 
 
 def read_answers(
@@ -60,8 +72,6 @@ def read_answers(
     if group.checkboxes:
         ticks = _recode(column, lambda answer: _tick(answer, str(column.name), spellings))
         return {part: _readable(ticks, column, file_name, ". Use Yes, No or a blank.")}
-    column = column.cat.remove_unused_categories()
-    _refuse_free_text(column, file_name, name, group)
     return {part: column}
 
 
@@ -111,32 +121,33 @@ def _numbers(
     text = meant.mask(declined | (meant == MISSING))
     remedy = f"Correct it, or list it under declined, missing or rename in groups.{name}."
     numbers = parse_numbers(text, file_name, decimal_mark, remedy=remedy)
-    if is_career_gap(name, group) and (numbers < 0).any():
+    if group.is_career_gap(name) and (numbers < 0).any():
         raise AuditError(f"{rows_hold(file_name, column[numbers < 0])}, below zero. {remedy}")
     return {f"{name}+number": numbers, f"{name}+declined": pd.Series(declined, column.index)}
 
 
-def _refuse_free_text(column: pd.Series, file_name: str, name: str, group: Group) -> None:
-    values = column.cat.categories
-    # Spellings and renamed answers merge later, so only a count far past the limit is sure here.
-    too_many = len(values) > 20 * limits.LEVELS + len(group.rename)
-    if too_many:
-        raise AuditError(free_text_message(place(file_name, column), name, len(values)))
-    spellings = Spellings(group)
-    for value in values[np.asarray(values.str.len() > limits.LABEL_CHARACTERS)]:
-        meaning = spellings.meaning(value)
-        parts = meaning.split(group.separator) if group.separator else [meaning]
-        if max(map(len, parts)) > limits.LABEL_CHARACTERS:
+def refuse_free_text(
+    column: pd.Series, file_name: str, name: str, group: Group, is_table_of_counts: bool
+) -> None:
+    sizes = column.value_counts()
+    answers = sizes.index[sizes > 0]
+    # Spellings and renamed answers merge, but not a number this far past the limit.
+    labels, spellings = set(answers), Spellings(group)
+    if len(answers) <= 20 * limits.LEVELS + len(spellings.listed):
+        parts = {answer: spellings.parts(answer) for answer in answers}
+        labels = {match_key(part) for held in parts.values() for part in held}
+        long = [a for a, held in parts.items() if max(map(len, held)) > limits.LABEL_CHARACTERS]
+        if long:
             raise AuditError(
-                f"{rows_hold(file_name, column[column == value])}, which is over the limit of "
+                f"{rows_hold(file_name, column[column.isin(long)])}, which is over the limit of "
                 f"{limits.LABEL_CHARACTERS} characters for a label. If the column is free text, "
                 f"choose another for groups.{name}; otherwise shorten the answer with rename."
             )
-
-
-def free_text_message(where: str, name: str, answers: int) -> str:
-    return (
-        f"{where} has {answers:,} different answers, so it looks like free text, ids or numbers. "
-        f"A group can have up to {limits.LEVELS} labels, shared by several people. In "
-        f"groups.{name}, choose another column, split a number with over or bands, or use rename."
-    )
+    one_each = len(labels) > max(30, 0.8 * len(column)) and not is_table_of_counts
+    if one_each or len(labels) > limits.LEVELS:
+        raise AuditError(
+            f"{place(file_name, column)} has {len(labels):,} different answers, so it looks like "
+            f"free text, ids or numbers. A group can have up to {limits.LEVELS} labels, shared by "
+            f"several people. In groups.{name}, choose another column, split a number with over "
+            "or bands, or use rename."
+        )

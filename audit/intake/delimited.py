@@ -128,8 +128,8 @@ def _read_rows(
             for number, row in enumerate(rows, header.row + 1):
                 if any(map(str.strip, row[width:])):
                     raise AuditError(
-                        f"{path.name}, row {number}: {len(row)} fields, but the header has {width}. "
-                        f"Put quotes round any value that holds {delimiter!r}."
+                        f"{path.name}, row {number}: {len(row)} fields, but the header has {width}."
+                        f" Put quotes round any value that holds {delimiter!r}."
                     )
                 yield number, row
         except csv.Error as error:

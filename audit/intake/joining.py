@@ -1,12 +1,55 @@
 """Match the ids of another file to the export's."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from audit.config.intake_groups import JoinedFile
 from audit.errors import AuditError, name_rows
+from audit.intake.export import Export
 from audit.intake.problems import place, quote, rows_hold
+from audit.intake.reconciliation import Join
+from audit.intake.tables import read_table
+
+
+def read_joined(
+    export: Export,
+    file: JoinedFile,
+    ours: str,
+    columns: Sequence[str],
+    purpose: str,
+    consequence: str,
+    optional: Sequence[str] = (),
+) -> tuple[pd.DataFrame, pd.Series, np.ndarray]:
+    """Read a file's rows for the audited applications, and record how the ids met.
+
+    Gives those rows, their ids, and each application's first position among them, or -1.
+    """
+    key, name = file.id or ours, file.file.name
+    table = read_table(
+        file.file, [key, *columns], optional, sheet=file.sheet, categories=[*columns, *optional]
+    )
+    if table.empty:
+        raise AuditError(f"{name} has a header and no rows. Export it again.")
+    ids = align_ids(table.pop(key), name, export.every_row[ours])
+    used = locate(ids, export.rows[ours]) >= 0
+    unused = ids[~used]
+    at = locate(export.rows[ours], ids[used])
+    export.account.joins.append(
+        Join(
+            file=name,
+            purpose=purpose,
+            rows=len(table),
+            matched=int((at >= 0).sum()),
+            applications_without_row=int((at < 0).sum()),
+            ids_without_application=unused[locate(unused, export.every_row[ours]) < 0].nunique(),
+            consequence=consequence,
+        )
+    )
+    return table[used], ids[used], at
 
 
 def locate(ids: pd.Series, among: pd.Series) -> np.ndarray:
@@ -32,8 +75,8 @@ def align_ids(theirs: pd.Series, file_name: str, ours: pd.Series) -> pd.Series:
     lowered = _loosely(own)
     own, lowered = own[~lowered.duplicated(keep=False)], lowered.drop_duplicates(keep=False)
     at = locate(_loosely(stray), lowered)
-    theirs = theirs.copy()
-    theirs.loc[stray.index[at >= 0]] = own.iloc[at[at >= 0]].to_numpy()
+    respelt = pd.Series(own.array.take(at[at >= 0]), stray.index[at >= 0])
+    theirs = respelt.reindex(theirs.index).fillna(theirs).rename(theirs.name)
     stray, unmet = stray[at < 0], own[locate(own, theirs) < 0]
     at = locate(stray.str.lstrip("0"), unmet.str.lstrip("0"))
     if (at >= 0).any():
@@ -48,10 +91,6 @@ def align_ids(theirs: pd.Series, file_name: str, ours: pd.Series) -> pd.Series:
             f'the export\'s column "{ours.name}". Check that both hold the same kind of id.'
         )
     return theirs
-
-
-def count_strays(theirs: pd.Series, ours: pd.Series) -> int:
-    return int(theirs[locate(theirs, ours) < 0].nunique())
 
 
 def _loosely(ids: pd.Series) -> pd.Series:

@@ -1,18 +1,25 @@
 """Read the audited applications, and split them into groups, outcomes and features."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from audit.cells import MISSING
 from audit.config.model import AuditConfig
+from audit.errors import AuditError, name_rows
+from audit.intake import limits
 from audit.intake.demographics import collect_answers
-from audit.intake.export import Export
+from audit.intake.duplicates import check_ids, find_duplicates
+from audit.intake.export import Export, read_export
+from audit.intake.problems import Problems, place, rows_hold
+from audit.intake.progress import track_stages
 from audit.intake.reconciliation import Reconciliation
+from audit.intake.selection import select_rows
 from audit.intake.stages import read_stages
-from audit.intake.tables import read_table
-from audit.intake.values import parse_numbers
+from audit.intake.values import common_spellings, distinct, match_key, parse_numbers
 
 
 @dataclass(frozen=True)
@@ -30,30 +37,113 @@ class Population:
 
 
 def read_population(config: AuditConfig, extra_columns: Sequence[str] = ()) -> Population:
-    sources = [column for group in config.group_rules.values() for column in group.source_columns]
-    decisions = [stage.column for stage in config.stages.values() if stage.column]
-    named = [config.id, config.count, config.strata, *(s.score for s in config.stages.values())]
-    named += [*decisions, *config.only, *config.feature_columns, *config.label_columns]
-    named += [*extra_columns, *([] if config.demographics else sources)]
-    table = read_table(
-        config.applicants, list(filter(None, named)), sources, categories=[*sources, *decisions]
-    )
-    export = Export(table, table, Reconciliation(file=config.applicants.name, rows_read=len(table)))
-    if config.only:
-        export.exclude(~export.marked(config.only), "Outside the population filter")
-    rows = export.rows
-    outcomes, scores = read_stages(rows, export.name, config.stages, config.decimal_mark, {})
-    people = pd.DataFrame(
-        {
-            "id": rows[config.id] if config.id else rows.index.astype("str"),
-            "line": rows.index,
-            "stratum": rows[config.strata].fillna("") if config.strata else "",
-            "people": parse_numbers(rows[config.count], export.name) if config.count else 1,
-        },
-        index=rows.index,
-    ).astype({"stratum": "category", "people": np.int64})
+    """Read the export and the files joined to it. `extra_columns` come back as text in `extra`."""
+    export = read_export(config, extra_columns)
+    select_rows(export, config)
+    if config.duplicates:
+        _resolve_duplicates(export, config)
+    rows, problems = export.rows, Problems()
+    people = pd.DataFrame({"line": rows.index}, index=rows.index)
+    with problems.gathered():
+        people.insert(0, "id", _ids(export, config.id))
+    with problems.gathered():
+        people["stratum"] = _strata(export, config.strata)
+    with problems.gathered():
+        people["people"] = _sizes(export, config.count, config.decimal_mark)
+    with problems.gathered():
+        answers = collect_answers(export, config)
+    with problems.gathered():
+        outcomes, scores = _results(export, config)
+    problems.raise_any()
     export.account.rows_analysed, export.account.people = len(rows), int(people["people"].sum())
-    frames = [people, collect_answers(export, config), outcomes, scores]
-    for columns in (config.feature_columns, config.label_columns, extra_columns):
-        frames.append(rows[list(dict.fromkeys(columns))].astype("str"))
-    return Population(*(frame.reset_index(drop=True) for frame in frames), export.account)
+    _note_results_after_exit(export, outcomes)
+
+    def text(columns: Iterable[str]) -> pd.DataFrame:
+        return rows[list(dict.fromkeys(columns))].astype("str").reset_index(drop=True)
+
+    return Population(
+        people=people.reset_index(drop=True),
+        answers=answers.reset_index(drop=True),
+        outcomes=outcomes.reset_index(drop=True),
+        scores=scores.reset_index(drop=True),
+        features=text(config.feature_columns),
+        label_answers=text(config.label_columns),
+        extra=text(extra_columns),
+        reconciliation=export.account,
+    )
+
+
+def _results(export: Export, config: AuditConfig) -> tuple[pd.DataFrame, pd.DataFrame]:
+    tracked = track_stages(export, config)
+    return read_stages(export.rows, export.name, config.stages, config.decimal_mark, tracked)
+
+
+def _resolve_duplicates(export: Export, config: AuditConfig) -> None:
+    rule = config.duplicates
+    assert rule
+    outcomes = pd.DataFrame()
+    if rule.keep == "furthest":
+        # A scratch account, so that the joins and notes are recorded once, for the rows kept.
+        scratch = Reconciliation(file=export.name, rows_read=0)
+        outcomes, _ = _results(
+            Export(export.every_row, export.rows, export.audited, scratch), config
+        )
+    same = " and ".join(rule.by or [config.id or ""])
+    kept = "one of the identical rows" if rule.keep == "identical" else f"the {rule.keep}"
+    reason = f"Repeats an application (same {same}); {kept} is kept"
+    export.exclude(find_duplicates(export, config, outcomes), reason)
+
+
+def _ids(export: Export, column: str | None) -> pd.api.extensions.ExtensionArray:
+    if column is None:
+        return pd.array(pa.array(export.rows.index.to_numpy()).cast(pa.large_string()), dtype="str")
+    check_ids(export.rows[column], export.name)
+    return export.rows[column].astype("str").array
+
+
+def _strata(export: Export, name: str | None) -> pd.Categorical:
+    if name is None:
+        return pd.Categorical.from_codes(np.zeros(len(export.rows), dtype=np.int8), [""])
+    column = export.rows[name].astype("category")
+    codes, values = distinct(column)
+    sizes = np.roll(np.bincount(codes.astype(np.int32) + 1, minlength=len(values)), -1)
+    if np.count_nonzero(sizes) > limits.STRATA:
+        raise AuditError(
+            f"{place(export.name, column)} has {np.count_nonzero(sizes):,} different values, and "
+            f"the limit for strata is {limits.STRATA:,}. Choose a broader column."
+        )
+    held = {value or MISSING: int(size) for value, size in zip(values, sizes, strict=True) if size}
+    shown = common_spellings(held.items())
+    strata = [shown.get(match_key(value or MISSING)) for value in values]
+    return pd.Categorical(strata).take(codes.astype(np.int32) % len(values))
+
+
+def _sizes(export: Export, name: str | None, decimal_mark: str | None) -> np.ndarray:
+    if name is None:
+        return np.ones(len(export.rows), dtype=np.int64)
+    column = export.rows[name].astype("str")
+    # People come whole, so 1,234 and 1.234 can only be thousands. Only 1.000 is left open.
+    grouped = column.str.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+")
+    if grouped.any() and not column[grouped].str.fullmatch(r"\d+\.000").all():
+        column = column.mask(grouped, column.str.replace("[.,]", "", regex=True))
+    remedy = "Write the number of people, or delete the row."
+    sizes = parse_numbers(column, export.name, decimal_mark, remedy=remedy)
+    wrong = (sizes % 1 != 0) | ~sizes.between(0, limits.PEOPLE_IN_A_ROW)
+    if wrong.any():
+        raise AuditError(
+            f"{rows_hold(export.name, export.rows[name][wrong])}, where count needs a whole number "
+            f"from 0 to {limits.PEOPLE_IN_A_ROW:,}. {remedy}"
+        )
+    if not sizes.any():
+        raise AuditError(f"{place(export.name, column)}: every count is 0. Check the column.")
+    return np.asarray(sizes, dtype=np.int64)
+
+
+def _note_results_after_exit(export: Export, outcomes: pd.DataFrame) -> None:
+    for stage, outcome in outcomes.items():
+        late = (outcome == "selected_after_exit") | (outcome == "rejected_after_exit")
+        if late.any():
+            export.account.notes.append(
+                f"At {stage}, a result is recorded on {name_rows(outcomes.index[late])} for people "
+                "who had not passed an earlier stage. They are outside that stage's rates."
+            )

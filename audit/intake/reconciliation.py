@@ -48,3 +48,7 @@ class Reconciliation(BaseModel):
 
 class Recodings(BaseModel):
     changed: list[Recoding]
+
+
+class CohortAccounts(BaseModel):
+    cohorts: dict[str, Reconciliation]

@@ -15,8 +15,11 @@ from audit.intake.values import NO_VALUE, code_listed, match_key, parse_numbers
 SELECTED, REJECTED, WITHDREW, PENDING, NOT_REACHED, SELECTED_LATE, REJECTED_LATE = range(7)
 BLANK: Final = -1
 UNLISTED: Final = -2
-# What a recorded result becomes for someone who had left. The last two places serve the codes above.
+# What each recorded result becomes for someone who had left. Negative codes count from the end.
 _AFTER_EXIT: Final = np.array([SELECTED_LATE, REJECTED_LATE, *[NOT_REACHED] * 5], dtype=np.int8)
+
+type Tracked = Mapping[str, tuple[np.ndarray, pd.Series]]
+"""For each stage with `reached`: its recorded results, and the column that they come from."""
 
 
 def read_stages(
@@ -24,9 +27,9 @@ def read_stages(
     file_name: str,
     stages: Mapping[str, Stage],
     decimal_mark: str | None,
-    tracked: Mapping[str, np.ndarray],
+    tracked: Tracked,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Give the outcomes and the scores. `tracked` has the results of the stages with `reached`."""
+    """Give the outcomes and the scores."""
     problems = Problems()
     outcomes, scores = {}, {}
     still_in = np.ones(len(table), dtype=bool)
@@ -35,15 +38,22 @@ def read_stages(
         with problems.gathered():
             if stage.score:
                 scores[name], recorded = _scored(table[stage.score], file_name, stage, decimal_mark)
-        with problems.gathered():
-            if stage.reached:
-                recorded = tracked[name]
-            elif stage.column:
-                recorded = _decided(table[stage.column], stage)
-                _refuse_unlisted(table[stage.column][recorded == UNLISTED], file_name, name)
-        source = table[stage.column or stage.score] if not stage.reached else None
-        if source is not None and (blank := still_in & (recorded == BLANK)).any():
-            problems.found.append(_blank_message(source[blank], file_name, name, not outcomes))
+        if stage.reached:
+            recorded, source = tracked[name]
+        else:
+            source = table[stage.column or stage.score]
+        if stage.column:
+            recorded = _decided(source, stage)
+            problems.found += by_value(
+                file_name,
+                source[recorded == UNLISTED],
+                f", which stages.{name} does not list. "
+                "Add it to passed, failed, withdrew or pending.",
+            )
+        if (blank := still_in & (recorded == BLANK)).any():
+            problems.found.append(
+                _blank_message(source[blank], file_name, name, stage, not outcomes)
+            )
         codes = np.where(still_in, recorded, _AFTER_EXIT[recorded])
         still_in = codes == SELECTED
         outcomes[name] = pd.Categorical.from_codes(codes.clip(BLANK), list(OUTCOMES))
@@ -53,8 +63,7 @@ def read_stages(
 
 def _decided(column: pd.Series, stage: Stage) -> np.ndarray:
     lists = {BLANK: [*NO_VALUE, *stage.not_reached], **dict(enumerate(stage.meanings.values()))}
-    recorded = code_listed(column, lists, UNLISTED)
-    return recorded
+    return code_listed(column, lists, UNLISTED)
 
 
 def _scored(
@@ -87,19 +96,14 @@ def _refuse_other_scale(text: pd.Series, scores: pd.Series, file_name: str, cut:
         )
 
 
-def _refuse_unlisted(unlisted: pd.Series, file_name: str, stage: str) -> None:
-    if len(unlisted):
-        ending = (
-            f", which stages.{stage} does not list. Add it to passed, failed, withdrew or pending."
-        )
-        raise AuditError(*by_value(file_name, unlisted, ending))
-
-
-def _blank_message(blank: pd.Series, file_name: str, stage: str, is_first: bool) -> str:
+def _blank_message(
+    blank: pd.Series, file_name: str, name: str, stage: Stage, is_first: bool
+) -> str:
     why = "everyone meets the first stage" if is_first else "they passed the stage before"
+    lists = "reached" if stage.reached else "pending, withdrew or failed"
     return (
         f"{place(file_name, blank)}: {name_rows(blank.index)} "
         f"{'has' if len(blank) == 1 else 'have'} no result, although {why}. Fill in the result, "
-        f'or say what a blank means by adding "" to pending, withdrew or failed in stages.{stage}. '
+        f'or say what a blank means by adding "" to {lists} in stages.{name}. '
         "Delete any row that is a total or a footnote."
     )

@@ -13,7 +13,7 @@ from audit.cells import DECLINED, MISSING, UNKNOWN_LABELS, Taxonomy, View, fold,
 from audit.config.intake_groups import Group
 from audit.errors import AuditError, suggest
 from audit.intake import limits
-from audit.intake.answers import NOT_HISPANIC, Spellings, free_text_message, is_career_gap
+from audit.intake.answers import NOT_HISPANIC, Spellings, band_numbers
 from audit.intake.problems import Problems, quote_all
 from audit.intake.reconciliation import Recoding, Recodings
 from audit.intake.values import common_spellings, distinct, match_key
@@ -64,7 +64,7 @@ def band_names(name: str, group: Group) -> list[str]:
     if group.over is None:
         middle = [f"{low:.10g} to under {high:.10g}" for low, high in pairwise(group.bands)]
         names = [f"Under {group.bands[0]:.10g}", *middle, f"{group.bands[-1]:.10g} and over"]
-    elif is_career_gap(name, group):
+    elif group.is_career_gap(name):
         names = ["No gap", "Gap"]
     else:
         names = [f"{group.over:.10g} or under", f"Over {group.over:.10g}"]
@@ -74,8 +74,7 @@ def band_names(name: str, group: Group) -> list[str]:
 def _band(answers: pd.DataFrame, name: str, group: Group) -> _Mapped:
     numbers = answers[f"{name}+number"].to_numpy()
     names = [*band_names(name, group), DECLINED, MISSING]
-    edges = group.bands if group.over is None else [group.over]
-    codes = np.digitize(numbers, edges, right=group.over is not None)
+    codes = band_numbers(numbers, group)
     codes[np.isnan(numbers)] = len(names) - 1
     codes[answers[f"{name}+declined"].to_numpy()] = len(names) - 2
     held = [band for band, n in zip(names, np.bincount(codes), strict=False) if n]
@@ -91,10 +90,12 @@ def _label(answers: pd.DataFrame, people: pd.Series, name: str, group: Group) ->
     shown |= {match_key(label): label for label in (*group.rename.values(), *UNKNOWN_LABELS)}
     parts = [_in_order({shown[match_key(part)] for part in row}) for row in meant]
     labels = [COMBINED_BY.join(row) for row in parts]
-    held = {label: row for label, row, n in zip(labels, parts, sizes, strict=True) if n}
-    if len(held) > limits.LEVELS or (len(held) > 30 and len(held) > 0.8 * sum(sizes)):
-        where = f"Column {quote_all(group.answer_columns)}"
-        raise AuditError(free_text_message(where, name, len(held)))
+    held = dict(zip(labels, parts, strict=True))
+    if len(held) > limits.LEVELS:
+        raise AuditError(
+            f"groups.{name}: the answers make {len(held):,} different combinations, and the limit "
+            f"is {limits.LEVELS}. Use rename to join detailed answers under broader labels."
+        )
     levels = _in_order(set(held))
     members = {}
     if group.tabulate == "alone_or_in_combination" and any(len(row) > 1 for row in held.values()):
@@ -130,10 +131,7 @@ def _meant(row: Mapping[str, str], name: str, group: Group, spellings: Spellings
         return meant
     for part, answer in row.items():
         if part != f"{name}+hispanic":
-            whole = spellings.meaning(answer)
-            is_split = group.separator and match_key(answer) not in spellings.listed
-            pieces = whole.split(group.separator) if is_split else []
-            meant += [spellings.meaning(piece.strip()) for piece in pieces] or [whole]
+            meant += spellings.parts(answer)
     known = [label for label in meant if label not in UNKNOWN_LABELS]
     return known or [DECLINED if DECLINED in meant else MISSING]
 

@@ -40,7 +40,8 @@ def _choose_sheet(file_name: str, book: CalamineWorkbook, request: Request) -> C
             raise AuditError(
                 f'{file_name} has no sheet "{request.sheet}". It has {quote_all(book.sheet_names)}.'
             )
-    sheets = [book.get_sheet_by_name(name) for name in names]
+    merges = not file_name.lower().endswith(".ods")
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
     if request.columns is None:
         return max(sheets, key=lambda sheet: sheet.height * sheet.width)
     heads = [_text_rows(sheet, ROWS_SEARCHED) for sheet in sheets]

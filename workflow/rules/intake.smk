@@ -24,3 +24,14 @@ rule map_taxonomy:
         audit.command("map_taxonomy")
 
 
+rule count_cohorts:
+    """Count targeted recruits and test panels, apart from the applicants."""
+    input:
+        audit.inputs("count_cohorts"),
+    output:
+        audit.outputs("count_cohorts"),
+    threads: 1
+    resources:
+        mem_mb=4000,
+    shell:
+        audit.command("count_cohorts")

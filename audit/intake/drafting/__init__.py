@@ -1,0 +1,1 @@
+"""Draft a config from the columns and values of an export."""
