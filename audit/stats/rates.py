@@ -53,7 +53,9 @@ def estimate_rates(
     rates["sparse"] = rates[["applicants", "denominator"]].min(axis=1) < SPARSE_BELOW
     rates["status"] = _status(rates)
     texts = dict.fromkeys([*taxonomy.groups, "highest_cell"], "str")
-    return rates.astype(texts | {"below_four_fifths": "boolean", "reviewed": "Int64", "represented": float})
+    return rates.astype(
+        texts | {"below_four_fifths": "boolean", "reviewed": "Int64", "represented": float}
+    )
 
 
 def _measure(
@@ -83,7 +85,11 @@ def _measure(
             for outcome in ("selected", "rejected", "withdrew", "pending")
         )
         first = next(iter(stages.values()))[kept]
-        first = first.assign(withdrew=withdrew.sum(axis=0), pending=pending.sum(axis=0), represented=selected[0] + rejected[0])
+        first = first.assign(
+            withdrew=withdrew.sum(axis=0),
+            pending=pending.sum(axis=0),
+            represented=selected[0] + rejected[0],
+        )
         yield OVERALL, "selection", pd.concat([first, funnel_rate(selected, rejected)], axis=1)
 
 
