@@ -2,7 +2,7 @@
 
 from audit.runs.wiring import Wiring
 
-audit = Wiring(workflow.overwrite_configfiles, config, workflow.basedir)
+audit = Wiring(workflow, config)
 
 
 include: "workflow/rules/publish.smk"

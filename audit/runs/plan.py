@@ -6,6 +6,7 @@ therefore exists only if it is current, and file times play no part.
 
 import hashlib
 import json
+import platform
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +17,9 @@ from audit.catalog.steps import ARTIFACTS, STEPS
 from audit.config.loading import load_config
 from audit.config.settings import EVERY_SETTING, named_files, take_settings
 from audit.errors import AuditError
-from audit.runs.fingerprint import COMMON_LIBRARIES, code_digest, library_version
+from audit.runs.fingerprint import code_digest
 from audit.store.files import digest
+from audit.store.versions import COMMON_LIBRARIES, library_version
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class PlannedStep:
     step: Step
     settings: dict[str, Any]
     inputs: dict[str, Path]
+    code: str
     folder: Path
 
 
@@ -32,6 +35,7 @@ class Plan:
     def __init__(self, config_file: Path) -> None:
         self.config_file = config_file.absolute()
         self.config = load_config(config_file)
+        self.config_text = config_file.read_bytes()
         assert self.config.output
         self.output = self.config.output.resolve()
         self.work = self.output / "work"
@@ -58,15 +62,17 @@ class Plan:
             if name in step.reads
             or (step.reads_aggregates and ARTIFACTS[name].zone is not Zone.RECORDS)
         }
+        code = code_digest(step.name)
         identity = {
-            "code": code_digest(step.name),
+            "code": code,
+            "python": platform.python_version(),
             "libraries": [library_version(name) for name in (*COMMON_LIBRARIES, *step.libraries)],
             "settings": settings,
             "inputs": {name: path.parent.name for name, path in inputs.items()},
         }
         key = hashlib.sha256(json.dumps(identity, default=self._by_content).encode()).hexdigest()
         folder = self.work / step.name / key[:16]
-        self.steps[step.name] = PlannedStep(step, settings, inputs, folder)
+        self.steps[step.name] = PlannedStep(step, settings, inputs, code, folder)
         self.paths |= {artifact.name: folder / artifact.file for artifact in step.makes}
 
     def _hash_files(self, settings: dict[str, Any]) -> None:

@@ -1,31 +1,43 @@
-"""What the Snakefile asks of a plan: each rule's paths and command, and the run's last words."""
+"""What the Snakefile asks of a plan: each rule's paths and command."""
 
 import os
 import shlex
-import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
+
+from snakemake.io import ancient
 
 from audit.catalog.steps import ARTIFACTS, STEPS
 from audit.demo.location import prepare_demo
 from audit.errors import AuditError
-from audit.runs.orders import order_file, reported_problems, write_orders
+from audit.runs.endings import STOPPED
+from audit.runs.location import ROOT
+from audit.runs.orders import order_file
 from audit.runs.plan import Plan
-from audit.runs.summary import summarise
-from audit.store.files import RECEIPT, is_intact
+from audit.runs.problems import LOG
+from audit.runs.supervision import Supervisor
+from audit.runs.workspace import discard_damaged, refuse_occupied
+from audit.store.files import RECEIPT
 
 
 class Wiring:
-    def __init__(self, config_files: Sequence[Path], config: Mapping[str, Any], root: str) -> None:
+    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         try:
-            self.plan = Plan(_chosen_config(config_files, config, Path(root)))
+            self.plan = Plan(_chosen_config(workflow, config))
+            self._store = _store_as_named(self.plan)
+            # Each job on a cluster reads the Snakefile again, and must leave the store alone.
+            if workflow.is_main_process:
+                refuse_occupied(self.plan)
+                if not workflow.output_settings.dryrun:
+                    self._supervisor = Supervisor(self.plan, workflow)
+                discard_damaged(self.plan)
         except AuditError as error:
             sys.exit(str(error))
-        for planned in self.plan.steps.values():
-            if (planned.folder / RECEIPT).exists() and not is_intact(planned.folder):
-                shutil.rmtree(planned.folder)
+        except KeyboardInterrupt:
+            sys.exit(STOPPED)
 
     def inputs(self, step: str) -> Any:
         if step not in self.plan.steps:
@@ -34,42 +46,64 @@ class Wiring:
             )
         paths = self.plan.steps[step].inputs
         files = [path for name, path in paths.items() if not ARTIFACTS[name].is_folder]
-        return [str(path) for path in (*files, *sorted({p.parent / RECEIPT for p in files}))]
+        receipts = sorted({path.parent / RECEIPT for path in paths.values()})
+        return [ancient(self._named(path)) for path in (*files, *receipts)]
 
     def outputs(self, step: str) -> list[str]:
         if not (planned := self.plan.steps.get(step)):
             return []
         files = [artifact.file for artifact in planned.step.makes if not artifact.is_folder]
-        return [str(planned.folder / file) for file in (*files, RECEIPT)]
+        return [self._named(planned.folder / file) for file in (*files, RECEIPT)]
 
     def command(self, step: str) -> str:
-        order = order_file(self.plan, step) if step in self.plan.steps else ""
-        return _python("audit.steps", order) + " {threads}"
+        return self._python("audit.steps", step) + " {threads}"
 
     def everything(self) -> list[str]:
-        return [str(planned.folder / RECEIPT) for planned in self.plan.steps.values()]
+        return [self._named(planned.folder / RECEIPT) for planned in self.plan.steps.values()]
 
     def publish_command(self) -> str:
-        return _python("audit.runs.publishing", self.plan.config_file)
+        return self._python("audit.runs.publishing", "publish")
 
-    def start(self) -> None:
-        os.umask(0o077)
-        write_orders(self.plan)
+    def artifact(self, name: str) -> str:
+        """Give a result's path, for a rule of a workflow that uses this one as a module."""
+        return self._named(self.plan.paths[name])
 
-    def succeed(self) -> None:
-        print(summarise(self.plan), file=sys.stderr)
+    def _named(self, path: Path) -> str:
+        return str(self._store / path.relative_to(self.plan.work))
 
-    def fail(self) -> None:
-        print("\n".join(reported_problems(self.plan)), file=sys.stderr)
-
-
-def _chosen_config(config_files: Sequence[Path], config: Mapping[str, Any], root: Path) -> Path:
-    if "audit_file" in config:
-        return Path(config["audit_file"])
-    if len(config_files) > 1:
-        raise AuditError("An audit has one config file. Pass only one to --configfile.")
-    return Path(config_files[0]) if config_files else prepare_demo(root)
+    def _python(self, module: str, job: str) -> str:
+        order = order_file(self.plan, job)
+        words = shlex.join([sys.executable, "-P", "-m", module, str(order)])
+        # Libraries quote applicants' data in their messages, so those stay in the store.
+        command = f"> {shlex.quote(str(order.with_suffix(LOG)))} 2>&1 {words}"
+        return command.replace("{", "{{").replace("}", "}}")
 
 
-def _python(module: str, argument: object) -> str:
-    return shlex.join([sys.executable, "-P", "-m", module, str(argument)])
+def _chosen_config(workflow: Any, config: Mapping[str, Any]) -> Path:
+    given = dict(config)
+    files = []
+    if workflow.modifier.is_main_snakefile():
+        given, files = dict(workflow.config_settings.config), list(workflow.overwrite_configfiles)
+    elif "audit_file" not in given:
+        raise AuditError('Give the module its audit, as in config: {"audit_file": "audit.yaml"}.')
+    if name := str(given.pop("audit_file", "")):
+        files.append(unquote(name.removeprefix("file://")) if name.startswith("file://") else name)
+    if given:
+        raise AuditError(
+            f"Set {', '.join(given)} in the config file, and not with --config: "
+            "the file is the audit's record of its settings."
+        )
+    if len(files) > 1:
+        raise AuditError("An audit has one config file, and more were given. Name only one.")
+    return Path(files[0]) if files else prepare_demo(ROOT)
+
+
+def _store_as_named(plan: Plan) -> Path:
+    """Name the store without a brace, which Snakemake would take for a wildcard."""
+    for name in (str(plan.work), os.path.relpath(plan.work)):
+        if not {"{", "}"} & set(name):
+            return Path(name)
+    raise AuditError(
+        f"Snakemake cannot write to {plan.output}, because the path holds a brace. "
+        "Use hiring-audit run, or name another folder with output: in the config."
+    )

@@ -4,47 +4,93 @@ import json
 import os
 import shutil
 import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from audit.catalog.steps import STEPS
 from audit.config.settings import restore_settings
 from audit.errors import AuditError
-from audit.runs.orders import PROBLEM_SUFFIX
-from audit.store.files import digest, write_receipt
+from audit.runs.fingerprint import code_digest
+from audit.runs.problems import needing_space, reporting
+from audit.store.files import digest, is_intact, write_receipt
 from audit.store.job import Job
 
 
 def carry_out(order_file: Path, threads: int) -> None:
     order = json.loads(order_file.read_bytes())
     step = STEPS[order["step"]]
-    job = Job(
-        config=restore_settings(order["settings"]),
-        inputs={name: Path(path) for name, path in order["inputs"].items()},
-        makes={artifact.name: artifact for artifact in step.makes},
-        folder=Path(order["folder"]),
-        threads=threads,
-    )
-    shutil.rmtree(job.folder, ignore_errors=True)
-    job.folder.mkdir(parents=True)
-    for artifact in step.makes:
-        if artifact.is_folder:
-            job.path(artifact.name).mkdir()
-    import_module(f"audit.steps.{step.name}").run(job)
-    for name, planned in order["files"].items():
-        if digest(Path(name)) != planned:
-            raise AuditError(f"{Path(name).name} changed during the run. Run the audit again.")
-    write_receipt(job.folder)
+    inputs = {name: Path(path) for name, path in order["inputs"].items()}
+    with _building(Path(order["folder"])) as folder, _unchanged(order["files"], inputs):
+        job = Job(
+            config=restore_settings(order["settings"]),
+            inputs=inputs,
+            makes={artifact.name: artifact for artifact in step.makes},
+            folder=folder,
+            threads=threads,
+        )
+        for artifact in step.makes:
+            if artifact.is_folder:
+                job.path(artifact.name).mkdir()
+        import_module(f"audit.steps.{step.name}").run(job)
+        if unwritten := [name for name in job.makes if not job.path(name).exists()]:
+            raise RuntimeError(f"{step.name} did not write {', '.join(unwritten)}")
+        if code_digest(step.name) != order["code"]:
+            raise AuditError("hiring-audit's code changed during the run. Run the audit again.")
+
+
+@contextmanager
+def _building(folder: Path) -> Iterator[Path]:
+    """Give a folder that takes the result's place only once it is whole."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        TemporaryDirectory(prefix="partial-", dir=folder.parent) as partial,
+        needing_space(folder.parent),
+    ):
+        yield Path(partial)
+        write_receipt(Path(partial))
+        # A step that outlived a killed run may have put the same result there meanwhile.
+        if not is_intact(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+            Path(partial).rename(folder)
+
+
+@contextmanager
+def _unchanged(files: Mapping[str, str], inputs: Mapping[str, Path]) -> Iterator[None]:
+    """Refuse a result, or an error, that came from anything but the planned bytes."""
+    stamps = {name: _stamp(Path(name)) for name in files}
+    try:
+        yield
+    except Exception:
+        _check(files, stamps, inputs)
+        raise
+    _check(files, stamps, inputs)
+
+
+def _check(
+    files: Mapping[str, str], stamps: Mapping[str, int | None], inputs: Mapping[str, Path]
+) -> None:
+    for name, planned in files.items():
+        path = Path(name)
+        # The stamp catches an edit that was undone again while the step read the file.
+        if stamps[name] is None or _stamp(path) != stamps[name] or digest(path) != planned:
+            raise AuditError(f"{path.name} changed during the run. Run the audit again.")
+    for folder in {path.parent for path in inputs.values()}:
+        if not is_intact(folder):
+            raise AuditError(f"{folder} changed during the run. Run the audit again.")
+
+
+def _stamp(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
 
 
 def main() -> None:
     os.umask(0o077)
     order_file = Path(sys.argv[1])
-    try:
+    with reporting(order_file):
         carry_out(order_file, threads=int(sys.argv[2]))
-    except AuditError as error:
-        order_file.with_suffix(PROBLEM_SUFFIX).write_text(str(error), encoding="utf-8")
-        sys.exit(1)
 
 
 if __name__ == "__main__":

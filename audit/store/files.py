@@ -2,12 +2,16 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
 RECEIPT: Final = "receipt.json"
+
+# What file managers and office programs leave in a folder that was only looked at.
+_LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|~\$.*|\.~lock\..*#")
 
 
 def digest(path: Path) -> str:
@@ -19,7 +23,7 @@ def digest(path: Path) -> str:
 
 
 def folder_digests(folder: Path) -> dict[str, str]:
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    files = sorted(p for p in folder.rglob("*") if p.is_file() and not _LITTER.fullmatch(p.name))
     return {path.relative_to(folder).as_posix(): digest(path) for path in files}
 
 
@@ -41,10 +45,15 @@ def write_receipt(folder: Path) -> None:
         partial.write_text(json.dumps(digests, indent=1))
 
 
+def read_receipt(folder: Path) -> dict[str, str]:
+    receipt: dict[str, str] = json.loads((folder / RECEIPT).read_bytes())
+    return receipt
+
+
 def is_intact(folder: Path) -> bool:
     """Whether the folder's step finished, and every file is still as the step left it."""
     try:
-        receipt: dict[str, str] = json.loads((folder / RECEIPT).read_bytes())
-        return all(digest(folder / name) == recorded for name, recorded in receipt.items())
+        found = folder_digests(folder)
+        return found.pop(RECEIPT, None) is not None and found == read_receipt(folder)
     except (OSError, ValueError):
         return False

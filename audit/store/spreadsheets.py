@@ -1,4 +1,4 @@
-"""Write tables as CSV that spreadsheets open without running anything."""
+"""Write tables as CSV that spreadsheets open without running anything, and read them back."""
 
 import re
 from pathlib import Path
@@ -17,9 +17,19 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     )
 
 
+def read_csv(path: Path) -> pd.DataFrame:
+    """Read a delivered table as text, with empty fields null and `defuse` undone."""
+    table = pd.read_csv(path, dtype=str, keep_default_na=False, na_values=[""])
+    return table.map(_restore, na_action="ignore").astype("str").rename(columns=_restore)
+
+
 def defuse(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
     return _FORMULA_START.sub("'", text, count=1)
+
+
+def _restore(text: str) -> str:
+    return text[1:] if text == defuse(text[1:]) else text
 
 
 def _as_written(column: pd.Series) -> pd.Series:

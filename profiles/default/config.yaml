@@ -1,6 +1,9 @@
-# Results are stored by content, so Snakemake's own change tracking and locks are not needed.
+# Results are stored by content and a run holds its own lock, which dies with it. Snakemake's change
+# tracking and locks would only add re-runs, and a step to take after a crash.
 rerun-triggers: [mtime]
 rerun-incomplete: true
 drop-metadata: true
 nolock: true
 scheduler: greedy
+# Snakemake waits out one such span before it exits. Its default is a second.
+max-jobs-per-timespan: 10/20ms

@@ -1,20 +1,11 @@
 rule publish:
-    """Run the whole audit, then replace the reports with this run's."""
+    """Replace the reports with this run's."""
     default_target: True
     localrule: True
     input:
         audit.everything(),
+    threads: 1
+    resources:
+        mem_mb=200,
     shell:
         audit.publish_command()
-
-
-onstart:
-    audit.start()
-
-
-onsuccess:
-    audit.succeed()
-
-
-onerror:
-    audit.fail()

@@ -1,0 +1,1 @@
+"""What a run was made from, and what changed between two runs."""

@@ -1,0 +1,52 @@
+"""Follow Snakemake's log, and cut what reaches the terminal to a line a rule."""
+
+import logging
+from collections.abc import Callable
+
+from snakemake.logging import logger
+from snakemake_interface_logger_plugins.common import LogEvent
+
+
+class Console(logging.Handler):
+    """Notes how the run goes. Snakemake's log file still gets every message."""
+
+    def __init__(self, describe: Callable[[str], str], brief: bool) -> None:
+        super().__init__()
+        self.describe = describe
+        self.started = False
+        self.finished = False
+        self.stopped = False
+        self.errors: list[str] = []
+        self._begun = 0
+        self._total = 0
+        for handler in logger.handlers:
+            if brief and handler.name == "DefaultStreamHandler":
+                handler.addFilter(self._shorten)
+        logger.addHandler(self)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        event, facts, text = getattr(record, "event", None), vars(record), str(record.msg)
+        if event == LogEvent.WORKFLOW_STARTED:
+            self.started = True
+        elif event == LogEvent.RUN_INFO:
+            self._total = facts["stats"]["total"]
+        elif event == LogEvent.PROGRESS:
+            self.finished = facts["done"] == facts["total"]
+        elif record.levelno >= logging.ERROR:
+            self.errors.append(text)
+        elif text.startswith("Nothing to be done"):
+            self.finished = True
+        elif text.startswith(("Terminating processes", "Will exit after")):
+            self.stopped = True
+
+    def _shorten(self, record: logging.LogRecord) -> logging.LogRecord | bool:
+        event = getattr(record, "event", None)
+        if event == LogEvent.JOB_INFO:
+            self._begun += 1
+            rule = vars(record)["rule_name"]
+            line = f"[{self._begun:2}/{self._total}] {rule}: {self.describe(rule)}"
+            return logging.makeLogRecord({"msg": line})
+        if not self.started:
+            return event != LogEvent.WORKFLOW_STARTED
+        # Errors wait for the ending, which shows them unless a job explains itself.
+        return record.levelno == logging.WARNING

@@ -1,0 +1,90 @@
+"""The last words of a run: what it found and where, or what stopped it."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Final
+
+from audit.runs.orders import order_file
+from audit.runs.plan import Plan
+from audit.runs.problems import LOG, PROBLEM, is_full, no_space
+from audit.store.files import RECEIPT, digest
+
+STOPPED: Final = "The run was stopped. Run it again to carry on from the rules that had finished."
+_LOG_LINES: Final = 40
+
+
+def published(plan: Plan) -> str:
+    places = {
+        "Public brief": "public/brief.html",
+        "Restricted appendix": "restricted/appendix.html",
+        "Restricted tables": "restricted/tables",
+    }
+    paths = [
+        f"{title + ':':21}{_shown(plan.output / place)}"
+        for title, place in places.items()
+        if (plan.output / place).exists()
+    ]
+    return "\n\n".join(filter(None, ["\n".join(_findings(plan)), _log(plan, "publish"), "\n".join(paths)]))
+
+
+def not_published(plan: Plan, targets: Iterable[str]) -> str:
+    lines = [
+        f"The result of {name} is in {_shown(plan.steps[name].folder)}"
+        for name in sorted(targets)
+        if name in plan.steps
+    ]
+    return "\n".join([*lines, "The reports were not refreshed. Run with no rule's name for that."])
+
+
+def failed(plan: Plan, snakemake_errors: Sequence[str]) -> str:
+    """Explain a failure. What the auditor can mend comes last."""
+    crashes, problems = [], []
+    for name in (*plan.steps, "publish"):
+        order = order_file(plan, name)
+        if (problem := order.with_suffix(PROBLEM)).exists() and problem.stat().st_size:
+            problems.append(problem.read_text(encoding="utf-8"))
+        elif order.with_suffix(LOG).exists() and not _is_done(plan, name):
+            crashes.append(_crash(plan, name))
+    if not problems and is_full(plan.work):
+        return no_space(plan.output)
+    if not problems and (changed := _changed_inputs(plan)):
+        return f"{changed[0].name} changed during the run. Run the audit again."
+    return "\n\n".join([*crashes, *dict.fromkeys(problems)] or snakemake_errors or [STOPPED])
+
+
+def _findings(plan: Plan) -> list[str]:
+    return []
+
+
+def _crash(plan: Plan, name: str) -> str:
+    log = _log(plan, name)
+    cause = (
+        "met an error that hiring-audit does not expect. Please report it, after checking the "
+        "lines above for applicants' data"
+        if "Traceback (most recent call last)" in log
+        else "was killed, perhaps for want of memory. Run the audit again, with fewer --cores"
+    )
+    place = _shown(order_file(plan, name).with_suffix(LOG))
+    return "\n".join([*log.splitlines()[-_LOG_LINES:], f"The rule {name} {cause}. Log: {place}"])
+
+
+def _is_done(plan: Plan, name: str) -> bool:
+    return name in plan.steps and (plan.steps[name].folder / RECEIPT).exists()
+
+
+def _changed_inputs(plan: Plan) -> list[Path]:
+    """A cluster's jobs plan for themselves, so an edit makes them fail before their step starts."""
+    changed = [p for p, was in plan.file_digests.items() if not p.exists() or digest(p) != was]
+    config = plan.config_file
+    return changed if config.exists() and config.read_bytes() == plan.config_text else [config]
+
+
+def _log(plan: Plan, name: str) -> str:
+    log = order_file(plan, name).with_suffix(LOG)
+    return log.read_text(encoding="utf-8", errors="replace").strip() if log.exists() else ""
+
+
+def _shown(path: Path) -> Path:
+    """Shorten a path, unless Snakemake has left the folder that the auditor is in."""
+    here = Path.cwd()
+    return path.relative_to(here) if here.name != "work" and path.is_relative_to(here) else path

@@ -1,0 +1,10 @@
+"""Where the package and its workflow are installed."""
+
+from pathlib import Path
+from typing import Final
+
+PACKAGE: Final = Path(__file__).resolve().parents[1]
+# A wheel carries the workflow inside the package. A checkout has it beside the package.
+ROOT: Final = PACKAGE / "bundled" if (PACKAGE / "bundled").exists() else PACKAGE.parent
+SNAKEFILE: Final = ROOT / "Snakefile"
+PROFILES: Final = ROOT / "profiles"

@@ -1,0 +1,67 @@
+"""See one run through: hold its lock, hand out its orders, and have the last word."""
+
+import atexit
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+from audit.runs import endings
+from audit.runs.console import Console
+from audit.runs.manifests import describe
+from audit.runs.orders import order_file, write_order, write_orders
+from audit.runs.plan import Plan
+from audit.runs.problems import LOG, needing_space
+from audit.runs.workspace import claim
+
+
+class Supervisor:
+    def __init__(self, plan: Plan, workflow: Any) -> None:
+        self._plan = plan
+        self._workflow = workflow
+        self._alone = workflow.modifier.is_main_snakefile()
+        with needing_space(plan.output):
+            self._lock = claim(plan.output)
+            if self._alone:
+                _keep_private()
+            self._hand_out_orders()
+        asked = workflow.output_settings
+        self._brief = self._alone and not (asked.verbose or asked.printshellcmds or asked.debug_dag)
+        self._console = Console(lambda rule: workflow.get_rule(rule).docstring or "", self._brief)
+        # Snakemake's own hooks skip modules and idle runs, and it prints more after them.
+        atexit.register(self._end)
+
+    def _hand_out_orders(self) -> None:
+        plan = self._plan
+        publish = order_file(plan, "publish")
+        shutil.rmtree(publish.parent, ignore_errors=True)
+        write_orders(plan)
+        sources = {artifact.destination.as_posix(): path for artifact, path in plan.delivered()}
+        write_order(publish, {"output": plan.output, "sources": sources, "manifest": describe(plan)})
+
+    def _end(self) -> None:
+        if self._console.started and (words := self._last_words()):
+            print(f"\n{words}", file=sys.stderr)
+
+    def _last_words(self) -> str:
+        console = self._console
+        if console.stopped:
+            return endings.STOPPED
+        if console.errors or not console.finished:
+            if console.errors or self._alone:
+                return endings.failed(self._plan, console.errors if self._brief else [])
+            return ""
+        if order_file(self._plan, "publish").with_suffix(LOG).exists():
+            return endings.published(self._plan)
+        if self._alone:
+            asked = self._workflow.dag_settings
+            return endings.not_published(self._plan, {*asked.targets, *asked.until})
+        return ""
+
+
+def _keep_private() -> None:
+    os.umask(0o077)
+    if (own := Path(".snakemake")).is_dir() and own.stat().st_uid == os.getuid():
+        for path in (own, *own.glob("log"), *own.glob("log/*")):
+            path.chmod(path.stat().st_mode & 0o700)

@@ -1,0 +1,80 @@
+"""Claim a run's output folder, and make its store safe to build on."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from audit.catalog.steps import ARTIFACTS
+from audit.errors import AuditError
+from audit.runs.plan import Plan
+from audit.runs.publishing import FOLDERS, MANIFEST, finish_publishing, published_digests
+from audit.store.files import RECEIPT, is_intact
+
+
+def make_work_folder(output: Path) -> Path:
+    work = output / "work"
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+        work.mkdir(mode=0o700, exist_ok=True)
+        work.chmod(0o700)
+    except OSError as error:
+        raise AuditError(
+            f"The output folder {output} cannot be written to: {error.strerror}. "
+            "Mend that, or name another folder with output: in the config."
+        ) from error
+    return work
+
+
+def claim(output: Path) -> FileLock:
+    """Take the output folder's lock, which the system frees however this process ends."""
+    lock = FileLock(make_work_folder(output) / "lock", mode=0o600, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout as error:
+        raise AuditError(
+            f"Another run is using {output}. Wait for it to end, then try again."
+        ) from error
+    finish_publishing(output)
+    return lock
+
+
+def refuse_occupied(plan: Plan) -> None:
+    """Refuse to replace folders that hold the audit's inputs, or that no run made."""
+    remedy = "Move it, or name another folder with output: in the config."
+    for path in (plan.config_file, *plan.file_digests):
+        for folder in FOLDERS:
+            if path.resolve().is_relative_to(plan.output / folder):
+                raise AuditError(f"{path} is inside {folder}/, which each run replaces. {remedy}")
+        if plan.output.is_relative_to(path.resolve()):
+            raise AuditError(
+                f"The output folder is inside {path}, which the audit reads. "
+                "Name another folder with output: in the config."
+            )
+    for folder in (plan.output / name for name in FOLDERS):
+        if folder.is_symlink() or folder.is_file():
+            raise AuditError(f"{folder} is not a plain folder, and each run replaces it. {remedy}")
+    if not (plan.output / MANIFEST).exists():
+        ours = [artifact.destination for artifact in ARTIFACTS.values() if artifact.delivered]
+        for name in published_digests(plan.output):
+            if not any(Path(name).is_relative_to(destination) for destination in ours):
+                raise AuditError(
+                    f"{plan.output / name} was not made by an audit, and each run replaces the "
+                    f"folder that it is in. {remedy}"
+                )
+
+
+def discard_damaged(plan: Plan) -> None:
+    """Drop results that are not as their step left them, so that they are made again."""
+    for planned in plan.steps.values():
+        if not (planned.folder / RECEIPT).exists():
+            continue
+        if not is_intact(planned.folder):
+            shutil.rmtree(planned.folder)
+            continue
+        # Snakemake fails a job whose input is dated in the future.
+        for path in planned.folder.iterdir():
+            if path.stat().st_mtime > time.time():
+                os.utime(path)
