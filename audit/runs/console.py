@@ -1,6 +1,7 @@
 """Follow Snakemake's log, and cut what reaches the terminal to a line a rule."""
 
 import logging
+import threading
 from collections.abc import Callable
 
 from snakemake.logging import logger
@@ -13,6 +14,7 @@ class Console(logging.Handler):
     def __init__(self, describe: Callable[[str], str], brief: bool) -> None:
         super().__init__()
         self.describe = describe
+        self.brief = brief
         self.started = False
         self.finished = False
         self.stopped = False
@@ -32,6 +34,8 @@ class Console(logging.Handler):
             self._total = facts["stats"]["total"]
         elif event == LogEvent.PROGRESS:
             self.finished = facts["done"] == facts["total"]
+            if self.finished and self.brief:
+                _cancel_timers()
         elif record.levelno >= logging.ERROR:
             self.errors.append(text)
         elif text.startswith("Nothing to be done"):
@@ -50,3 +54,10 @@ class Console(logging.Handler):
             return event != LogEvent.WORKFLOW_STARTED
         # Errors wait for the ending, which shows them unless a job explains itself.
         return record.levelno == logging.WARNING
+
+
+def _cancel_timers() -> None:
+    """Spare a finished run the second that Snakemake's rate limiter would keep it waiting."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()

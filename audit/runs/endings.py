@@ -4,10 +4,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Final
 
+from audit.findings.model import Findings
+from audit.render.sentences import headlines
 from audit.runs.orders import order_file
 from audit.runs.plan import Plan
 from audit.runs.problems import LOG, PROBLEM, is_full, no_space
 from audit.store.files import RECEIPT, digest
+from audit.store.results import Results
 
 STOPPED: Final = "The run was stopped. Run it again to carry on from the rules that had finished."
 _LOG_LINES: Final = 40
@@ -24,7 +27,9 @@ def published(plan: Plan) -> str:
         for title, place in places.items()
         if (plan.output / place).exists()
     ]
-    return "\n\n".join(filter(None, ["\n".join(_findings(plan)), _log(plan, "publish"), "\n".join(paths)]))
+    return "\n\n".join(
+        filter(None, ["\n".join(_findings(plan)), _log(plan, "publish"), "\n".join(paths)])
+    )
 
 
 def not_published(plan: Plan, targets: Iterable[str]) -> str:
@@ -49,11 +54,11 @@ def failed(plan: Plan, snakemake_errors: Sequence[str]) -> str:
         return no_space(plan.output)
     if not problems and (changed := _changed_inputs(plan)):
         return f"{changed[0].name} changed during the run. Run the audit again."
-    return "\n\n".join([*crashes, *dict.fromkeys(problems)] or snakemake_errors or [STOPPED])
+    return "\n\n".join([*crashes, *dict.fromkeys(problems)] or snakemake_errors)
 
 
 def _findings(plan: Plan) -> list[str]:
-    return []
+    return headlines(Results(plan.config, plan.paths).model("findings", Findings))
 
 
 def _crash(plan: Plan, name: str) -> str:

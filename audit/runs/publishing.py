@@ -34,7 +34,9 @@ def publish(output: Path, sources: Mapping[str, Path], manifest: dict[str, Any])
     try:
         with needing_space(output):
             _stage(partial, files, text)
-            _set_aside(output, [name for name in strays(output) if found[name] != outputs.get(name)])
+            _set_aside(
+                output, [name for name in strays(output) if found[name] != outputs.get(name)]
+            )
             partial.rename(output / STAGING / "ready")
     finally:
         finish_publishing(output)

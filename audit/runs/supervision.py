@@ -38,7 +38,9 @@ class Supervisor:
         shutil.rmtree(publish.parent, ignore_errors=True)
         write_orders(plan)
         sources = {artifact.destination.as_posix(): path for artifact, path in plan.delivered()}
-        write_order(publish, {"output": plan.output, "sources": sources, "manifest": describe(plan)})
+        write_order(
+            publish, {"output": plan.output, "sources": sources, "manifest": describe(plan)}
+        )
 
     def _end(self) -> None:
         if self._console.started and (words := self._last_words()):
@@ -49,9 +51,7 @@ class Supervisor:
         if console.stopped:
             return endings.STOPPED
         if console.errors or not console.finished:
-            if console.errors or self._alone:
-                return endings.failed(self._plan, console.errors if self._brief else [])
-            return ""
+            return endings.failed(self._plan, console.errors if self._brief else [])
         if order_file(self._plan, "publish").with_suffix(LOG).exists():
             return endings.published(self._plan)
         if self._alone:

@@ -5,5 +5,3 @@ rerun-incomplete: true
 drop-metadata: true
 nolock: true
 scheduler: greedy
-# Snakemake waits out one such span before it exits. Its default is a second.
-max-jobs-per-timespan: 10/20ms
