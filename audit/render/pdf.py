@@ -45,8 +45,8 @@ def to_pdf(document: Document) -> bytes:
     date = document.date or _NO_DATE
     content |= {"families": families, "width": TEXT_WIDTH, "date": [*date.timetuple()[:3]]}
     made = typst.Compiler(
-        TEMPLATE.read_bytes(),
-        font_paths=sorted({str(font.path.parent) for font in fonts()}),
+        TEMPLATE,
+        font_paths=sorted({font.path.parent for font in fonts()}),
         ignore_system_fonts=True,
         sys_inputs={"document": json.dumps(content)},
     ).compile(pdf_standards=["a-2a", "ua-1"])
