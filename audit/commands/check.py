@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Final
@@ -9,16 +10,19 @@ from typing import Any, Final
 import pandas as pd
 from pydantic import BaseModel
 
+from audit.actions.plan import ActionPlan
 from audit.catalog.steps import ARTIFACTS, STEPS
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
-from audit.config.loading import load_config
+from audit.config.loading import load_config, load_yaml
 from audit.config.settings import EVERY_SETTING, named_files, take_settings
 from audit.counting.table import OUTCOMES, tally
 from audit.errors import AuditError
 from audit.intake.drafting.columns import GUESS
 from audit.intake.problems import Problems
 from audit.intake.reconciliation import CohortAccounts, Reconciliation
+from audit.intake.values import parse_numbers
 from audit.labels.summary import LabelSummary
+from audit.proxies.features import type_features
 from audit.render.formats import count, plural
 from audit.store.job import Job
 
@@ -79,7 +83,22 @@ def _rehearse(job: _Rehearsal) -> list[str]:
             with problems.gathered():
                 import_module(f"audit.steps.{step.name}").run(job)
         unmade |= {artifact.name for artifact in step.makes if not job.has(artifact.name)}
+    if job.config.screener and job.has("features"):
+        with problems.gathered():
+            _try_features(job)
+    if job.config.actions and job.config.actions not in absent:
+        with problems.gathered():
+            load_yaml(job.config.actions, ActionPlan)
     return problems.found
+
+
+def _try_features(job: _Rehearsal) -> None:
+    config, screener = job.config, job.config.screener
+    assert screener
+    decided = job.table("outcomes")[screener.stage].isin(OUTCOMES[:2]).to_numpy()
+    raw = job.table("features").set_axis(job.table("people")["line"])[decided]
+    parse = partial(parse_numbers, file_name=config.export_name, decimal_mark=config.decimal_mark)
+    type_features(raw[screener.features], screener.types, parse)
 
 
 def _describe(job: _Rehearsal) -> Iterator[str]:

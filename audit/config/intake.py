@@ -24,7 +24,8 @@ RESERVED_NAMES: Final = frozenset(
         impact_ratio below_four_fifths sparse conflict finding status reference p odds_ratio
         crude_odds_ratio homogeneity_p fnr_before fnr_after changed cases pairs unpaired
         agreement alpha kappa reviewed unresolved reason against verdict ratio difference z pattern
-        comparisons band strata measure decided worst_ratio best_ratio""",
+        comparisons band strata measure decided worst_ratio best_ratio feature agreed poor auc
+        candidate term selected_reviewed rejected_reviewed labelled_people""",
     )
 )
 

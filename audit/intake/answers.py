@@ -118,7 +118,8 @@ def _numbers(
 
     meant = _recode(column, meaning)
     declined = translate(meant, lambda answer: answer == DECLINED, bool)
-    text = meant.mask(declined | (meant == MISSING))
+    text = meant.cat.set_categories(meant.cat.categories.difference([DECLINED, MISSING]))
+    text.attrs = column.attrs
     remedy = f"Correct it, or list it under declined, missing or rename in groups.{name}."
     numbers = parse_numbers(text, file_name, decimal_mark, remedy=remedy)
     if group.is_career_gap(name) and (numbers < 0).any():

@@ -20,8 +20,7 @@ def check_ids(ids: pd.Series, file_name: str) -> None:
             f"{place(file_name, ids)}: no id on {name_rows(ids.index[ids.isna()])}. Fill it in, or "
             "delete the row if it is a total or a footnote."
         )
-    if pc.count_distinct(pa.array(ids.astype("str"))).as_py() < len(ids):
-        repeated = ids[ids.duplicated(keep=False)]
+    if _may_repeat(ids) and len(repeated := ids[ids.duplicated(keep=False)]):
         remedy = (
             "If these are the same application, add duplicates to the config with the row to "
             "keep: identical, earliest, latest or furthest. If one person applied for several "
@@ -33,6 +32,23 @@ def check_ids(ids: pd.Series, file_name: str) -> None:
             f"{place(file_name, ids)}: {name_rows(repeated.index)} share an id with another row, "
             f"such as {quote(repeated.iloc[0])}. {remedy}"
         )
+
+
+def _may_repeat(ids: pd.Series) -> bool:
+    """Sort a hash of each id, which for millions is several times quicker than a hash table."""
+    text = pa.table({"id": ids.astype("str")})["id"]
+    words = -(-pc.max(pc.binary_length(text)).as_py() // 8)
+    if words > 8:
+        return True
+    hashes = []
+    for chunk in filter(len, text.chunks):
+        padded = pc.ascii_lpad(chunk, 8 * words).buffers()[2]
+        mixed = np.zeros(len(chunk), dtype=np.uint64)
+        for word in np.frombuffer(padded, np.uint64, words * len(chunk)).reshape(-1, words).T:
+            mixed = pd.util.hash_array(mixed ^ word)
+        hashes.append(mixed)
+    ordered = np.sort(np.concatenate(hashes))
+    return bool((ordered[1:] == ordered[:-1]).any())
 
 
 def find_duplicates(export: Export, config: AuditConfig, outcomes: pd.DataFrame) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Final
 
 import numpy as np
@@ -67,21 +68,25 @@ def parse_numbers(
 
     A blank is NaN, and 62% is 0.62.
     """
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        column = column.astype("str")
-    # Outside comma-separated files, 1.234 may be a thousand and more.
-    point_is_usual = column.attrs.get("delimiter", ",") != ";"
-    if decimal_mark == "point" or (decimal_mark is None and point_is_usual):
-        try:
-            plain = pc.cast(pa.array(column, pa.large_string()), pa.float64())
-            numbers = pd.Series(
-                plain.to_numpy(zero_copy_only=False), column.index, name=column.name
-            )
-            if not np.isinf(numbers).any():
-                return numbers
-        except pa.ArrowInvalid:
-            pass
+    if decimal_mark == "point" or (decimal_mark is None and _point_is_usual(column)):
+        with suppress(pa.ArrowInvalid):
+            plain = _parse_plain(column)
+            if not np.isinf(plain).any():
+                return pd.Series(plain, column.index, name=column.name)
     return _parse_written(column, file_name, decimal_mark, remedy)
+
+
+def _point_is_usual(column: pd.Series) -> bool:
+    """Where commas do not separate the fields, 1.234 may be a thousand and more."""
+    return bool(column.attrs.get("delimiter", ",") == ",")
+
+
+def _parse_plain(column: pd.Series) -> np.ndarray:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        values = _parse_plain(column.cat.categories.astype("str").to_series())
+        return np.asarray(np.append(values, np.nan)[column.cat.codes])
+    numbers = pc.cast(pa.array(column, pa.large_string()), pa.float64())
+    return np.asarray(numbers.to_numpy(zero_copy_only=False))
 
 
 def _parse_written(column: pd.Series, file_name: str, mark: str | None, remedy: str) -> pd.Series:
@@ -100,7 +105,7 @@ def _parse_written(column: pd.Series, file_name: str, mark: str | None, remedy: 
     remedy = remedy or "Correct it, or leave it blank."
     refuse(~(fits["point"] | fits["comma"]), f", which is not a number. {remedy}")
     if mark is None and fits["point"].all() and fits["comma"].all():
-        unsure = "," if column.attrs.get("delimiter", ",") != ";" else "[.,]"
+        unsure = "," if _point_is_usual(column) else "[.,]"
         refuse(
             text.str.contains(unsure),
             ", where the mark could separate decimals or thousands. "

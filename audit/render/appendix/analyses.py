@@ -3,11 +3,20 @@
 Nothing here depends on the actions, so that editing them redraws no chart.
 """
 
-from audit.render.appendix import estimates, findings, job_relatedness, limits, rates
+from audit.render.appendix import (
+    cohorts,
+    estimates,
+    findings,
+    job_relatedness,
+    limits,
+    population,
+    rates,
+    taxonomy,
+)
 from audit.render.appendix.parts import Parts, gather
 from audit.store.results import Results
 
-TOPICS = (job_relatedness, findings, rates, limits, estimates)
+TOPICS = (population, taxonomy, job_relatedness, findings, rates, cohorts, limits, estimates)
 
 
 def compose_analyses(results: Results) -> Parts:
