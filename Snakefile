@@ -5,7 +5,18 @@ from audit.runs.wiring import Wiring
 audit = Wiring(workflow, config)
 
 
-include: "workflow/rules/publish.smk"
+rule publish:
+    """Replace the reports with this run's."""
+    localrule: True
+    input:
+        audit.everything(),
+    threads: 1
+    resources:
+        mem_mb=200,
+    shell:
+        audit.publish_command()
+
+
 include: "workflow/rules/intake.smk"
 include: "workflow/rules/labels.smk"
 include: "workflow/rules/counting.smk"
