@@ -1,67 +1,76 @@
-"""Find the applicant behind each reviewed case."""
+"""Give each applicant a label and a weight, and sum up what the labels can support."""
 
-from typing import Final
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from audit.errors import AuditError, name_rows
-from audit.labels.ids import as_spreadsheet_number, locate
-from audit.labels.key import PacketKey
+from audit.config.model import AuditConfig
+from audit.counting.table import LABELS
+from audit.labels.applicants import Applicants, coverage_by_cell, weigh_labels
+from audit.labels.key import PacketKey, read_key
+from audit.labels.matching import find_applicants
+from audit.labels.summary import LabelSummary, Provenance
+from audit.labels.verdicts import QUALIFIED, UNQUALIFIED, UNREVIEWED, parse_verdicts
 
-_TOKEN: Final = r"T-\w{5}-\w{5}"
+
+@dataclass(frozen=True)
+class Joined:
+    labels: pd.DataFrame
+    coverage: pd.DataFrame
+    summary: LabelSummary
 
 
-def find_applicants(cases: pd.DataFrame, ids: pd.Series, key: PacketKey | None) -> np.ndarray:
-    """Give each case's position among the applicants, or -1 if it is outside the audit."""
-    if key:
-        wanted = cases["id"].map({t: i for batch in key.batches for t, i in batch.ids.items()})
-        _refuse(
-            cases[wanted.isna()],
-            "is not a token in the packet's key. Restore the token, or check that "
-            "qualification.key is the key of these sheets.",
-        )
-        positions: np.ndarray = pd.Index(ids).get_indexer(wanted)
+def join_labels(
+    config: AuditConfig,
+    people: pd.DataFrame,
+    cells: pd.DataFrame,
+    outcomes: pd.DataFrame,
+    label_answers: pd.DataFrame,
+    cases: pd.DataFrame | None,
+) -> Joined:
+    """Join the adjudicated cases or, without any, read the export's own column of labels."""
+    stage = config.labelled_stage
+    assert stage
+    key = read_key(config.packet_key) if config.packet_key else None
+    unmatched: list[str] = []
+    if cases is None:
+        answers = label_answers.iloc[:, 0].set_axis(people["line"])
+        label = parse_verdicts(answers, config.verdict_words, config.export_name)
     else:
-        wanted = cases["id"]
-        positions = locate(wanted, ids)
-    if (lost := positions < 0).any():
-        _refuse(
-            cases[lost & wanted.str.fullmatch(_TOKEN)],
-            "is a packet's token. Set qualification.key to the key.json written with the packet.",
-        )
-        _refuse(
-            cases[lost & as_spreadsheet_number(wanted).isin(as_spreadsheet_number(ids))],
-            "matches an applicant only as a number. A spreadsheet may have dropped leading zeros. "
-            "Format the ids as text and write them as the export does.",
-        )
-    if lost.all():
-        _refuse(cases, "belongs to no audited applicant, nor does any other. Use the export's ids.")
-    _refuse(
-        cases[~lost & pd.Index(positions).duplicated(keep=False)],
-        "is also written with other capitals. Write each id as the export does.",
+        label, unmatched = _match(cases, people["id"], key)
+    label = label.set_axis(people.index).astype(pd.CategoricalDtype(LABELS))
+
+    applicants = Applicants(people, cells, outcomes[stage], label)
+    weights = weigh_labels(applicants, config.sampled_fractions, key)
+    coverage = coverage_by_cell(applicants, weights.values)
+    provenance: Provenance = "attested" if config.labels_attested else "unknown"
+    in_use = weights.values[applicants.decided & label.isin([QUALIFIED, UNQUALIFIED])]
+    unrepresented = coverage.loc[coverage["labelled_people"] == 0, ["selected", "rejected"]]
+    summary = LabelSummary(
+        stage=stage,
+        source="column" if cases is None else "reviews",
+        provenance="packet" if key else provenance,
+        selected=applicants.coverage("selected"),
+        rejected=applicants.coverage("rejected"),
+        undecided=int(people["people"][~applicants.decided & (label != UNREVIEWED)].sum()),
+        unmatched=len(unmatched),
+        unmatched_places=unmatched[:3],
+        unrepresented=int(unrepresented.to_numpy().sum()),
+        weighting=weights.weighting,
+        weighted=len(np.unique(in_use.round(6))) > 1,
+        withheld_for=weights.withheld.cause if weights.withheld else None,
+        withheld=weights.withheld.reason if weights.withheld else None,
+        draw=weights.draw,
     )
-    return positions
+    return Joined(pd.DataFrame({"label": label, "weight": weights.values}), coverage, summary)
 
 
-def packet_design(ids: pd.Series, key: PacketKey) -> pd.DataFrame:
-    """Give each applicant's batch (-1 if not drawn) and the people that each one stands for."""
-    drawn = pd.DataFrame(
-        [
-            (applicant, number, batch.population / len(batch.ids))
-            for number, batch in enumerate(key.batches)
-            for applicant in batch.ids.values()
-        ],
-        columns=["id", "batch", "weight"],
-    )
-    design = drawn.set_index("id").reindex(ids).reset_index(drop=True)
-    return design.fillna({"batch": -1, "weight": 0}).astype({"batch": "int64"})
-
-
-def _refuse(cases: pd.DataFrame, problem: str) -> None:
-    if len(cases):
-        rows = cases[cases["file"] == cases["file"].min()].sort_values("line")
-        first = rows.iloc[0]
-        raise AuditError(
-            f'{first["file"]}, {name_rows(rows["line"].tolist())}: the id "{first["id"]}" {problem}'
-        )
+def _match(
+    cases: pd.DataFrame, ids: pd.Series, key: PacketKey | None
+) -> tuple[pd.Series, list[str]]:
+    """Give each applicant's label, and the places of reviews that belong to nobody."""
+    cases = cases.set_axis(find_applicants(cases, ids, key))
+    label = cases["label"][cases.index >= 0].reindex(range(len(ids)), fill_value=UNREVIEWED)
+    lost = cases[cases.index < 0].sort_values(["file", "line"])
+    return label, [f"{case.file}, row {case.line}" for case in lost.itertuples()]

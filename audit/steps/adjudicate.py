@@ -4,30 +4,28 @@ from pathlib import Path
 
 import pandas as pd
 
+from audit.config.model import AuditConfig
 from audit.intake.tables import read_table
+from audit.labels import reviews
 from audit.labels.adjudication import adjudicate
-from audit.labels.reviews import (
-    gather_reviews,
-    gather_rulings,
-    known_headers,
-    list_files,
-    refuse_if_replaced,
-)
+from audit.labels.summary import ReviewSummary
 from audit.store.job import Job
 
 
 def run(job: Job) -> None:
-    config = job.config
     # A step's folder is OUTPUT/work/STEP/HASH.
-    refuse_if_replaced([*config.review_paths, *config.ruling_paths], job.folder.parents[2])
-
-    def read(paths: list[Path]) -> dict[str, pd.DataFrame]:
-        headers = known_headers(config.id)
-        return {name: read_table(path, [], headers) for name, path in list_files(paths).items()}
-
-    cases, summary = adjudicate(
-        gather_reviews(read(config.review_paths), config.id, config.verdict_words),
-        gather_rulings(read(config.ruling_paths), config.id, config.verdict_words),
-    )
+    cases, summary = resolve(job.config, output=job.folder.parents[2])
     job.write_table("verdicts", cases)
     job.write_model("review_summary", summary)
+
+
+def resolve(config: AuditConfig, output: Path) -> tuple[pd.DataFrame, ReviewSummary]:
+    def read(paths: list[Path]) -> dict[str, pd.DataFrame]:
+        reviews.refuse_if_replaced(paths, output)
+        files, headers = reviews.list_files(paths), reviews.known_headers(config.id)
+        return {name: read_table(path, [], headers) for name, path in files.items()}
+
+    return adjudicate(
+        reviews.gather_reviews(read(config.review_paths), config.id, config.verdict_words),
+        reviews.gather_rulings(read(config.ruling_paths), config.id, config.verdict_words),
+    )

@@ -2,7 +2,7 @@
 
 from audit.cells import Taxonomy
 from audit.labels.agreement import agreement_by_group
-from audit.labels.joining import find_applicants
+from audit.labels.matching import find_applicants
 from audit.labels.key import read_key
 from audit.store.job import Job
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from audit.config.labels import Sampled
 from audit.counting.table import LABELS, OUTCOMES
-from audit.labels.joining import packet_design
+from audit.labels.matching import packet_design
 from audit.labels.key import PacketKey, population_digest
 from audit.labels.summary import Coverage, Draw, Weighting
 from audit.labels.verdicts import QUALIFIED, UNQUALIFIED, UNREVIEWED

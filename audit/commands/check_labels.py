@@ -1,0 +1,47 @@
+"""The part of `check` that reads the reviews, the rubric and the actions file."""
+
+import pandas as pd
+
+from audit.actions.plan import ActionPlan
+from audit.config.loading import load_yaml
+from audit.config.model import AuditConfig
+from audit.intake.population import Population
+from audit.intake.problems import Problems
+from audit.labels.joining import join_labels
+from audit.labels.rubric import read_rubric
+from audit.steps.adjudicate import resolve
+
+
+def check_labels(config: AuditConfig, population: Population, cells: pd.DataFrame) -> list[str]:
+    """Raise every problem found, or give lines that say what the labels will support."""
+    problems, lines = Problems(), []
+    with problems.gathered():
+        if config.actions:
+            load_yaml(config.actions, ActionPlan)
+    with problems.gathered():
+        if config.rubric_file:
+            read_rubric(config.rubric_file)
+    with problems.gathered():
+        if config.labelled_stage:
+            lines = _describe(config, population, cells)
+    problems.raise_any()
+    return lines
+
+
+def _describe(config: AuditConfig, population: Population, cells: pd.DataFrame) -> list[str]:
+    assert config.output
+    cases = resolve(config, config.output)[0] if config.review_paths else None
+    summary = join_labels(
+        config, population.people, cells, population.outcomes, population.label_answers, cases
+    ).summary
+    lines = [f"{summary.labelled:,} of {summary.decided:,} decisions at {summary.stage} have a label."]
+    if unresolved := summary.selected.unresolved + summary.rejected.unresolved:
+        lines.append(f"Disagreements with no ruling: {unresolved:,}.")
+    if summary.unmatched:
+        lines.append(
+            f"Reviewed ids that are not among the audited applicants: {summary.unmatched:,} "
+            f"(first: {summary.unmatched_places[0]})."
+        )
+    if summary.withheld:
+        lines.append(f"False-negative rates will be withheld. {summary.withheld}")
+    return lines
