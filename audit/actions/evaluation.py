@@ -1,7 +1,6 @@
 """Say where each action stands."""
 
 import datetime
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -11,7 +10,6 @@ from audit.actions.plan import Action, ActionPlan, Verification
 from audit.actions.status import ActionResult, ActionStatus, Check, Result
 from audit.actions.subjects import Subject, as_tabulated, find_subjects, subjects_of
 from audit.actions.verification import Evidence
-from audit.cells import Taxonomy
 from audit.errors import AuditError
 from audit.findings.model import Findings
 
@@ -28,11 +26,13 @@ class Evaluation:
     stages: list[str]
     as_of: datetime.date | None
     file_name: str
+    has_career_gap: bool = False
 
     def status(self, plan: ActionPlan) -> ActionStatus:
         listed = {name for action in plan.actions for name in action.findings}
         subjects = find_subjects(listed, self.findings, self.evidence.taxonomy, self.stages)
         review = plan.re_review
+        default_task = _CAREER_BREAK_TASK if self.has_career_gap else _GENERAL_TASK
         return ActionStatus(
             as_of=self.as_of,
             actions=[self._judge(n, action, subjects) for n, action in enumerate(plan.actions, 1)],
@@ -41,7 +41,7 @@ class Evaluation:
             re_review=review,
             re_review_overdue=self._overdue(review.due, review.done, None) if review else None,
             next_evaluation=plan.next_evaluation,
-            advocacy_task=plan.advocacy.task or default_task(self.evidence.taxonomy),
+            advocacy_task=plan.advocacy.task or default_task,
             advocacy_contact=plan.advocacy.contact,
         )
 
@@ -110,8 +110,3 @@ class Evaluation:
             return None
         finished = result == "met" or (done and done <= self.as_of and result != "not met")
         return due < self.as_of and not finished
-
-
-def default_task(taxonomy: Taxonomy) -> str:
-    about_gaps = any(re.search("gap|break", group, re.IGNORECASE) for group in taxonomy.groups)
-    return _CAREER_BREAK_TASK if about_gaps else _GENERAL_TASK

@@ -65,7 +65,8 @@ def list_re_reviews(
 def _rule(labelled: bool, rescored: bool) -> str:
     cases = [
         *["was judged qualified but was rejected"] * labelled,
-        *["was rejected but passes when scored again without details that can stand in for a group"] * rescored,
+        *["was rejected but passes when scored again without details that can stand in for a group"]
+        * rescored,
     ]
     if not cases:
         return ""

@@ -23,7 +23,8 @@ class Check(BaseModel, frozen=True):
     """A share (0.05 is 5 points), or a ratio."""
 
     against: dict[str, str] | None
-    """The cell that a gap or ratio is taken against, or None for everyone else."""
+    """The cell that a gap or ratio is taken against, or None for everyone else whose labels
+    in the cell's groups are known."""
 
     result: Result
     observed: Observed | None = None

@@ -9,7 +9,7 @@ import pandas as pd
 from audit.actions.plan import Target
 from audit.actions.status import Check, Result
 from audit.actions.subjects import Subject
-from audit.cells import OVERALL, Taxonomy
+from audit.cells import OVERALL, UNKNOWN_LABELS, Taxonomy
 from audit.counting.proportions import proportion
 from audit.counting.table import MEASURES
 from audit.findings.model import Observed
@@ -26,7 +26,7 @@ class Evidence:
     ) -> Check:
         """Met if the whole interval is on the right side of the limit, not met if none of it is."""
         own = self._rows_of(subject.cell)
-        others = ~own & (self._rows_of(against) if against else True)
+        others = ~own & (self._rows_of(against) if against else self._known(subject.cell))
         relative = target in ("gap_under", "ratio_at_least")
         observed = self._observe(subject, own)
         compared = self._observe(subject, others) if relative else None
@@ -58,6 +58,10 @@ class Evidence:
         for group, label in cell.items():
             rows &= self.counts[group].isin(self.taxonomy.shown(group).get(label, [])).to_numpy()
         return rows
+
+    def _known(self, cell: dict[str, str]) -> np.ndarray:
+        """As in a finding, "everyone else" leaves out those who may belong to the cell."""
+        return np.asarray(~self.counts[list(cell)].isin(UNKNOWN_LABELS).any(axis=1))
 
     def _observe(self, subject: Subject, rows: np.ndarray) -> Observed | None:
         summed = self.counts[rows].groupby("stage")[list(MEASURES)].sum()

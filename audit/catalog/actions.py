@@ -15,7 +15,7 @@ STEPS = (
     Step(
         "evaluate_actions",
         reads=("findings", "counts", "taxonomy"),
-        settings=("actions", "date", "stage_names"),
+        settings=("actions", "date", "stage_names", "career_gap_group"),
         makes=(
             Artifact("action_status.json", Zone.RESTRICTED, delivered=True),
             Artifact("actions_draft.yaml", Zone.RESTRICTED, delivered=True),

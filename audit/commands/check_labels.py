@@ -34,7 +34,9 @@ def _describe(config: AuditConfig, population: Population, cells: pd.DataFrame) 
     summary = join_labels(
         config, population.people, cells, population.outcomes, population.label_answers, cases
     ).summary
-    lines = [f"{summary.labelled:,} of {summary.decided:,} decisions at {summary.stage} have a label."]
+    lines = [
+        f"{summary.labelled:,} of {summary.decided:,} decisions at {summary.stage} have a label."
+    ]
     if unresolved := summary.selected.unresolved + summary.rejected.unresolved:
         lines.append(f"Disagreements with no ruling: {unresolved:,}.")
     if summary.unmatched:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from audit.config.labels import Sampled
 from audit.counting.table import LABELS, OUTCOMES
-from audit.labels.matching import packet_design
 from audit.labels.key import PacketKey, population_digest
+from audit.labels.matching import packet_design
 from audit.labels.summary import Coverage, Draw, Weighting
 from audit.labels.verdicts import QUALIFIED, UNQUALIFIED, UNREVIEWED
 from audit.labels.weights import Pool, Withheld, cell_strata, reason_to_withhold, weigh

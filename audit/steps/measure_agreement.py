@@ -2,8 +2,8 @@
 
 from audit.cells import Taxonomy
 from audit.labels.agreement import agreement_by_group
-from audit.labels.matching import find_applicants
 from audit.labels.key import read_key
+from audit.labels.matching import find_applicants
 from audit.store.job import Job
 
 

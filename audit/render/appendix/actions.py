@@ -35,7 +35,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     actions = Section("Actions", [*blocks, *_follow_up(status)])
     if totals.rule:
         return [actions, Section("Fresh human review", list(_re_review(totals, status)))]
-    why = "It takes qualification labels or a screener section to tell which rejections are doubtful."
+    why = (
+        "It takes qualification labels or a screener section to tell which rejections are doubtful."
+    )
     return [actions, NotMeasured("Who is owed a fresh human review", why)]
 
 

@@ -11,12 +11,23 @@ from audit.render.appendix import (
     limits,
     population,
     rates,
+    review,
     taxonomy,
 )
 from audit.render.appendix.parts import Parts, gather
 from audit.store.results import Results
 
-TOPICS = (population, taxonomy, job_relatedness, findings, rates, cohorts, limits, estimates)
+TOPICS = (
+    population,
+    taxonomy,
+    review,
+    job_relatedness,
+    findings,
+    rates,
+    cohorts,
+    limits,
+    estimates,
+)
 
 
 def compose_analyses(results: Results) -> Parts:

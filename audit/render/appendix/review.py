@@ -125,7 +125,15 @@ def _sampling(summary: LabelSummary, results: Results) -> Iterator[Block]:
             )
     yield Table(
         "Labels by outcome",
-        ["Outcome", "People", "Qualified", "Not qualified", "Unresolved", "Not reviewed", "Labelled"],
+        [
+            "Outcome",
+            "People",
+            "Qualified",
+            "Not qualified",
+            "Unresolved",
+            "Not reviewed",
+            "Labelled",
+        ],
         [_row("Passed", summary.selected), _row("Rejected", summary.rejected)],
         note="Each cell’s counts and weight are in tables/label_coverage.csv.",
     )
