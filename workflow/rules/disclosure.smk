@@ -1,0 +1,24 @@
+rule disclose:
+    """Make the release, and check that no reader can work out a protected count from it."""
+    input:
+        audit.inputs("disclose"),
+    output:
+        audit.outputs("disclose"),
+    threads: 1
+    resources:
+        mem_mb=2000,
+    shell:
+        audit.command("disclose")
+
+
+rule render_brief:
+    """Render the public brief as HTML and PDF, from the release alone."""
+    input:
+        audit.inputs("render_brief"),
+    output:
+        audit.outputs("render_brief"),
+    threads: 1
+    resources:
+        mem_mb=1000,
+    shell:
+        audit.command("render_brief")

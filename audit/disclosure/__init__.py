@@ -1,0 +1,1 @@
+"""Decide what may be published, and check independently that it exposes no one."""

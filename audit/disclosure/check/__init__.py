@@ -1,0 +1,1 @@
+"""Play the reader of a release. Nothing here imports the code that protects."""

@@ -1,0 +1,1 @@
+"""Turn exact results into a release: bands, withheld rows and findings in words."""

@@ -1,0 +1,1 @@
+"""The public brief, composed from the release and nothing else."""

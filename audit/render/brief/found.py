@@ -1,0 +1,154 @@
+"""The brief's opening: the main finding, and the evidence for every finding."""
+
+from typing import Final
+
+from audit.release import CoarseFinding, Finding, Release
+from audit.render.blocks import Block, Bullets, Callout, Paragraph, Section, Table
+from audit.render.brief.charts import finding_chart, overview_chart
+from audit.render.brief.claims import claim, figures, masking, retested, sureness
+from audit.render.brief.words import numbered, where, who
+from audit.render.formats import capital, listing, plural, view_words
+
+MOST_IN_TEXT: Final = 4
+"""How many findings are told in the text. With more, the annex lists them all."""
+
+
+def found_sections(release: Release) -> list[Section]:
+    if release.too_few:
+        text = (
+            "We cannot share any results without putting their privacy at risk. This does not "
+            "mean that all groups fared alike."
+        )
+        callout = Callout(text, f"Fewer than {release.smallest} people are in this audit.")
+        return [Section("What we found", [callout])]
+    evidence = [*_other_findings(release), *_between_jobs(release), *_unsettled(release)]
+    return [
+        Section("What we found", _headline(release) if release.findings else _nothing(release)),
+        *([Section("What else we found", evidence)] if evidence else []),
+    ]
+
+
+def findings_table(release: Release) -> list[Block]:
+    if len(release.findings) <= MOST_IN_TEXT:
+        return []
+    rows = [
+        [
+            str(place),
+            claim(finding, release),
+            f"{figures(finding, release)} {sureness(finding)}",
+            _answer(release, place),
+            finding.id if isinstance(finding, Finding) else "withheld",
+        ]
+        for place, finding in enumerate(release.findings, 1)
+    ]
+    return [Table("All findings", ["No.", "Finding", "Evidence", "Action", "Id"], rows)]
+
+
+def _in_order_told(release: Release) -> list[tuple[int, Finding | CoarseFinding]]:
+    """Lead with the strongest finding's cell and, within it, with wrongful rejection. Then give
+    other cells their turn before any comes up again."""
+    first, seen, ranked = release.findings[0], [], []
+    for place, finding in enumerate(release.findings, 1):
+        cell = finding.cell if isinstance(finding, Finding) else None
+        leads = isinstance(first, Finding) and cell == first.cell and finding.metric != "selection"
+        ranked.append((not leads, cell is not None and cell in seen, place, finding))
+        seen.append(cell)
+    return [(place, finding) for *_, place, finding in sorted(ranked, key=lambda rank: rank[:3])]
+
+
+def _headline(release: Release) -> list[Block]:
+    place, main = _in_order_told(release)[0]
+    blocks: list[Block] = [Callout(figures(main, release), claim(main, release), "finding")]
+    if main.metric == "false_negative":
+        blocks.append(Paragraph(_wrongly_rejected(release)))
+    if isinstance(main, Finding):
+        blocks += finding_chart(release, main)
+        same_cell = [finding for finding in release.named if finding.cell == main.cell]
+        if any(finding.masked and finding.stage == main.stage for finding in same_cell):
+            blocks.append(Paragraph(masking(main, release), "A simple check would miss this."))
+        blocks += _cause(main)
+    tested = " Our test allows for the many groups that we looked at."
+    named = f" This is finding {place}{_id(main)}."
+    return [*blocks, Paragraph(sureness(main) + tested + named, "How sure are we?")]
+
+
+def _wrongly_rejected(release: Release) -> str:
+    text = "We call someone qualified if a separate review found that they met the job’s needs."
+    if release.labels and release.labels.blinded:
+        text += " The reviewers did not see the hiring decision."
+    return f"{text} If a qualified person was turned down, we say they were wrongly rejected."
+
+
+def _cause(finding: Finding) -> list[Block]:
+    retest = finding.retest
+    return [Paragraph(retested(finding, retest), "What may be behind it?")] if retest else []
+
+
+def _nothing(release: Release) -> list[Block]:
+    if release.has_more_findings:
+        lead = "The audit found a gap that we cannot describe here."
+        text = "Any detail about it could expose the people involved."
+        return [Callout(text, lead, "finding"), *overview_chart(release)]
+    text = (
+        f"We compared groups by {view_words(release.groups)}. No gap met our test for a finding. "
+        "This does not prove that all groups fared alike. A small group can be harmed without "
+        "leaving enough evidence to show it."
+    )
+    return [Callout(text, "We found no clear gap between groups."), *overview_chart(release)]
+
+
+def _other_findings(release: Release) -> list[Block]:
+    if not release.findings:
+        return []
+    blocks: list[Block] = []
+    others = _in_order_told(release)[1:]
+    if others:
+        text = f"The audit has {plural(len(others), 'more finding')}."
+        if len(others) >= MOST_IN_TEXT:
+            text += " Some are told here, and the annex lists them all."
+        blocks.append(Paragraph(f"{text} One person can be in more than one of these groups."))
+    # A finding about a small group always gets a place, since no table can speak for it.
+    coarse = [one for one in others if isinstance(one[1], CoarseFinding)][:1]
+    named = [one for one in others if one not in coarse]
+    for place, finding in sorted([*named[: MOST_IN_TEXT - 1 - len(coarse)], *coarse]):
+        text = f"{claim(finding, release)} {figures(finding, release)} {sureness(finding)}"
+        blocks.append(Paragraph(text, f"Finding {place}{_id(finding)}."))
+        blocks += _cause(finding) if isinstance(finding, Finding) else []
+    if release.has_more_findings:
+        blocks.append(Paragraph("The full audit has more findings than this brief can list."))
+    return blocks
+
+
+def _between_jobs(release: Release) -> list[Block]:
+    text = (
+        "Some groups passed less often in total, but not when we compared people who applied for "
+        "the same job. They tended to apply for jobs that were harder to get. We do not count "
+        "these gaps as findings."
+    )
+    return [Paragraph(text, "Gaps between jobs.")] if release.has_gaps_between_jobs else []
+
+
+def _unsettled(release: Release) -> list[Block]:
+    if not (release.inconclusive or release.has_more_inconclusive):
+        return []
+    text = (
+        "Some groups passed less than four-fifths as often as the top group, but chance could "
+        "explain it. These gaps are not findings. They are worth a second look."
+    )
+    places: dict[str, list[str]] = {}
+    for finding in release.inconclusive:
+        places.setdefault(who(finding.cell, release.about), []).append(where(finding.stage))
+    items = [f"{capital(people)}, {listing(stages)}." for people, stages in places.items()]
+    if items and release.has_more_inconclusive:
+        items.append("Other groups, which the full audit lists.")
+    return [Paragraph(text, "Gaps we are not sure of."), *([Bullets(items)] if items else [])]
+
+
+def _id(finding: Finding | CoarseFinding) -> str:
+    return f" ({finding.id})" if isinstance(finding, Finding) else ""
+
+
+def _answer(release: Release, place: int) -> str:
+    actions = release.accountability.actions if release.accountability else []
+    numbers = [action.number for action in actions if place in action.findings]
+    return capital(numbered("action", numbers)) if numbers else "None yet"
