@@ -121,7 +121,7 @@ def _plans(tests: pd.DataFrame, rates: pd.DataFrame) -> pd.DataFrame:
 
     rows = rates.iloc[share.index].set_axis(share.index)
     needed = np.ceil(more * rows["denominator"])
-    reviewed = rows.get("reviewed", pd.Series(np.nan, share.index)).astype(float)
+    reviewed = rows["reviewed"].astype(float)
     return pd.DataFrame(
         {
             "detectable_rate": share.where(rows["metric"] == "selection", 1 - share),

@@ -51,7 +51,7 @@ def _columns(rates: pd.DataFrame, groups: Sequence[str]) -> Side:
         "row": np.arange(len(rates)),
         "good": np.where(selection, rate, 1 - rate),
         "size": np.where(np.isnan(rate), 0.0, rates["effective"]),
-        "represented": rates.get("represented", rates["denominator"]).to_numpy(dtype=float),
+        "represented": rates["represented"].to_numpy(dtype=float),
         "counted_good": np.where(
             selection, rates["numerator"], rates["denominator"] - rates["numerator"]
         ),

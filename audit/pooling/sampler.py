@@ -48,7 +48,7 @@ class Sampler:
     def fit(
         self, sample: Sample, priors: Priors, draws: int, seed: int, *, rough: bool = False
     ) -> Fit:
-        """Fit until the gates pass or the attempts run out. A rough fit has the outer gates only."""
+        """Fit until the gates pass or the attempts run out. A rough fit has looser gates."""
         attempts: list[Attempt] = []
         for target_accept, longer in ATTEMPTS:
             trace = self.draw(
@@ -78,7 +78,7 @@ class Sampler:
     def draw(
         self, sample: Sample, priors: Priors, seed: int, chains: int = CHAINS, **options: Any
     ) -> xr.DataTree:
-        """Run nutpie once. Each chain has its own seed, so the number of threads changes nothing."""
+        """Run nutpie once. Each chain has its own seed, so threads change nothing."""
         if self._compiled is None:
             self._compiled = nutpie.compile_pymc_model(
                 build_model(self.layout, sample, priors), var_names=["log_odds", "spread"]
@@ -100,10 +100,9 @@ def check_gates(
 ) -> Attempt:
     """Judge draws that are arranged by quantity, chain and draw."""
     with np.errstate(invalid="ignore", divide="ignore"):
-        rhat = array_stats.rhat(draws)
-        ess = np.minimum(
-            array_stats.ess(draws), array_stats.ess(draws, method="tail", prob=(0.05, 0.95))
-        )
+        rhat, ess = array_stats.rhat(draws), array_stats.ess(draws)
+        if not rough:
+            ess = np.minimum(ess, array_stats.ess(draws, method="tail", prob=(0.05, 0.95)))
     moved = bool(np.isfinite(rhat).all() and np.isfinite(ess).all())
     outer = moved and divergences == 0 and rhat.max() <= RHAT_OUTER and ess.min() >= ESS_OUTER
     missed = ((rhat > RHAT_USUAL) | (ess < ESS_USUAL)).sum()

@@ -1,11 +1,15 @@
 """Estimate every rate by partial pooling."""
 
+import gc
+
 from audit.cells import Taxonomy
 from audit.pooling.pool import pool_cells
 from audit.store.job import Job
 
 
 def run(job: Job) -> None:
+    # Compiling makes millions of small objects, and collecting them as usual takes seconds.
+    gc.set_threshold(200_000)
     pooled, diagnostics = pool_cells(
         job.table("counts"),
         job.model("taxonomy", Taxonomy),

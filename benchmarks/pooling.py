@@ -1,0 +1,132 @@
+"""Error, coverage and width of pooled estimates: `python -m benchmarks.pooling [--trials N]`."""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import betaincinv, expit
+
+from audit.cells import SPARSE_BELOW
+from audit.config.pooling import Pooling
+from audit.counting.proportions import exact_interval
+from audit.pooling.intervals import summarise
+from audit.pooling.layout import lay_out
+from audit.pooling.priors import Priors
+from audit.pooling.sample import Sample
+from audit.pooling.sampler import Sampler
+from audit.pooling.views import Columns, describe
+from benchmarks.pooling_scenarios import Scenario, Trial, scenarios
+
+DEFAULT = Pooling()
+_OFF = 1e-4
+BASELINES = {
+    "exchangeable": Priors(label=_OFF, pair=_OFF, cell=0.5, tail=0),
+    "main effects": Priors(label=DEFAULT.label_spread, pair=_OFF, cell=DEFAULT.cell_spread, tail=0),
+}
+
+type Scores = Iterator[tuple[str, np.ndarray]]
+
+
+def run(scenario: Scenario, sampler: Sampler, trials: int) -> dict[str, dict[str, float]]:
+    """Give each method's mean scores. A withheld fit is counted, and is not scored."""
+    scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+
+    def note(method: str, scored: Scores) -> None:
+        for name, values in scored:
+            scores[method][name].extend(values)
+
+    for number in range(trials):
+        trial = scenario.trial(number)
+        held, events, size = trial.trials > 0, trial.events * 1.0, trial.trials * 1.0
+        sample = Sample(events, size, np.zeros(len(size)), size)
+        k, n = events[held], size[held]
+        for method, (low, high) in {
+            "raw": exact_interval(k, n),
+            "raw, Jeffreys": [betaincinv(k + 0.5, n - k + 0.5, q) for q in (0.025, 0.975)],
+        }.items():
+            columns = {"pooled": k / n, "pooled_low": low, "pooled_high": high}
+            note(method, _score_rates(columns, scenario, trial))
+        for method, priors in BASELINES.items():
+            trace = sampler.draw(sample, priors, number + 1, chains=1, draws=400, tune=100)
+            rates = expit(trace["posterior"]["log_odds"].to_numpy()[0].T[held])
+            note(method, _score_rates(summarise("pooled", rates), scenario, trial))
+
+        fit = sampler.fit(sample, Priors.of(DEFAULT), DEFAULT.draws, number + 1)
+        scores["pooled"]["repeated"].append(len(fit.attempts) > 1)
+        scores["pooled"]["withheld"].append(not fit.passed)
+        if fit.passed:
+            rates = expit(fit.draws[held].astype(float))
+            note("not widened", _score_rates(summarise("pooled", rates), scenario, trial))
+            note("pooled", _score_product(rates, scenario, trial))
+    return {
+        method: {name: float(np.mean(values)) for name, values in scored.items() if values}
+        for method, scored in scores.items()
+    }
+
+
+def _score_rates(columns: Columns, scenario: Scenario, trial: Trial) -> Scores:
+    held = trial.trials > 0
+    truth, sparse = trial.truth[held], (scenario.scored & (trial.trials < SPARSE_BELOW))[held]
+    yield "error", np.abs(columns["pooled"] - truth)[sparse]
+    yield "width", (columns["pooled_high"] - columns["pooled_low"])[sparse]
+    yield "coverage", _covers(columns, "pooled", truth)[sparse]
+    yield "harmed rate", _covers(columns, "pooled", truth)[_harmed(scenario, trial)]
+
+
+def _score_product(rates: np.ndarray, scenario: Scenario, trial: Trial) -> Scores:
+    """Score false-negative rates against the largest cell, and selection against the highest."""
+    held, harmed = trial.trials > 0, _harmed(scenario, trial)
+    size, truth = trial.trials[held], trial.truth[held]
+    rate, rows = trial.events[held] / size, np.arange(held.sum())
+    reference, highest = size.argmax(), np.where(size >= SPARSE_BELOW, rate, 2).argmin()
+    everyone = size @ rates / size.sum()
+    given = {"effective": size, "is_reference": rows == reference, "is_highest": rows < 0}
+    overall = np.array([size @ rate / size.sum()])
+    columns = describe(rates, given | {"rate": rate, "overall_rate": overall}, everyone)
+    yield from _score_rates(columns, scenario, trial)
+    yield "conflict", columns["conflict"]
+    if not harmed.any():
+        return
+    difference, ratio = truth - truth[reference], truth / truth[reference]
+    yield "harmed difference", _covers(columns, "pooled_reference_difference", difference)[harmed]
+    yield "harmed ratio", _covers(columns, "pooled_reference_ratio", ratio)[harmed]
+
+    given |= {"rate": 1 - rate, "overall_rate": 1 - overall, "is_highest": rows == highest}
+    columns, impact = describe(1 - rates, given, 1 - everyone), (1 - truth) / (1 - truth[highest])
+    yield "harmed impact ratio", _covers(columns, "pooled_impact_ratio", impact)[harmed]
+
+
+def _harmed(scenario: Scenario, trial: Trial) -> np.ndarray:
+    return np.isin(np.flatnonzero(trial.trials > 0), scenario.harmed)
+
+
+def _covers(columns: Columns, name: str, truth: np.ndarray) -> np.ndarray:
+    return (columns[f"{name}_low"] <= truth) & (truth <= columns[f"{name}_high"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=200)
+    parser.add_argument("--only", default="", help="run the scenarios whose names hold this")
+    options = parser.parse_args()
+    print("Error, width and coverage are of sparse cells. Error and width are over raw's.")
+    samplers: dict[str, Sampler] = {}
+    for scenario in scenarios():
+        if options.only not in scenario.name:
+            continue
+        sampler = samplers.setdefault(scenario.cells.to_csv(), Sampler(lay_out(scenario.cells)))
+        results = run(scenario, sampler, options.trials)
+        print(f"\n{scenario.name}, {options.trials} trials")
+        for method, means in results.items():
+            figures = [
+                f"{name} {value / results['raw'][name]:.3f}"
+                if name in ("error", "width")
+                else f"{name} {value:.1%}"
+                for name, value in means.items()
+            ]
+            print(f"  {method:14}", ", ".join(figures), flush=True)
+
+
+if __name__ == "__main__":
+    main()
