@@ -52,9 +52,7 @@ def rows_hold(file_name: str, wrong: pd.Series) -> str:
 
 def by_value(file_name: str, wrong: pd.Series, ending: str) -> list[str]:
     """Give one message for each wrong value, and one for the rest if there are many."""
-    messages = []
-    while len(wrong):
-        same = wrong == wrong.iloc[0] if len(messages) < _VALUES_NAMED else wrong.notna()
-        messages.append(rows_hold(file_name, wrong[same]) + ending)
-        wrong = wrong[~same]
-    return messages
+    codes, values = pd.factorize(wrong.astype("str").fillna(""))
+    # Spellings that differ in case are put right together.
+    kinds = pd.factorize(values.str.lower())[0].clip(max=_VALUES_NAMED)[codes]
+    return [rows_hold(file_name, same) + ending for _, same in wrong.groupby(kinds)]

@@ -69,6 +69,7 @@ def _id_column(columns: Sequence[Column]) -> Column | None:
         for column in columns
         if column.is_called("id|number|no|ref|reference")
         and not column.is_called("req|requisition|job|posting|phone|of")
+        and column.fields.nunique() > len(column.fields) / 20
     ]
     unique = [column for column in named if column.is_unique]
     return first(named, "application|app") or first(unique or named, "candidate|applicant", "id")

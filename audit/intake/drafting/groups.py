@@ -37,7 +37,7 @@ def draft_groups(columns: Sequence[Column]) -> tuple[list[str], list[Column]]:
     lines += [f"  # {name}: {scalar(column.name)}" for name, column in further.items() if column]
     if age := first((column for column in numeric if column.numbers is not None), "age"):
         lines.append(f"  # age: {{column: {scalar(age.name)}, bands: [40]}}")
-    lines.append("# reference: {race: White, gender: Man}  # who the others are compared with")
+    lines.append("# reference: {race: LABEL, gender: LABEL}  # who the others are compared with")
     return lines, list(filter(None, [*chosen.values(), *further.values(), origin, age]))
 
 

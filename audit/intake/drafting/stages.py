@@ -49,7 +49,15 @@ def draft_stages(columns: Sequence[Column], ids_repeat: bool) -> list[str]:
                 f"  # {_name(column.name, names)}: {{score: {scalar(column.name)}, at_least: ?}}"
                 f"  # give the pass mark; values run from {numbers.min():g} to {numbers.max():g}"
             )
+    for column in choices if not decisions else ():
+        if _holds_decisions(column):
+            yes, no = ([v for v in column.values if _meaning(v) == m] for m in ("passed", "failed"))
+            lines.append(
+                f"  # {_name(column.name, names)}: {{column: {scalar(column.name)}, "
+                f"passed: {listed(yes)}, failed: {listed(no)}}}  {GUESS}: if this is a decision"
+            )
     if not decisions:
+        lines.append("  # No column is clearly a decision. Add at least one stage, like this:")
         lines.append("  # screen: {column: Result, passed: [Advance], failed: [Reject]}")
     return lines
 
