@@ -112,3 +112,6 @@ class StatusHistory(FinalStatuses):
 
     column: Text | None = None
     """The column with the stage, if that is not in the `status` column."""
+
+    ignored: Words = []
+    """Statuses that change nothing, such as an e-mail being sent."""

@@ -6,7 +6,7 @@ import pandas as pd
 from audit.config.intake_groups import JoinedFile
 from audit.config.model import AuditConfig
 from audit.errors import AuditError, name_rows
-from audit.intake.answers import read_answers, refuse_free_text
+from audit.intake.answers import read_answers, refuse_unfit_labels
 from audit.intake.career_gap import longest_gaps
 from audit.intake.export import Export
 from audit.intake.joining import locate, read_joined
@@ -31,7 +31,7 @@ def collect_answers(export: Export, config: AuditConfig) -> pd.DataFrame:
             file_name = joined_name if is_joined else export.name
             with problems.gathered():
                 if not group.is_numeric:
-                    refuse_free_text(column, file_name, name, group, bool(config.count))
+                    refuse_unfit_labels(column, file_name, name, group, bool(config.count))
                 read = read_answers(column, file_name, name, group, config.decimal_mark)
                 for part, values in read.items():
                     answers[part] = _spread(values, at) if is_joined else values.array

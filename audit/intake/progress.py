@@ -14,7 +14,7 @@ from audit.intake.export import Export
 from audit.intake.joining import locate, read_joined
 from audit.intake.problems import Problems, by_value, place, quote
 from audit.intake.stages import BLANK, NOT_REACHED, PENDING, SELECTED, UNLISTED, Tracked
-from audit.intake.values import NO_VALUE, code_listed, match_key, translate
+from audit.intake.values import NO_VALUE, code_listed, holds, match_key, translate
 
 _STAGE_REMEDY: Final = "to a stage's reached, or to beyond if it comes after the last stage"
 _STATUS_REMEDY: Final = "to passed, failed, withdrew or pending"
@@ -94,12 +94,14 @@ def _replay(
         file = JoinedFile(file=history.file, id=history.id, sheet=history.sheet)
         consequence = "They count as pending at the first stage."
         columns = [step, history.status, history.date]
-        table, ids, at = read_joined(export, file, key, columns, "status history", consequence)
+        table, ids, _ = read_joined(export, file, key, columns, "status history", consequence)
         name = history.file.name
     else:
         table = export.every_row[locate(export.every_row[key], export.rows[key]) >= 0]
         ids, name = table[key], export.name
-        at = locate(export.rows[key], ids)
+    changes = ~holds(table[history.status], history.ignored)
+    table, ids = table[changes], ids[changes]
+    at = locate(export.rows[key], ids)
     stage, status = _read(
         table[step], table[history.status], name, steps, history, "status_history"
     )

@@ -10,7 +10,7 @@ from audit.config.intake_stages import Stage
 from audit.counting.table import OUTCOMES
 from audit.errors import AuditError, name_rows
 from audit.intake.problems import Problems, by_value, place
-from audit.intake.values import NO_VALUE, code_listed, match_key, parse_numbers
+from audit.intake.values import NO_VALUE, code_listed, holds, match_key, parse_numbers
 
 SELECTED, REJECTED, WITHDREW, PENDING, NOT_REACHED, SELECTED_LATE, REJECTED_LATE = range(7)
 BLANK: Final = -1
@@ -76,7 +76,10 @@ def _scored(
         # There the lists describe the decision column, whose 1 and 0 are not scores to set aside.
         words = [word for word in words if not match_key(word).lstrip("-").isdigit()]
     if words:
-        listed = code_listed(column, {0: words}, UNLISTED) == 0
+        # Scores can all differ, so only the fields that might be listed are looked up.
+        listed = ~column.str.fullmatch(r"\d*[.,]?\d+").to_numpy(dtype=bool, na_value=False)
+        listed |= column.isin(words).to_numpy()
+        listed[listed] = holds(column[listed], words)
         recorded[listed] = _decided(column[listed].astype("str"), stage)
         column = column.mask(listed)
     remedy = "Correct it, or list it under the stage's withdrew, pending or failed."

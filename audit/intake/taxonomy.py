@@ -42,8 +42,9 @@ def map_taxonomy(
             mapped[name] = one = (
                 _band(own, name, group) if group.is_numeric else _label(own, people, name, group)
             )
-            if name in reference:
-                shown = list(one.members or one.labels.categories)
+            shown = list(one.members or one.labels.categories)
+            # Where nobody's label is known, there is nothing for a reference to be mistaken for.
+            if name in reference and not set(shown) <= set(UNKNOWN_LABELS):
                 declared[name] = _find_reference(name, reference[name], group, shown)
     problems.raise_any()
     taxonomy = Taxonomy(
@@ -149,7 +150,7 @@ def _find_reference(name: str, wanted: str, group: Group, shown: Sequence[str]) 
         raise AuditError(f"reference.{name}: {meant} is never a reference. Name another label.")
     raise AuditError(
         f'reference.{name}: no applicant has the label "{wanted}".{suggest(wanted, known.values())}'
-        f" Choose from {quote_all(known.values()) or 'no labels'}, or remove it."
+        f" Choose from {quote_all(known.values())}, or remove it."
     )
 
 

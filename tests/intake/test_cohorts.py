@@ -36,7 +36,8 @@ def test_cohorts_have_their_own_rates_and_change_no_applicant_figure(tmp_path):
 
 
 def test_with_a_panel_the_export_need_not_hold_attributes(tmp_path):
-    read = Read(tmp_path, "ID,Result\n1,Pass", PANEL, cohorts="{p: {kind: panel, file: panel.csv}}")
+    panel = "{p: {kind: panel, file: panel.csv}}"
+    read = Read(tmp_path, "ID,Result\n1,Pass", PANEL, cohorts=panel, reference="{race: Asian}")
     assert read["race"] == ["Missing"]
     assert 'no column "Race"' in read.account.notes[0]
 

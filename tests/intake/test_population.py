@@ -60,6 +60,7 @@ def test_a_table_of_counts(tmp_path):
     read = Read(tmp_path, export, count="N")
     assert (read["people"], read.account.people) == ([1200, 5, 0], 1205)
     assert read.taxonomy.levels["race"] == ["A", "B"]
+    assert "count people twice" in refusal(tmp_path, f"{export}\nTotal,Fail,5", count="N")
     for wrong in ("2.5", "-1", ""):
         assert "1 row (5)" in refusal(tmp_path, f"{export}\nB,Fail,{wrong}", count="N")
 
@@ -76,6 +77,12 @@ def test_repeated_ids_are_refused_without_a_rule(tmp_path):
 def test_a_rule_resolves_repeats(tmp_path, keep, result):
     read = Read(tmp_path, REPEATED, id="ID", duplicates=f"{{keep: {keep}, date: On}}")
     assert (read["id"], read["screen"], read.excluded) == (["1", "2"], [result, "rejected"], [2])
+
+
+def test_one_repeat_is_found_among_ids_of_many_lengths(tmp_path):
+    ids = [f"é{'x' * (number % 20)}{number}" for number in range(300)]
+    export = "ID,Race,Result\n" + "".join(f"{one},A,Pass\n" for one in [*ids, ids[18]])
+    assert "2 rows (20, 302) share an id" in refusal(tmp_path, export, id="ID")
 
 
 def test_repeats_can_be_found_by_other_columns(tmp_path):

@@ -92,6 +92,13 @@ def test_two_endings_at_one_time_are_refused(tmp_path):
     assert Read(tmp_path, timed, **settings)["interview"] == ["selected"]
 
 
+def test_an_ignored_status_does_not_reopen_an_application(tmp_path):
+    export = "ID,Race,Status,On\n1,A,Rejected,2026-01-01\n1,A,Mailed,2026-01-02"
+    history = f"{{date: On, ignored: Mailed, {ENDINGS}}}"
+    read = Read(tmp_path, export, id="ID", stages=REACHED, status_history=history)
+    assert read["screen"] == ["rejected"]
+
+
 def test_an_unlisted_furthest_stage_and_status_are_both_named(tmp_path):
     progress = f"{{column: Stage, {ENDINGS}}}"
     message = refusal(tmp_path, "Race,Stage,Status\nA,Test,Odd", stages=REACHED, progress=progress)
