@@ -1,121 +1,107 @@
 """Try a config against its data, report every problem, and show the cell sizes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 import pandas as pd
-from pydantic import BaseModel
 
 from audit.actions.plan import ActionPlan
-from audit.catalog.steps import ARTIFACTS, STEPS
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
+from audit.commands.check_labels import check_labels
 from audit.config.loading import load_config, load_yaml
+from audit.config.model import AuditConfig
 from audit.config.settings import EVERY_SETTING, named_files, take_settings
-from audit.counting.table import OUTCOMES, tally
+from audit.counting.table import OUTCOMES, count_cells, tally
 from audit.errors import AuditError
+from audit.intake.cohorts import count_cohort
 from audit.intake.drafting.columns import GUESS
+from audit.intake.population import Population, read_population
 from audit.intake.problems import Problems
-from audit.intake.reconciliation import CohortAccounts, Reconciliation
+from audit.intake.reconciliation import Reconciliation
+from audit.intake.taxonomy import map_taxonomy
 from audit.intake.values import parse_numbers
-from audit.labels.summary import LabelSummary
 from audit.proxies.features import type_features
 from audit.render.formats import count, plural
-from audit.store.job import Job
+from audit.steps.adjudicate import resolve
 
-# The steps that read the auditor's files and fit no model.
-_QUICK_STEPS: Final = (
-    *("ingest", "map_taxonomy", "count_cohorts"),
-    *("adjudicate", "join_labels", "count_cells"),
-)
 _CELLS_SHOWN: Final = 60
 
 
-@dataclass(frozen=True)
-class _Rehearsal(Job):
-    """Runs the workflow's own steps in memory, so that a check leaves no data on disk."""
-
-    made: dict[str, Any] = field(default_factory=dict)
-
-    def has(self, name: str) -> bool:
-        return name in self.made
-
-    def table(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
-        return self.made[name][columns] if columns else self.made[name].copy(deep=False)
-
-    def model[Model: BaseModel](self, name: str, kind: type[Model]) -> Model:
-        return kind.model_validate(self.made[name])
-
-    def write_table(self, name: str, table: pd.DataFrame) -> None:
-        self.made[name] = table.reset_index(drop=True)
-
-    def write_model(self, name: str, model: BaseModel) -> None:
-        self.made[name] = model
-
-
 def run(config: Path) -> None:
-    settings = load_config(config)
-    assert settings.output
-    job = _Rehearsal(settings, {}, ARTIFACTS, settings.output / "work" / "check" / "unwritten")
-    problems = _rehearse(job)
-    print("\n".join(_describe(job)))
+    audit, problems = load_config(config), Problems()
+    files = dict.fromkeys(named_files(take_settings(audit, EVERY_SETTING)))
+    problems.found += [
+        f"{path} does not exist. Correct the path, which starts from the config file's folder."
+        for path in files
+        if not path.exists()
+    ]
+    if not problems.found:
+        for line in _check(audit, problems):
+            print(line)
     if guesses := config.read_bytes().count(GUESS.encode()):
         print(f"{config.name} still has {plural(guesses, 'line')} marked GUESS. Confirm each.\n")
-    if problems:
-        raise AuditError(f"{plural(len(problems), 'problem')}:", *(f"- {p}" for p in problems))
+    if found := problems.found:
+        raise AuditError(f"{plural(len(found), 'problem')}:", *(f"- {one}" for one in found))
     print("No problems found.")
 
 
-def _rehearse(job: _Rehearsal) -> list[str]:
-    files = dict.fromkeys(named_files(take_settings(job.config, EVERY_SETTING)))
-    absent = [path for path in files if not path.exists()]
-    problems, unmade = Problems(), set()
-    problems.found += [
-        f"{path} does not exist. Correct the path, which starts from the config file's folder."
-        for path in absent
-    ]
-    for step in (STEPS[name] for name in _QUICK_STEPS if STEPS[name].when(job.config)):
-        needed = named_files(take_settings(job.config, step.settings))
-        if unmade.isdisjoint(set(step.reads) - {"labels"}) and set(absent).isdisjoint(needed):
-            with problems.gathered():
-                import_module(f"audit.steps.{step.name}").run(job)
-        unmade |= {artifact.name for artifact in step.makes if not job.has(artifact.name)}
-    if job.config.screener and job.has("features"):
+def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
+    """Give the lines to print, carrying on past each problem as far as the rest can be checked."""
+    population = cells = None
+    with problems.gathered():
+        population = read_population(config)
+        yield from _account(population.reconciliation)
+        people = population.people
+        cells, taxonomy, _ = map_taxonomy(
+            population.answers,
+            people["people"],
+            config.group_rules,
+            config.all_views,
+            config.reference,
+        )
+        counts = count_cells(people, cells, population.outcomes)
+        yield from _stage_totals(counts, taxonomy)
+        yield from _cell_sizes(counts[counts["stage"] == config.stage_names[0]], taxonomy)
+    if population and cells is not None:
         with problems.gathered():
-            _try_features(job)
-    if job.config.actions and job.config.actions not in absent:
+            yield from check_labels(config, population, cells)
+    else:
+        _check_without_applicants(config, problems)
+    if population:
         with problems.gathered():
-            load_yaml(job.config.actions, ActionPlan)
-    return problems.found
+            _check_features(config, population)
+    for name in config.cohorts:
+        with problems.gathered():
+            size = count_cohort(config, name).account.people
+            yield f"Cohort {name}: {plural(size, 'person', 'people')}, analysed apart."
 
 
-def _try_features(job: _Rehearsal) -> None:
-    config, screener = job.config, job.config.screener
-    assert screener
-    decided = job.table("outcomes")[screener.stage].isin(OUTCOMES[:2]).to_numpy()
-    raw = job.table("features").set_axis(job.table("people")["line"])[decided]
-    parse = partial(parse_numbers, file_name=config.export_name, decimal_mark=config.decimal_mark)
-    type_features(raw[screener.features], screener.types, parse)
+def _check_without_applicants(config: AuditConfig, problems: Problems) -> None:
+    with problems.gathered():
+        if config.review_paths and config.output:
+            resolve(config, config.output)
+    with problems.gathered():
+        if config.actions:
+            load_yaml(config.actions, ActionPlan)
 
 
-def _describe(job: _Rehearsal) -> Iterator[str]:
-    if job.has("reconciliation"):
-        yield from _account(job.model("reconciliation", Reconciliation))
-    if job.has("counts"):
-        counts, taxonomy = job.table("counts"), job.model("taxonomy", Taxonomy)
-        yield f"{'Stage':<24}" + "".join(f"{outcome:>10}" for outcome in OUTCOMES[:4])
-        for row in tally(counts, taxonomy, ()).to_dict("records"):
-            yield f"{row['stage']:<24}" + "".join(f"{count(row[o]):>10}" for o in OUTCOMES[:4])
-        yield ""
-        yield from _cell_sizes(counts[counts["stage"] == job.config.stage_names[0]], taxonomy)
-    if job.has("label_summary") and (reason := job.model("label_summary", LabelSummary).withheld):
-        yield f"False-negative rates will be withheld. {reason}\n"
-    if job.has("cohort_accounts"):
-        for name, account in job.model("cohort_accounts", CohortAccounts).cohorts.items():
-            yield f"Cohort {name}: {plural(account.people, 'person', 'people')}, analysed apart.\n"
+def _check_features(config: AuditConfig, population: Population) -> None:
+    if screener := config.screener:
+        decided = population.outcomes[screener.stage].isin(OUTCOMES[:2]).to_numpy()
+        raw = population.features.set_axis(population.people["line"])[decided]
+        parse = partial(
+            parse_numbers, file_name=config.export_name, decimal_mark=config.decimal_mark
+        )
+        type_features(raw[screener.features], screener.types, parse)
+
+
+def _stage_totals(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:
+    yield f"{'Stage':<24}" + "".join(f"{outcome:>11}" for outcome in OUTCOMES[:4])
+    for row in tally(counts, taxonomy, ()).to_dict("records"):
+        yield f"{row['stage']:<24}" + "".join(f"{count(row[o]):>11}" for o in OUTCOMES[:4])
+    yield ""
 
 
 def _account(account: Reconciliation) -> Iterator[str]:

@@ -54,7 +54,8 @@ def count_cohort(config: AuditConfig, name: str) -> CountedCohort:
 
 
 def _settings(config: AuditConfig, cohort: Cohort) -> dict[str, Any]:
-    settings = take_settings(config, READING) | {
+    settings = take_settings(config, READING)
+    settings |= {
         "group_rules": config.group_rules | cohort.groups,
         "groups_optional": cohort.kind == "panel",
         "only": config.only | cohort.where,

@@ -51,7 +51,7 @@ def _survey(path: Path) -> tuple[str, int]:
     lines, sample, last = 0, b"", b"\n"
     with path.open("rb") as file:
         while block := file.read(_BLOCK) + file.readline():
-            lines += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             refuse_too_many_rows(path.name, lines if b'"' not in block else 0)
             if not (sample or block.isascii()):
                 sample = block[:_BLOCK] if b"\0" in block else block

@@ -31,7 +31,8 @@ def read_stages(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Give the outcomes and the scores."""
     problems = Problems()
-    outcomes, scores = {}, {}
+    outcomes: dict[str, pd.Categorical] = {}
+    scores: dict[str, pd.Series] = {}
     still_in = np.ones(len(table), dtype=bool)
     for name, stage in stages.items():
         recorded = np.full(len(table), UNLISTED, dtype=np.int8)

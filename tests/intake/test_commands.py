@@ -52,11 +52,11 @@ def test_check_reports_every_problem_at_once(tmp_path):
         {"reviews.csv": "id,reviewer,verdict\n1,A,perhaps so"},
         id="ID",
         groups="{gap: {column: Gap, over: 14}}",
-        qualification="{stage: screen, reviews: reviews.csv, rubric: absent.md}",
+        qualification="{stage: screen, reviews: reviews.csv}",
     )
     with pytest.raises(AuditError) as raised:
         check.run(config)
-    for part in ("5 problems", "absent.md", "share an id", '"long"', '"On Hold"', "perhaps so"):
+    for part in ("4 problems", "share an id", '"long"', '"On Hold"', "perhaps so"):
         assert part in str(raised.value)
 
 

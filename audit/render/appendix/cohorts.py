@@ -25,7 +25,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         )
         return [NotMeasured("Targeted recruits and test panels", why)]
     config, rates = results.config, results.table("cohort_rates")
-    finest = view_name(max(config.all_views, key=len))
+    finest = view_name(sorted(config.all_views, key=len)[-1])
     blocks: list[Block] = [
         Paragraph(
             "These people are not applicants, and no other figure in this audit includes them. "
