@@ -9,7 +9,7 @@ from audit.config.settings import EVERY_SETTING
 RENDERING_LIBRARIES: Final = ("jinja2", "manimgx-fonts", "manimgx-fonts-cjk", "matplotlib", "typst")
 
 ANALYSIS_SETTINGS: Final = tuple(
-    name for name in EVERY_SETTING if name not in ("actions", "change_log")
+    name for name in EVERY_SETTING if name not in ("actions", "change_log", "previous")
 )
 _ANALYSES: Final = [
     artifact

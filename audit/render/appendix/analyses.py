@@ -18,17 +18,17 @@ from audit.render.appendix.parts import Parts, gather
 from audit.store.results import Results
 
 TOPICS = (
-    population,
     taxonomy,
+    population,
     review,
     job_relatedness,
     findings,
     rates,
     cohorts,
     limits,
-    estimates,
 )
 
 
 def compose_analyses(results: Results) -> Parts:
-    return gather(TOPICS, results)
+    annexes = gather([estimates], results).sections
+    return gather(TOPICS, results).model_copy(update={"annexes": annexes})

@@ -18,6 +18,8 @@ class Topic(Protocol):
 class Parts(BaseModel, frozen=True):
     sections: list[Section]
     not_measured: list[NotMeasured]
+    annexes: list[Section] = []
+    """Long tables for reference, which go after everything else."""
 
 
 def gather(topics: Iterable[Topic], results: Results) -> Parts:
