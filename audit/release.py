@@ -41,8 +41,8 @@ class Size(Closed, frozen=True):
 
     @model_validator(mode="after")
     def _is_wide(self) -> Self:
-        if self.under < 2 * self.at_least:
-            raise ValueError("a band of people must span a factor of two")
+        if self.under - self.at_least < min(self.at_least, 100):
+            raise ValueError("a band of people must span a factor of two, or a hundred people")
         return self
 
 
@@ -118,7 +118,9 @@ class Comparison(Closed, frozen=True):
 class Retest(Closed, frozen=True):
     """A finding's rate when a model scores the same people without the proxies."""
 
-    inputs: list[str]
+    proxies: dict[str, list[str]]
+    """The auditor's name for each proxy, and its columns."""
+
     surrogate: bool
     after: Percent
     effect: Effect

@@ -26,7 +26,9 @@ def attack(release, sources):
     groups = list(sources.taxonomy.groups)
     cells = list(product(*sources.taxonomy.levels.values()))
     counted = sources.counts[sources.counts["stage"] == release["stage"]]
-    known = dict(zip(map(tuple, counted[groups].to_numpy()), counted[PARTS].to_numpy(), strict=True))
+    known = dict(
+        zip(map(tuple, counted[groups].to_numpy()), counted[PARTS].to_numpy(), strict=True)
+    )
     truth = np.array([known.get(cell, np.zeros(4)) for cell in cells]).ravel()
     each = np.eye(len(cells))
     limits = [(np.kron(row, w), 0, np.inf) for row in each for w in ([1, 0, 0, -1], [0, 1, -1, 0])]

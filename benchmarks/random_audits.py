@@ -31,7 +31,9 @@ def random_audit(seed):
     random = np.random.default_rng(seed)
     size = int(np.exp(random.uniform(np.log(4), np.log(20_000))))
     groups = list(LABELS)[: random.integers(1, 4)]
-    levels = {group: LABELS[group][: random.integers(2, len(LABELS[group]) + 1)] for group in groups}
+    levels = {
+        group: LABELS[group][: random.integers(2, len(LABELS[group]) + 1)] for group in groups
+    }
     people = pd.DataFrame(
         {
             group: random.choice(labels, size, p=np.sort(random.dirichlet([1] * len(labels)))[::-1])
@@ -60,14 +62,18 @@ def audit_of(people, groups, stages, plan=None, **more):
     """Count a frame with a column for each group and stage, `people`, and any labels."""
     people = people.assign(stratum="", weight=people.get("weight", 1.0))
     labelled = stages[0] if "label" in people else None
-    counts = count_cells(people, people[groups], people[stages], people if labelled else None, labelled)
+    counts = count_cells(
+        people, people[groups], people[stages], people if labelled else None, labelled
+    )
     views = [*((group,) for group in groups), tuple(groups[:2]), tuple(groups)]
     taxonomy = Taxonomy(
         levels={group: list(people[group].unique()) for group in groups},
         views=list(dict.fromkeys(views)),
     )
     findings = _find(counts, taxonomy, labelled)
-    plan = ActionPlan.model_validate(plan or {"actions": [_action(f) for f in findings.findings[:2]]})
+    plan = ActionPlan.model_validate(
+        plan or {"actions": [_action(f) for f in findings.findings[:2]]}
+    )
     evaluation = Evaluation(findings, Evidence(counts, taxonomy), stages, None, "actions.yaml")
     owed = int(counts["qualified_rejected"].sum())
     gap = CareerGap(group="career_gap", no_gap="No gap", gap="Gap", months=14)
@@ -112,7 +118,9 @@ def _find(counts, taxonomy, labelled):
             cells = rows.groupby(list(view))[columns].sum()
             sums = cells.to_numpy()
             harm = 1 if metric == "selection" else 0
-            chances = hypergeom.sf(sums[:, harm] - 1, total[:2].sum(), total[harm], sums[:, :2].sum(1))
+            chances = hypergeom.sf(
+                sums[:, harm] - 1, total[:2].sum(), total[harm], sums[:, :2].sum(1)
+            )
             for place in np.flatnonzero(chances < 0.002):
                 cell = cells.index.to_frame().iloc[place].to_dict()
                 found.append(

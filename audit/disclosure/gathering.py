@@ -76,10 +76,14 @@ def _career_gap(name: str, rule: Group, taxonomy: Taxonomy) -> CareerGap | None:
     if rule.is_career_gap(name) and rule.over is not None:
         no_gap, gap = rule.labels or ("No gap", "Gap")
         in_months = rule.employment or "month" in (rule.column or "").lower()
-        return CareerGap(group=name, no_gap=no_gap, gap=gap, months=rule.over if in_months else None)
+        return CareerGap(
+            group=name, no_gap=no_gap, gap=gap, months=rule.over if in_months else None
+        )
     is_about_gaps = "gap" in fold(name).split("_")
     sides = {
-        {"gap": True, "no gap": False}.get(fold(label), yes_or_no(label) if is_about_gaps else None): label
+        {"gap": True, "no gap": False}.get(
+            fold(label), yes_or_no(label) if is_about_gaps else None
+        ): label
         for label in taxonomy.levels[name]
         if is_standard(label) or label in ("0", "1")
     }
@@ -98,8 +102,7 @@ def _ablation(results: Results) -> Ablation:
             cells[Subject.of(screener.stage, metric, cell)] = Rescored(
                 *(row[f"{prefix}_{name}"] for name in ("after_numerator", "after", "effect"))
             )
-    inputs = [column for columns in screener.proxies.values() for column in columns]
-    return Ablation(list(dict.fromkeys(inputs)), screener.source == "surrogate", cells)
+    return Ablation(screener.proxies, screener.source == "surrogate", cells)
 
 
 def _categories(results: Results) -> pd.DataFrame | None:

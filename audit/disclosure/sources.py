@@ -24,7 +24,7 @@ class Rescored:
 
 @dataclass(frozen=True)
 class Ablation:
-    inputs: list[str]
+    proxies: dict[str, list[str]]
     surrogate: bool
     cells: dict[Subject, Rescored]
 

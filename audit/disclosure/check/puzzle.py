@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 TOLERANCE: Final = 1e-6
+_A_LITTLE: Final = 2
 
 
 @dataclass(frozen=True)
@@ -84,12 +85,22 @@ class Puzzle:
 
 @dataclass(frozen=True)
 class Limits:
-    """A change fits the release if below <= rows @ change <= above, and change >= floor."""
+    """A change fits the release if below <= rows @ change <= above, and each unknown
+    moves no further than its floor and the ceiling."""
 
     rows: sparse.csr_array
     below: np.ndarray
     above: np.ndarray
     floor: np.ndarray
+    ceiling: float = inf
+
+    def among(self, unknowns: np.ndarray) -> "Limits":
+        """Let only these unknowns change, and only a little. Limits out of their reach drop out."""
+        rows = self.rows[:, unknowns]
+        reach = abs(rows).sum(axis=1) * _A_LITTLE
+        near = np.flatnonzero(np.minimum(-self.below, self.above) < reach)
+        floor = np.maximum(self.floor[unknowns], -_A_LITTLE)
+        return Limits(rows[near], self.below[near], self.above[near], floor, _A_LITTLE)
 
     def admit(self, change: np.ndarray) -> bool:
         moved = self.rows @ change

@@ -17,12 +17,17 @@ from audit.disclosure.check.puzzle import Limits, Puzzle
 
 # Any table that frees half as many counts as the best will do. Proving "none" is unaffected.
 SOLVER_OPTIONS: Final = {"mip_rel_gap": 1.0, "node_limit": 2000, "time_limit": 60}
-MOST_SOLVES: Final = 60
+MOST_SOLVES: Final = 100
+_BALLAST: Final = 150
 
 type Aim = Literal["raise", "lower", "raise at others' cost"]
 
-# The last two are the proof: if none can rise at any cost, "lower" excludes no table.
-_AIMS: Final[tuple[Aim, ...]] = ("raise", "lower", "raise at others' cost", "lower")
+# Each aim is first tried on the secrets' own cells, which is far quicker. The last two attempts are
+# the proof: if no secret can rise at any cost, "lower" excludes no table.
+_ATTEMPTS: Final[tuple[tuple[Aim, bool], ...]] = (
+    *(("lower", True), ("raise", True), ("raise at others' cost", True)),
+    *(("raise", False), ("lower", False), ("raise at others' cost", False), ("lower", False)),
+)
 
 
 @dataclass(frozen=True)
@@ -43,22 +48,28 @@ def bound(puzzle: Puzzle, secrets: sparse.csr_array, values: np.ndarray) -> Rang
     down, up = easy_reach(limits, puzzle.families, secrets)
     proofs: list[bool] = []
     solves = 0
-    for aim in _AIMS:
+    for aim, is_local in _ATTEMPTS:
         proved = True
-        while True:
-            fixed = (down == 0) & (up == 0) & ((values > 0) | (aim != "lower"))
-            if not len(rows := np.flatnonzero(fixed)):
-                break
+        while len(rows := np.flatnonzero((down == up) & ((values > 0) | (aim != "lower")))):
             if solves == MOST_SOLVES:
                 return Ranges(values + down, values + up, False)
             solves += 1
-            change, proved = _solve(limits, secrets[rows], values[rows], aim)
-            shift = secrets @ change
+            free = _nearby(puzzle, secrets[rows]) if is_local else np.arange(secrets.shape[1])
+            part = limits.among(free) if is_local else limits
+            change, proved = _solve(part, secrets[rows][:, free], values[rows], aim)
+            shift = secrets[:, free] @ change
             down, up = np.minimum(down, shift), np.maximum(up, shift)
             if not shift[rows].any():
                 break
         proofs.append(proved)
     return Ranges(values + down, values + up, all(proofs[-2:]))
+
+
+def _nearby(puzzle: Puzzle, secrets: sparse.csr_array) -> np.ndarray:
+    """Take the secrets' own cells, and the largest unknowns, which can make up for a change."""
+    own = np.isin(puzzle.families, puzzle.families[secrets.indices])
+    own[np.argsort(-puzzle.truth, kind="stable")[:_BALLAST]] = True
+    return np.flatnonzero(own)
 
 
 def _solve(
@@ -74,7 +85,7 @@ def _solve(
         integrality=np.ones(size + wanted),
         bounds=Bounds(
             np.concatenate([limits.floor, np.zeros(wanted)]),
-            np.concatenate([np.full(size, np.inf), np.ones(wanted)]),
+            np.concatenate([np.full(size, limits.ceiling), np.ones(wanted)]),
         ),
         constraints=LinearConstraint(
             sparse.block_array([[limits.rows, None], moved]),

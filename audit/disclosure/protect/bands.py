@@ -24,6 +24,14 @@ def size_band(people: int, smallest: int) -> People:
     return Size(at_least=low, under=high)
 
 
+def total_band(people: int, smallest: int) -> People:
+    """Give a large total its first digit, as no rate is taken of it."""
+    if people < max(100, 10 * smallest):
+        return size_band(people, smallest)
+    step = 10 ** (len(str(people)) - 1)
+    return Size(at_least=people // step * step, under=(people // step + 1) * step)
+
+
 def percent_band(top: float, bottom: float, size: Size, smallest: int) -> Percent:
     """The end bands are wide enough to hold someone with the other outcome."""
     width = 10 if size.at_least >= max(TENTHS_FROM, 2 * smallest) else 20

@@ -21,7 +21,7 @@ from audit.release import (
 )
 
 MOST_FINDINGS: Final = 60
-MOST_INCONCLUSIVE: Final = 6
+MOST_INCONCLUSIVE: Final = 3
 
 
 @dataclass
@@ -56,10 +56,12 @@ def publish_findings(shield: Shield) -> PublicFindings:
 
 def publish_inconclusive(shield: Shield) -> list[Finding]:
     listed: list[Finding] = []
+    found = [finding.cell for finding in shield.sources.findings.findings]
     for disparity in shield.sources.findings.inconclusive:
         subject = subject_of(disparity)
         if (
             len(listed) < MOST_INCONCLUSIVE
+            and disparity.cell not in found
             and disparity.observed.denominator >= SPARSE_BELOW
             and shield.is_large(subject)
             and shield.is_large(subject.against(disparity.compared_cell))
@@ -123,7 +125,7 @@ def _retest(shield: Shield, finding: Finding) -> Retest | None:
     is_weighted = shield.labels and shield.labels.weighted and subject.metric != "selection"
     top, bottom = (rescored.rate, 1) if is_weighted else (rescored.numerator, people)
     return Retest(
-        inputs=ablation.inputs,
+        proxies=ablation.proxies,
         surrogate=ablation.surrogate,
         after=percent_band(top, bottom, finding.figure.people, shield.smallest(subject.metric)),
         effect=rescored.effect,

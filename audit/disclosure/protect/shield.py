@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from audit.cells import OVERALL, UNKNOWN_LABELS, fold
-from audit.disclosure.protect.bands import percent_band, size_band, size_edges
+from audit.disclosure.protect.bands import percent_band, size_band, size_edges, total_band
 from audit.disclosure.protect.corrections import Corrections
 from audit.disclosure.protect.tallies import Tallies
 from audit.disclosure.sources import Sources
@@ -85,7 +85,7 @@ class Shield:
         return rate if self.allows("rate", subject) else Withheld()
 
     def people(self, kind: Kind, count: int) -> People:
-        size = size_band(count, self.threshold)
+        size = total_band(count, self.threshold)
         everyone = Subject.of(self.tallies.stages[0], "selection", {})
         return size if isinstance(size, Size) and self.allows(kind, everyone) else Withheld()
 

@@ -41,7 +41,7 @@ def change_sections(release: Release) -> list[Section]:
         next_check = f"The next audit is set for {date_words(plan.next_evaluation)}."
     return [
         Section("What will change", [*blocks, Paragraph(next_check)]),
-        Section("What you can do", _advocacy(plan, release)),
+        Section("What you can do", _advocacy(plan)),
     ]
 
 
@@ -64,7 +64,7 @@ def _fresh_reviews(reviews: FreshReviews | None) -> list[Block]:
     if not reviews:
         text = "This audit could not tell which rejections were wrong, so it lists none for review."
         return [Paragraph(text, "Fresh reviews.")]
-    lead = f"A fresh human review is owed to {size_words(reviews.people)} applicants."
+    lead = f"Fresh reviews: {size_words(reviews.people)} applications."
     if not isinstance(reviews.people, Size):
         lead = "The number of fresh reviews is withheld to keep people private."
     owner = "No one has been named to carry them out yet."
@@ -128,10 +128,8 @@ def _goal(goal: Goal, release: Release) -> str:
     return f"{capital(where(goal.stage))}, the {rate} for {people} must be {target}."
 
 
-def _advocacy(plan: Accountability, release: Release) -> list[Block]:
-    contact = plan.advocacy_contact or (
-        f"None has been named yet. Ask {release.about.employer or 'the employer'} for one."
-    )
+def _advocacy(plan: Accountability) -> list[Block]:
+    contact = plan.advocacy_contact or "None has been named yet. Ask the employer for one."
     return [
         Paragraph(sentence(plan.advocacy_task), "If you speak up for job seekers:"),
         Paragraph(contact, "Contact:"),

@@ -5,7 +5,7 @@ from typing import Final
 from audit.cells import OVERALL, SPARSE_BELOW
 from audit.release import CoarseFinding, Finding, Rate, Ratio, Release, Retest
 from audit.render.brief.words import outcome, percent_words, size_words, where, who, whom
-from audit.render.formats import capital, listing
+from audit.render.formats import capital, group_words, listing
 
 _HOW_OFTEN: Final[dict[Ratio, str]] = {
     "half": "less than half as often as",
@@ -21,6 +21,8 @@ def claim(finding: Finding | CoarseFinding, release: Release) -> str:
     did = "got through" if finding.stage == OVERALL else outcome(metric)
     often = "less often than" if metric == "selection" else "more often than"
     place = "all stages" if finding.stage == OVERALL else where(finding.stage)
+    if metric == "selection" and finding.stage != OVERALL:
+        place = place.removeprefix("at ")
     if isinstance(finding, CoarseFinding):
         people = f"at least one group of {whom(finding.among, metric, about)}"
         return f"{capital(people)} {did.replace('were', 'was')} {place} {often} others."
@@ -41,25 +43,25 @@ def figures(finding: Finding | CoarseFinding, release: Release) -> str:
         if finding.stage == OVERALL:
             return "This adds up the effect of each stage."
         return "Its numbers are withheld to keep people private."
-    text = f"Of the {size_words(own.people)} people in this group, "
+    text = f"In this group of {size_words(own.people)} people, "
     text += f"{percent_words(own.percent)} {outcome(finding.metric)}."
     if (comparison := finding.comparison) and isinstance(theirs := comparison.figure, Rate):
         other = whom(comparison.cell, finding.metric, release.about)
         if theirs.percent == own.percent:
-            return f"{text} The rate for {other} is in the same range, which hides the gap."
+            return f"{text} The rate for {other} is in the same range, as our ranges are wide."
         text += f" For {other}, it was {percent_words(theirs.percent)}."
     return text
 
 
-def sureness(finding: Finding | CoarseFinding) -> str:
-    doubts = []
+def doubts(finding: Finding | CoarseFinding) -> list[str]:
+    found = []
     if isinstance(finding, CoarseFinding) or (
         isinstance(finding.figure, Rate) and finding.figure.people.at_least < SPARSE_BELOW
     ):
-        doubts.append("It rests on few people, so its size is less sure.")
+        found.append("It rests on few people, so its size is less sure.")
     if isinstance(finding, Finding) and finding.has_cautions:
-        doubts.append("The full audit notes limits on this result.")
-    return " ".join(["Chance is unlikely to explain this gap.", *doubts])
+        found.append("The full audit notes limits on this result.")
+    return found
 
 
 def masking(finding: Finding, release: Release) -> str:
@@ -72,18 +74,18 @@ def masking(finding: Finding, release: Release) -> str:
 
 
 def retested(finding: Finding, retest: Retest) -> str:
-    inputs = listing(f"“{name}”" for name in retest.inputs)
-    these = "this detail" if len(retest.inputs) == 1 else "these details"
+    kinds = listing(map(group_words, retest.proxies))
+    columns = listing(dict.fromkeys(name for names in retest.proxies.values() for name in names))
     model = "a model built to mimic the screen" if retest.surrogate else "the employer’s own tool"
     result = {
-        "closes": f"Most of the gap went away. So {these} may drive much of it.",
-        "narrows": f"The gap shrank. So {these} may drive part of it, and the rest needs a look.",
-        "persists": f"The gap did not clearly shrink. So taking out {these} is not enough.",
+        "closes": "Most of the gap went away. So these details may drive much of it.",
+        "narrows": "The gap shrank. So these details may drive part of it.",
+        "persists": "The gap did not clearly shrink. So taking out these details is not enough.",
     }[retest.effect]
     would = "would pass" if finding.metric == "selection" else "would be rejected"
     return (
         f"Some details on an application can stand in for who a person is. We scored the same "
-        f"people again without {inputs}, using {model}. In that test, "
+        f"people again without their {kinds} details ({columns}). We used {model}. In that test, "
         f"{percent_words(retest.after)} of this group {would}. {result} "
         "This is a what-if test. It does not prove the cause."
     )

@@ -5,7 +5,7 @@ from typing import Final
 from audit.release import CoarseFinding, Finding, Release
 from audit.render.blocks import Block, Bullets, Callout, Paragraph, Section, Table
 from audit.render.brief.charts import finding_chart, overview_chart
-from audit.render.brief.claims import claim, figures, masking, retested, sureness
+from audit.render.brief.claims import claim, doubts, figures, masking, retested
 from audit.render.brief.words import numbered, where, who
 from audit.render.formats import capital, listing, plural, view_words
 
@@ -32,16 +32,15 @@ def findings_table(release: Release) -> list[Block]:
     if len(release.findings) <= MOST_IN_TEXT:
         return []
     rows = [
-        [
-            str(place),
-            claim(finding, release),
-            f"{figures(finding, release)} {sureness(finding)}",
-            _answer(release, place),
-            finding.id if isinstance(finding, Finding) else "withheld",
-        ]
+        [str(place), claim(finding, release), _evidence(finding, release), _answer(release, place)]
         for place, finding in enumerate(release.findings, 1)
     ]
-    return [Table("All findings", ["No.", "Finding", "Evidence", "Action", "Id"], rows)]
+    note = "Chance is unlikely to explain any of these gaps, even though we tested many groups."
+    return [Table("All findings", ["No.", "Finding", "Evidence", "Action"], rows, note=note)]
+
+
+def _evidence(finding: Finding | CoarseFinding, release: Release) -> str:
+    return " ".join([figures(finding, release), *doubts(finding)]) + _id(finding)
 
 
 def _in_order_told(release: Release) -> list[tuple[int, Finding | CoarseFinding]]:
@@ -67,9 +66,9 @@ def _headline(release: Release) -> list[Block]:
         if any(finding.masked and finding.stage == main.stage for finding in same_cell):
             blocks.append(Paragraph(masking(main, release), "A simple check would miss this."))
         blocks += _cause(main)
-    tested = " Our test allows for the many groups that we looked at."
-    named = f" This is finding {place}{_id(main)}."
-    return [*blocks, Paragraph(sureness(main) + tested + named, "How sure are we?")]
+    sure = "Chance is unlikely to explain this gap. Our test allows for how many groups we checked."
+    text = " ".join([sure, *doubts(main), f"This is finding {place}{_id(main)}."])
+    return [*blocks, Paragraph(text, "How sure are we?")]
 
 
 def _wrongly_rejected(release: Release) -> str:
@@ -106,12 +105,13 @@ def _other_findings(release: Release) -> list[Block]:
         text = f"The audit has {plural(len(others), 'more finding')}."
         if len(others) >= MOST_IN_TEXT:
             text += " Some are told here, and the annex lists them all."
-        blocks.append(Paragraph(f"{text} One person can be in more than one of these groups."))
+        text += " The groups can overlap. Chance is unlikely to explain "
+        blocks.append(Paragraph(text + ("any of these gaps." if len(others) > 1 else "the gap.")))
     # A finding about a small group always gets a place, since no table can speak for it.
     coarse = [one for one in others if isinstance(one[1], CoarseFinding)][:1]
     named = [one for one in others if one not in coarse]
     for place, finding in sorted([*named[: MOST_IN_TEXT - 1 - len(coarse)], *coarse]):
-        text = f"{claim(finding, release)} {figures(finding, release)} {sureness(finding)}"
+        text = " ".join([claim(finding, release), figures(finding, release), *doubts(finding)])
         blocks.append(Paragraph(text, f"Finding {place}{_id(finding)}."))
         blocks += _cause(finding) if isinstance(finding, Finding) else []
     if release.has_more_findings:
