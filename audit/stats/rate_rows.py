@@ -1,0 +1,34 @@
+"""Walk the table of raw rates one stage and view at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from audit.cells import Taxonomy, View, cell_name, view_groups
+
+
+def selection_rates(rates: pd.DataFrame) -> Iterator[tuple[str, View, pd.DataFrame]]:
+    """Give each stage's selection rates for each view. A view's cells keep the same positions."""
+    chosen = rates[(rates["metric"] == "selection") & (rates["view"] != "")]
+    for (stage, view), cells in chosen.groupby(["stage", "view"], sort=False):
+        yield stage, view_groups(view), cells.reset_index(drop=True)
+
+
+def cell_keys(cells: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
+    """Take the columns that say which cell a row is about."""
+    return cells[["stage", "view", *taxonomy.groups]]
+
+
+def cell_names(cells: pd.DataFrame, view: View) -> np.ndarray:
+    return np.array([cell_name(labels) for labels in cells[list(view)].to_numpy()], dtype=object)
+
+
+def highest_position(cells: pd.DataFrame) -> int | None:
+    return int(cells["is_highest"].argmax()) if cells["is_highest"].any() else None
+
+
+def reference_position(cells: pd.DataFrame) -> int | None:
+    """Find the declared reference or, if there is none or it selected nobody, the highest cell."""
+    declared = cells["is_reference"] & (cells["rate"] > 0)
+    return int(declared.argmax()) if declared.any() else highest_position(cells)

@@ -1,0 +1,53 @@
+"""Compare one selection rate with another, for many pairs at once."""
+
+from typing import Final
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtri
+
+from audit.counting.proportions import divide
+
+Z_95: Final = float(ndtri(0.975))
+_LOG_LIMIT: Final = 30.0
+
+
+def score_z(
+    k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike, ratio: ArrayLike = 1.0
+) -> np.ndarray:
+    """Give the score statistic for a ratio of rates. At a ratio of 1 it is the pooled z."""
+    k, n, other_k, other_n, ratio = (np.asarray(x, float) for x in (k, n, other_k, other_n, ratio))
+    linear = (n + other_k) * ratio + k + other_n
+    root = np.sqrt(np.maximum(linear**2 - 4 * (n + other_n) * ratio * (k + other_k), 0))
+    other_fitted = divide(2 * (k + other_k), linear + root)
+    fitted = ratio * other_fitted
+    variance = divide(fitted * (1 - fitted), n)
+    variance += ratio**2 * divide(other_fitted * (1 - other_fitted), other_n)
+    gap = divide(k, n) - ratio * divide(other_k, other_n)
+    return divide(gap, np.sqrt(np.maximum(variance, 0)))
+
+
+def ratio_interval(
+    k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give Koopman's 95% score interval for a ratio of rates. Counts may be effective ones."""
+    observed = divide(divide(k, n), divide(other_k, other_n))
+    centre = np.log(np.clip(np.nan_to_num(observed), np.exp(-_LOG_LIMIT), None))
+
+    def limit(side: int) -> np.ndarray:
+        inside, outside = centre, np.full_like(centre, side * _LOG_LIMIT)
+        for _ in range(45):
+            middle = (inside + outside) / 2
+            refused = np.abs(score_z(k, n, other_k, other_n, np.exp(middle))) > Z_95
+            inside, outside = np.where(refused, inside, middle), np.where(refused, middle, outside)
+        return np.where(np.isnan(observed), np.nan, np.exp(inside))
+
+    return np.where(observed == 0, 0.0, limit(-1)), limit(1)
+
+
+def holm(p: np.ndarray, family: int) -> np.ndarray:
+    """Adjust p-values by Holm's method, as some of a family whose other tests count as p = 1."""
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.maximum.accumulate(p[order] * (family - np.arange(len(order))))
+    return adjusted.clip(max=1)
