@@ -5,14 +5,21 @@ Nothing here depends on the actions, so that editing them redraws no chart.
 
 from audit.render.appendix import (
     cohorts,
+    error_rates,
     estimates,
+    evidence,
     findings,
+    funnel,
     job_relatedness,
     limits,
+    ll144,
     population,
     rates,
     review,
+    simulation,
+    strata,
     taxonomy,
+    unknowns,
 )
 from audit.render.appendix.parts import Parts, gather
 from audit.store.results import Results
@@ -24,6 +31,13 @@ TOPICS = (
     job_relatedness,
     findings,
     rates,
+    funnel,
+    evidence,
+    strata,
+    unknowns,
+    error_rates,
+    ll144,
+    simulation,
     cohorts,
     limits,
 )
