@@ -11,7 +11,7 @@ from audit.actions.status import ActionResult, ActionStatus, Check, Result
 from audit.actions.subjects import Subject, as_tabulated, find_subjects, subjects_of
 from audit.actions.verification import Evidence
 from audit.errors import AuditError
-from audit.findings.model import Findings
+from audit.findings.model import Findings, finding_id
 
 _CAREER_BREAK_TASK: Final = "Check that the new review accepts explanations of career breaks."
 _GENERAL_TASK: Final = (
@@ -69,7 +69,6 @@ class Evaluation:
         )
 
     def _checks(self, test: Verification, listed: list[Subject], place: str) -> Iterator[Check]:
-        hidden_in_totals = {found.id for found in self.findings.findings if found.within_strata}
         for subject in subjects_of(test, listed, self.evidence.taxonomy, self.stages, place):
             against = self._comparison(test, subject, place)
             for target, limit in test.targets.items():
@@ -78,11 +77,18 @@ class Evaluation:
                         f"{place}: {target} would ask for a high false-negative rate. "
                         "Use gap_under or rate_under, or add metric: selection."
                     )
-                check = self.evidence.check(subject, target, limit, against)
-                if check.result == "met" and subject.finding in hidden_in_totals:
-                    note = "The totals pass, but the finding still stands within strata."
-                    check = check.model_copy(update={"result": "not met", "note": note})
-                yield check
+                yield self._beside_findings(self.evidence.check(subject, target, limit, against))
+
+    def _beside_findings(self, check: Check) -> Check:
+        """Keep a test that is met from hiding a finding that stands."""
+        name = finding_id(check.stage, check.metric, check.cell)
+        found = next((found for found in self.findings.findings if found.id == name), None)
+        if not (found and check.result == "met"):
+            return check
+        if found.within_strata:
+            note = f"The totals pass, but {name} still stands within strata."
+            return check.model_copy(update={"result": "not met", "note": note})
+        return check.model_copy(update={"note": f"The test is met, but {name} still stands."})
 
     def _comparison(
         self, test: Verification, subject: Subject, place: str

@@ -39,7 +39,7 @@ def list_re_reviews(
         stage[qualified] = name
 
     rows = qualified | reversals
-    listed = people.loc[rows, ["id", "line", "stratum", "people"]].assign(
+    listed = people.loc[rows, ["id", "stratum", "people"]].assign(
         stage=stage[rows], qualified=qualified[rows], reversed=reversals[rows]
     )
     reversal = "rejection reversed by ablation: " + scenarios[rows].str.removeprefix(", ")

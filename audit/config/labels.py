@@ -61,7 +61,8 @@ class VerdictWords(Section):
     """The values that mean qualified. By default Qualified, Yes, True, 1 and the like."""
 
     unqualified: Words = []
-    """The values that mean not qualified. By default Not qualified, No, False, 0 and the like."""
+    """The values that mean not qualified. By default Not qualified, No, False, 0 and the like.
+    Add `""` if a blank in `column` means that."""
 
     unreviewed: Words = []
     """The values that mean no verdict, besides a blank, N/A and Not reviewed."""
@@ -118,6 +119,8 @@ class Qualification(VerdictWords):
                 "say where the labels come from. Add reviews (a file of verdicts), column (labels "
                 "in the export) or packet (to draw a blinded review)."
             )
+        if not self.column and "" in (*self.qualified, *self.unqualified):
+            raise ValueError('in reviews a blank is always no verdict. Remove "" from the list.')
         if self.adjudications and not self.reviews:
             raise ValueError("adjudications settle disagreements between reviews. Add reviews.")
         if self.key and self.sampled:

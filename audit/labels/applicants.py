@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from audit.config.labels import Sampled
+from audit.counting.proportions import divide
 from audit.counting.table import LABELS, OUTCOMES
 from audit.labels.key import PacketKey, population_digest
 from audit.labels.matching import packet_design
@@ -76,11 +77,15 @@ def coverage_by_cell(applicants: Applicants, weights: np.ndarray) -> pd.DataFram
         "unresolved": pool.reviewed & ~pool.resolved,
         "labelled_people": pool.resolved,
     }
-    table = pd.DataFrame(counted, index=pool.cells.index).mul(pool.people, axis=0).astype("int64")
-    table["weight"] = table["labelled_people"] * weights[applicants.decided]
-    table = table.groupby([pool.cells[group] for group in pool.cells], observed=True).sum()
-    table["weight"] = (table["weight"] / table["labelled_people"]).round(6)
-    return table.reset_index().astype(dict.fromkeys(pool.cells.columns, "str"))
+    grouped = pool.cells.groupby(list(pool.cells.columns), observed=True)
+    cell, table = (
+        grouped.ngroup().to_numpy(),
+        grouped.size().index.to_frame(index=False).astype(str),
+    )
+    for name, among in counted.items():
+        table[name] = np.bincount(cell, pool.people * among).astype("int64")
+    stood_for = np.bincount(cell, pool.people * pool.resolved * weights[applicants.decided])
+    return table.assign(weight=divide(stood_for, table["labelled_people"]).round(6))
 
 
 def _weigh_packet(applicants: Applicants, key: PacketKey) -> Weights:

@@ -60,6 +60,11 @@ def gather_reviews(
     """Give id, reviewer, verdict, file and line. A file that names no reviewer is one person's."""
     parts = [_NO_ROWS]
     for file, table in tables.items():
+        if "ruling" in table and not choose_header(table, VERDICT_HEADERS, file):
+            raise AuditError(
+                f"{file} holds rulings. Move it out of qualification.reviews, and name it in "
+                "qualification.adjudications."
+            )
         rows = _verdict_rows(table, file, id_column, VERDICT_HEADERS, words)
         if header := choose_header(table, REVIEWER_HEADERS, file):
             _refuse_blanks(table[header][rows["verdict"] != UNREVIEWED], file, "reviewer")

@@ -1,5 +1,6 @@
 """The words that people use for a verdict, and the headers they put over a file of them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Final
 
@@ -20,9 +21,9 @@ _ALWAYS: Final = {
     UNREVIEWED: ["unreviewed", "not reviewed", "n/a", "na"],
 }
 _USUAL: Final = {
-    QUALIFIED: ["yes", "y", "true", "1", "1.0", "q", "meets", "met", "meets rubric"],
+    QUALIFIED: ["yes", "y", "true", "1", "q", "meets", "met", "meets rubric"],
     UNQUALIFIED: [
-        *("no", "n", "false", "0", "0.0", "u", "nq", "fail", "failed"),
+        *("no", "n", "false", "0", "u", "nq", "fail", "failed"),
         *("does not meet", "not met", "does not meet rubric"),
     ],
 }
@@ -70,9 +71,9 @@ def choose_header(table: pd.DataFrame, headers: Headers, file: str) -> str | Non
 
 def parse_verdicts(column: pd.Series, words: VerdictWords, file: str) -> pd.Series:
     """Read text, indexed by row number, as qualified, unqualified or unreviewed."""
-    values = {value: fold(value) for value in column.dropna().unique()}
-    meanings = _meanings(words, values.values())
-    if unknown := sorted(value for value, folded in values.items() if folded not in meanings):
+    codes, values = column.factorize()
+    meanings = _meanings(words, map(_key, values))
+    if unknown := sorted(value for value in values if _key(value) not in meanings):
         raise AuditError(
             *(
                 f'{file}, column "{column.name}": the verdict "{value[:60]}" in '
@@ -82,8 +83,13 @@ def parse_verdicts(column: pd.Series, words: VerdictWords, file: str) -> pd.Seri
                 for value in unknown[:5]
             )
         )
-    parsed = column.map({value: meanings[folded] for value, folded in values.items()})
-    return parsed.astype("str").fillna(UNREVIEWED)
+    # A blank has the code -1, and so takes the last meaning.
+    parsed = [*(meanings[_key(value)] for value in values), meanings.get("", UNREVIEWED)]
+    return pd.Series(pd.array(parsed, dtype="str").take(codes), index=column.index)
+
+
+def _key(word: str) -> str:
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", fold(word))
 
 
 def _meanings(words: VerdictWords, seen: Iterable[str]) -> dict[str, str]:
@@ -95,7 +101,7 @@ def _meanings(words: VerdictWords, seen: Iterable[str]) -> dict[str, str]:
         if {"fail", "failed"} & set(seen):
             vocabularies.insert(0, {QUALIFIED: ["pass", "passed"]})
     return {
-        fold(word): meaning
+        _key(word): meaning
         for vocabulary in vocabularies
         for meaning, listed in vocabulary.items()
         for word in listed

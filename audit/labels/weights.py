@@ -104,7 +104,9 @@ def _against_outcome(
         found = outcome_dependence(covered[strata], people[strata])
         # In a small audit no test reaches the usual level, but "all of one outcome and few of the
         # other" is a pattern that random samples hardly ever show.
-        blatant = not place and (have == of).any() and found.ratio <= 0.5 and found.p < 0.05
+        missing = of - have
+        one_sided = missing.min() == 0 and missing.max() >= 3 and found.ratio <= 0.5
+        blatant = cause == "coverage" and not place and one_sided and found.p < 0.05
         if blatant or (found.p < level and found.ratio < _NEAR_ENOUGH[cause]):
             what = "were reviewed" if cause == "coverage" else "have a label once reviewed"
             return Withheld(
