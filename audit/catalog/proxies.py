@@ -53,4 +53,58 @@ STEPS = (
         when=lambda config: config.screener,
         requires=_SCREENER,
     ),
+    Step(
+        "probe_text",
+        reads=(*_AUDIENCE, "people", "screener_inputs", "rescored"),
+        settings=("screener", "screener_has_labels", "id", "seed"),
+        libraries=("scikit-learn", "sentence-transformers", "torch"),
+        makes=(
+            Artifact("text_summary.json", Zone.RESTRICTED),
+            Artifact("text_cells.parquet", Zone.RESTRICTED),
+            Artifact("text_recovery.parquet", Zone.RESTRICTED, delivered=True),
+            Artifact("text_terms.parquet", Zone.RESTRICTED, delivered=True),
+            Artifact("text_recurring.parquet", Zone.RESTRICTED, delivered=True),
+        ),
+        when=lambda config: config.screener and config.screener.text,
+        requires="screener.text",
+    ),
+    Step(
+        "mask_terms",
+        reads=(
+            *("people", *_PREPARED, *_AUDIENCE, "text_terms", "text_recurring"),
+            *("changed_records", "ablation", "screener_agreement"),
+        ),
+        settings=("screener", "screened_stage", "screener_has_labels", "impact_reference", "seed"),
+        libraries=_MODELS,
+        makes=(
+            Artifact("masking_summary.json", Zone.RESTRICTED),
+            Artifact("masked_ablation.parquet", Zone.RESTRICTED, delivered=True),
+            Artifact("masked_changes.parquet", Zone.RECORDS, delivered=True),
+        ),
+        when=lambda config: config.screener and config.screener.text,
+        requires="screener.text",
+    ),
+    Step(
+        "proxy_inventory",
+        reads=("screened", "screener_inputs", "screener_summary", "cells", "taxonomy", "text_cells"),
+        settings=("group_facts",),
+        makes=(
+            Artifact("proxy_inventory.parquet", Zone.RESTRICTED, delivered=True),
+            Artifact("proxy_cells.parquet", Zone.RESTRICTED, delivered=True),
+        ),
+        when=lambda config: config.screener,
+        requires=_SCREENER,
+    ),
+    Step(
+        "alternatives",
+        reads=(*_AUDIENCE, "screener_inputs", "screener_summary", "ablation"),
+        settings=("screener", "screened_stage", "screener_has_labels", "seed"),
+        libraries=("scikit-learn", "fairlearn"),
+        makes=(
+            Artifact("alternatives_summary.json", Zone.RESTRICTED),
+            Artifact("alternatives.parquet", Zone.RESTRICTED, delivered=True),
+        ),
+        when=lambda config: config.screener,
+        requires=_SCREENER,
+    ),
 )

@@ -1,5 +1,6 @@
 """Each cell's rates before and after a scenario, and what becomes of its gap to the others."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -41,16 +42,14 @@ class Audience:
             return pd.DataFrame(nobody | {"stage": "", "stratum": ""} | dict.fromkeys(MEASURES, 0))
         return count_cells(people, self.cells, pd.DataFrame({"": outcome}), self.labels, "")
 
-    def tallies(self, counts: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Tally everyone, and those who flip. Views follow one another, the total first."""
-        return self._every_view(counts), self._every_view(only_flips(counts))
-
-    def _every_view(self, counts: pd.DataFrame) -> pd.DataFrame:
+    def tallies(self, tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
+        """Tally several counts tables in one pass. In each, the total comes before the views."""
+        counts = pd.concat([table.assign(stage=index) for index, table in enumerate(tables)])
         views: list[View] = [(), *self.taxonomy.views]
-        parts = [tally(counts, self.taxonomy, v).assign(view=view_name(v)) for v in views]
-        stacked = pd.concat(parts, ignore_index=True)
-        stacked = stacked.reindex(columns=["view", *self.taxonomy.groups, "applicants", *MEASURES])
-        return stacked.astype(dict.fromkeys(self.taxonomy.groups, "str"))
+        stacked = pd.concat(tally(counts, self.taxonomy, v).assign(view=view_name(v)) for v in views)
+        groups = dict.fromkeys(self.taxonomy.groups, "str")
+        stacked = stacked.reindex(columns=["stage", "view", *groups, "applicants", *MEASURES])
+        return [rows.reset_index(drop=True) for _, rows in stacked.astype(groups).groupby("stage")]
 
 
 def gather(

@@ -20,7 +20,8 @@ _FROM_THE_MODEL: Final = ("after", "change", "newly", "effect")
 def agreement_by_cell(audience: Audience, margin: np.ndarray, least: float) -> pd.DataFrame:
     """Count the recorded decisions that the model reproduces. A cell's agreement is `poor` when
     it is under the least allowed, and in a sparse cell when it is surely so."""
-    everyone, missed = audience.tallies(audience.count((margin >= 0) != audience.passed))
+    counts = audience.count((margin >= 0) != audience.passed)
+    everyone, missed = audience.tallies([counts, only_flips(counts)])
     size = everyone["applicants"]
     agreed = (size - missed["applicants"]).astype("Int64")
     share, (low, high) = divide(agreed, size), exact_interval(agreed, size)
@@ -49,15 +50,18 @@ def compare_scenarios(
     impact: ImpactRatios,
 ) -> pd.DataFrame:
     """Stack the scenarios. One that `after` lacks is withheld, as are the cells marked `poor`."""
-    parts = []
-    for scenario in scenarios:
+    counted = [
+        audience.count(np.asarray(after.get(scenario, audience.passed)) != audience.passed)
+        for scenario in scenarios
+    ]
+    before, *flips = audience.tallies([counted[0], *map(only_flips, counted)])
+    ratios, parts = impact(counted[0]), []
+    for scenario, counts, flipped in zip(scenarios, counted, flips, strict=True):
         ran = scenario in after
-        flips = after[scenario].to_numpy() != audience.passed if ran else audience.passed & False
-        counts = audience.count(flips)
-        before, flipped = audience.tallies(counts)
-        table = compare_scenario(audience, before, flipped, max(1, len(scenarios) - 1))
-        for moment, cells in (("before", counts), ("after", reverse(counts, only_flips(counts)))):
-            table.insert(table.shape[1] - 2, f"impact_ratio_{moment}", impact(cells))
+        table = compare_scenario(audience, before, flipped, max(1, len({*scenarios} - {BASELINE})))
+        moved = impact(reverse(counts, only_flips(counts))) if flipped["applicants"][0] else ratios
+        for moment, values in (("before", ratios), ("after", moved)):
+            table.insert(table.shape[1] - 2, f"impact_ratio_{moment}", values)
         modelled = [
             name
             for name in table.columns[1 + len(audience.taxonomy.groups) :]

@@ -57,7 +57,7 @@ class EmployerModel:
         return np.asarray(self.sign * (score - self.cutoff))
 
     def kinds(self) -> dict[str, FeatureKind]:
-        """Read from the pipeline's encoders which columns it knows as text, and which as numbers."""
+        """Read from the pipeline's encoders which columns it knows as codes or numbers."""
         known = dict(_encoded_kinds(self.estimator, list(self.names.values())))
         return {name: known[own] for name, own in self.names.items() if own in known}
 

@@ -102,7 +102,7 @@ def _fit(
     design = expand(basis, examples.inputs, len(target))
     design = sparse.hstack([design, examples.terms[:, terms]], format="csr")
     if examples.are_decisions:
-        model = LogisticRegression(C=1 / recipe.penalty, solver="newton-cg", max_iter=200)
+        model = LogisticRegression(alpha=recipe.penalty, solver="newton-cg", max_iter=200)
     else:
         model = Ridge(alpha=recipe.penalty, solver="sparse_cg", tol=1e-7)
     coefficients = np.ravel(model.fit(design, target).coef_)

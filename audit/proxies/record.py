@@ -35,6 +35,11 @@ def recorded_margin(scores: pd.Series, passed: np.ndarray, stage: Stage) -> np.n
     return np.asarray(margin - min(max(0, lowest), highest))
 
 
+def recorded_results(screened: pd.DataFrame) -> np.ndarray:
+    """Give what a model of the screen learns from: recorded margins, or else the decisions."""
+    return np.asarray(screened["passed" if screened["recorded"].isna().any() else "recorded"])
+
+
 def bars_from_scores(margin: np.ndarray, recorded: np.ndarray) -> np.ndarray:
     """Move the recorded score by as much as the surrogate's moves."""
     return np.asarray(margin - recorded)

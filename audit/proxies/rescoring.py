@@ -12,6 +12,7 @@ from audit.config.intake import Stage
 from audit.config.screener import Screener
 from audit.proxies.employer import open_model
 from audit.proxies.features import Scorer
+from audit.proxies.record import recorded_results
 from audit.proxies.removal import UNCHANGED, by_average, by_neutral, margins
 from audit.proxies.surrogate import Surrogate, fit_surrogate
 
@@ -70,9 +71,7 @@ class Rescorer:
 
         if isinstance(self.scorer, Surrogate):
             whole, read, offset = self.scorer, self.features, np.zeros(len(scored))
-            target = self.screened["recorded"].to_numpy()
-            if np.isnan(target).any():
-                target = self.screened["passed"].to_numpy()
+            target = recorded_results(self.screened)
         else:
             # The employer's training data are not at hand. A surrogate learns the model's scores,
             # and they move by as much as the surrogate's do when it is refitted.

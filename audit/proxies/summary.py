@@ -77,13 +77,12 @@ class MaskingSummary(BaseModel, frozen=True):
 
 class AlternativesSummary(BaseModel, frozen=True):
     not_run: str | None = None
-    uses_labels: bool = False
     decided: int = 0
     compared_on: int = 0
     labelled: int = 0
-    cells: int = 0
-    """How many cells the worst is taken from."""
-
+    disparity_in: Literal["selection", "false_negative"] = "selection"
     disparate_cells: list[str] = []
+    """The cells that the screen in use is shown to treat worse, and that a candidate must help."""
+
     left_out: list[str] = []
     """Kinds of candidate that could not be built, each with its reason."""

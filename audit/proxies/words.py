@@ -10,17 +10,21 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 _WORD: Final = re.compile(r"\w+(?:['’]\w+)*[+#]*")
 _FEWEST_TEXTS: Final = 5
-_MOST_TERMS: Final = 20_000
+_MOST_TERMS: Final = 50_000
+# Counting every pair of words in more texts than this takes gigabytes.
+_TEXTS_READ_FOR_TERMS: Final = 10_000
 
 
 def find_terms(texts: pd.Series) -> tuple[list[str], sparse.csr_array]:
     """List the terms that several texts use, and mark which text has which."""
     counter = _counter(min_df=_FEWEST_TEXTS, max_features=_MOST_TERMS)
     try:
-        presence = counter.fit_transform(texts)
+        presence = counter.fit_transform(texts.iloc[:_TEXTS_READ_FOR_TERMS])
     except ValueError:
         # This is how scikit-learn says that no term is common enough.
         return [], sparse.csr_array((len(texts), 0))
+    if len(later := texts.iloc[_TEXTS_READ_FOR_TERMS:]):
+        presence = sparse.vstack([presence, counter.transform(later)])
     return counter.get_feature_names_out().tolist(), sparse.csr_array(presence)
 
 

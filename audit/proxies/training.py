@@ -1,0 +1,118 @@
+"""Ways to train one logistic screen. Each gives a function of the features alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Final, Self
+
+import numpy as np
+import pandas as pd
+from fairlearn.reductions import DemographicParity, ExponentiatedGradient, TruePositiveRateParity
+from scipy import sparse
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from audit.cells import SPARSE_BELOW
+
+_MOST_CELLS: Final = 20
+_ROUNDS: Final = 6
+_SLACK: Final = 0.05
+
+type Scores = Callable[[sparse.csr_array], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    design: sparse.csr_array
+    answers: np.ndarray
+    weights: np.ndarray
+    cell: np.ndarray
+    from_labels: bool
+    seed: int
+
+    def among(self, learning: np.ndarray) -> Self:
+        """Keep the weighted records among some. For training only, small cells count as one."""
+        rows = np.flatnonzero(learning & (self.weights > 0))
+        sizes = np.bincount(self.cell[rows])
+        largest = np.argsort(-sizes, kind="stable")[:_MOST_CELLS]
+        cell = np.where(np.isin(self.cell, largest[sizes[largest] >= SPARSE_BELOW]), self.cell, -1)
+        return replace(self, cell=cell).rows(rows)
+
+    def rows(self, rows: np.ndarray) -> Self:
+        names = ("design", "answers", "weights", "cell")
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
+
+
+def plain(lesson: Lesson) -> Scores:
+    if len(np.unique(lesson.answers)) < 2:
+        return lambda design: np.full(design.shape[0], float(lesson.answers[0]))
+    model = LogisticRegression(alpha=3.0, solver="newton-cg", tol=1e-3)
+    model.fit(lesson.design, lesson.answers, sample_weight=lesson.weights / lesson.weights.mean())
+    return lambda design: expit(design @ model.coef_[0] + model.intercept_[0])
+
+
+def reweighted(lesson: Lesson) -> Scores:
+    return plain(replace(lesson, weights=_independent_weights(lesson)))
+
+
+def resampled(lesson: Lesson) -> Scores:
+    return plain(_draw(lesson, _independent_weights(lesson)))
+
+
+def constrained(lesson: Lesson) -> Scores:
+    """Fit under equal true-positive rates, or with no labels under equal selection rates.
+
+    Fairlearn decides by lottery among several models. Their weighted mean is used here, so that
+    the same application always gets the same answer.
+    """
+    # Fairlearn takes no weights, and a rate within a cell needs only those that vary in the cell.
+    in_cell = pd.Series(lesson.weights).groupby(lesson.cell).transform("mean").to_numpy()
+    drawn = _draw(lesson, lesson.weights / in_cell)
+    parity = TruePositiveRateParity if lesson.from_labels else DemographicParity
+    search = ExponentiatedGradient(
+        _Learner(drawn), parity(difference_bound=_SLACK), eps=0.1, max_iter=_ROUNDS
+    )
+    places = np.arange(len(drawn.answers))[:, None]
+    search.fit(places, drawn.answers.astype(int), sensitive_features=drawn.cell)
+    mixture = [
+        (weight, search.predictors_[index].scores)
+        for index, weight in search.weights_.items()
+        # A model that gives everyone one answer ranks nobody.
+        if weight > 0 and isinstance(search.predictors_[index], _Learner)
+    ]
+    return lambda design: sum((w * scores(design) for w, scores in mixture), np.zeros(design.shape[0]))
+
+
+class _Learner:
+    """`plain` as an estimator. Fairlearn needs dense input, so it is handed only row numbers."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+
+    def __deepcopy__(self, memo: object) -> "_Learner":
+        return _Learner(self.lesson)
+
+    def fit(self, places: np.ndarray, answers: pd.Series, sample_weight: pd.Series) -> Self:
+        taught = {"answers": np.asarray(answers), "weights": np.asarray(sample_weight)}
+        self.scores = plain(replace(self.lesson, **taught))
+        return self
+
+    def predict(self, places: np.ndarray) -> np.ndarray:
+        return (self.scores(self.lesson.design)[np.ravel(places)] > 0.5).astype(int)
+
+
+def _independent_weights(lesson: Lesson) -> np.ndarray:
+    """Weight records so that the answer is independent of the cell (Kamiran and Calders)."""
+    weights = pd.Series(lesson.weights)
+    by_cell, by_answer, by_both = (
+        weights.groupby(keys).transform("sum")
+        for keys in (lesson.cell, lesson.answers, [lesson.cell, lesson.answers])
+    )
+    return np.asarray(weights * by_cell * by_answer / (by_both * weights.sum()))
+
+
+def _draw(lesson: Lesson, weights: np.ndarray) -> Lesson:
+    """Resample systematically, which leaves records of equal weight just as they are."""
+    size = len(weights)
+    points = (np.arange(size) + np.random.default_rng(lesson.seed).uniform(0.01, 0.99)) / size
+    drawn = lesson.rows(np.searchsorted(weights.cumsum() / weights.sum(), points))
+    return replace(drawn, weights=np.ones(size))

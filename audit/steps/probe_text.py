@@ -1,0 +1,72 @@
+"""Ask what the résumé text gives away, and what recurs among those still rejected."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from audit.cells import fold
+from audit.config.screener import ALL
+from audit.errors import AuditError, name_rows
+from audit.intake.tables import read_table
+from audit.intake.values import parse_numbers
+from audit.proxies.embedding import embed_sentences
+from audit.proxies.probing import Embedder, probe
+from audit.steps.compare_ablation import read_audience
+from audit.store.job import Job
+
+
+def run(job: Job) -> None:
+    settings = job.config.screener
+    assert settings
+    features, screened, after = map(job.table, ("screener_inputs", "screened", "rescored"))
+    texts = features[settings.text]
+    if file := settings.vectors:
+        ids = job.table("people", ["id"])["id"].iloc[screened["row"]]
+        name = f"Vectors supplied in {file.name}"
+        embedder = Embedder(name, lambda rows: read_vectors(file, str(job.config.id), ids.iloc[rows]))
+    elif settings.embedding_folder or settings.embedding != "tfidf":
+        model = settings.embedding_folder or settings.embedding
+        name = f"The sentence model {Path(model).name}"
+        embedder = Embedder(name, lambda rows: embed_sentences(texts.iloc[rows], model))
+    else:
+        embedder = Embedder("TF-IDF with SVD")
+    summary, tables = probe(
+        texts,
+        features[[name for name in settings.scenarios.get(ALL, []) if name != settings.text]],
+        screened["key"].to_numpy(),
+        read_audience(job),
+        after[ALL].to_numpy() if ALL in after else None,
+        embedder,
+        job.config.seed,
+    )
+    job.write_model("text_summary", summary)
+    for name, table in tables.items():
+        job.write_table(name, table)
+
+
+def read_vectors(file: Path, id_column: str, ids: pd.Series) -> np.ndarray:
+    """Read the vectors of some applications, in the order of their ids."""
+    held = read_table(file, [id_column])[id_column].dropna()
+    table = read_table(file, None)
+    dimensions = [name for name in table if fold(name) != fold(id_column)]
+    if not dimensions:
+        raise AuditError(f"{file.name} holds only ids. Add a column for each dimension.")
+    if (repeated := held.duplicated()).any():
+        raise AuditError(
+            f'{file.name}, column "{id_column}": {name_rows(held.index[repeated].tolist())} with '
+            "an id that came before. Keep one vector for each application."
+        )
+    places = pd.Index(held).get_indexer(ids)
+    if (places < 0).any():
+        raise AuditError(
+            f"{file.name} has no vector for {(places < 0).sum():,} of the applications with text, "
+            f'such as "{ids[places < 0].min()}". Add a row for each, with the id as in the export.'
+        )
+    table = table.loc[held.index[places]]
+    vectors = np.column_stack([parse_numbers(table[name], file.name) for name in dimensions])
+    if len(blank := table.index[np.isnan(vectors).any(axis=1)]):
+        raise AuditError(
+            f"{file.name}: {name_rows(sorted(blank))} with a blank. Fill in every dimension."
+        )
+    return vectors
