@@ -86,7 +86,14 @@ STEPS = (
     ),
     Step(
         "proxy_inventory",
-        reads=("screened", "screener_inputs", "screener_summary", "cells", "taxonomy", "text_cells"),
+        reads=(
+            "screened",
+            "screener_inputs",
+            "screener_summary",
+            "cells",
+            "taxonomy",
+            "text_cells",
+        ),
         settings=("group_facts",),
         makes=(
             Artifact("proxy_inventory.parquet", Zone.RESTRICTED, delivered=True),

@@ -201,7 +201,7 @@ class ScreenerSettings(LabelSettings):
 
     def _refused_features(self, screener: Screener) -> dict[str, str]:
         remedy = "Remove it from the screener"
-        refused = {c: f"holds the qualification labels. {remedy}" for c in self.label_columns}
+        refused = dict.fromkeys(self.label_columns, f"holds the qualification labels. {remedy}")
         refused |= dict.fromkeys(self.id_columns, f"is an id. {remedy}")
         earlier = list(self.stages.values())[: self.stage_names.index(screener.stage)]
         inputs = {column for stage in earlier for column in (stage.column, stage.score)}

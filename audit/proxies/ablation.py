@@ -46,7 +46,9 @@ class Audience:
         """Tally several counts tables in one pass. In each, the total comes before the views."""
         counts = pd.concat([table.assign(stage=index) for index, table in enumerate(tables)])
         views: list[View] = [(), *self.taxonomy.views]
-        stacked = pd.concat(tally(counts, self.taxonomy, v).assign(view=view_name(v)) for v in views)
+        stacked = pd.concat(
+            tally(counts, self.taxonomy, v).assign(view=view_name(v)) for v in views
+        )
         groups = dict.fromkeys(self.taxonomy.groups, "str")
         stacked = stacked.reindex(columns=["stage", "view", *groups, "applicants", *MEASURES])
         return [rows.reset_index(drop=True) for _, rows in stacked.astype(groups).groupby("stage")]
@@ -146,7 +148,7 @@ def _gaps(
     def least(low: np.ndarray, high: np.ndarray) -> np.ndarray:
         return -high if metric == "selection" else low
 
-    alpha = ALPHA / max(1, np.isfinite(columns["gap_before"]).sum())
+    alpha = ALPHA / max(1, int(np.isfinite(columns["gap_before"]).sum()))
     was, remains = (least(*gap(*pair, metric, alpha)[1:]) > 0 for pair in pairs.values())
     low, high = change.interval(ALPHA / max(1, was.sum() * scenarios))
     material = np.abs(change.value) >= _MATERIAL * np.abs(columns["gap_before"])

@@ -36,10 +36,10 @@ class Curve:
 
     def effect(self, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
         known = weights[0] * self._line(values) + np.interp(values, self.knots, weights[2:])
-        return np.where(np.isnan(values), weights[1], known)
+        return np.asarray(np.where(np.isnan(values), weights[1], known))
 
     def _line(self, values: np.ndarray) -> np.ndarray:
-        return _SLOPE_STRETCH * (values - self.centre) / self.spread
+        return np.asarray(_SLOPE_STRETCH * (values - self.centre) / self.spread)
 
 
 @dataclass(frozen=True)

@@ -74,8 +74,8 @@ def compare_scenarios(
         else:
             withheld = poor if ran else np.ones(len(table), dtype=bool)
             table.loc[withheld, modelled] = None
-            where = "in this cell" if ran else "overall"
-            table.loc[withheld, "status"] = f"withheld: the model matches the record poorly {where}"
+            why = "the model matches this cell poorly" if ran else "no model matches the record"
+            table.loc[withheld, "status"] = f"withheld: {why}"
         table.insert(0, "scenario", scenario)
         parts.append(table)
     return pd.concat(parts, ignore_index=True)

@@ -44,8 +44,8 @@ def embed_sentences(texts: pd.Series, model: str | Path) -> np.ndarray:
         )
     except (OSError, ValueError) as error:
         raise AuditError(
-            f"the sentence model {model} cannot be loaded ({type(error).__name__}). Connect once to "
-            "download it, or name a folder that holds a saved copy in screener.embedding_folder."
+            f"the sentence model {model} cannot be loaded ({type(error).__name__}). Connect once "
+            "to download it, or name a folder with a saved copy in screener.embedding_folder."
         ) from error
     passages = [
         [" ".join(words[at : at + _PASSAGE_WORDS]) for at in range(0, len(words), _PASSAGE_WORDS)]

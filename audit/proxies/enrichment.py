@@ -31,7 +31,9 @@ class Corpus:
     held_out: np.ndarray
 
     def rows(self, chosen: np.ndarray) -> "Corpus":
-        return Corpus(self.terms, self.presence[chosen], self.vectors[chosen], self.held_out[chosen])
+        return Corpus(
+            self.terms, self.presence[chosen], self.vectors[chosen], self.held_out[chosen]
+        )
 
 
 def marking_terms(corpus: Corpus, targets: list[Target]) -> list[dict[str, object]]:
@@ -60,10 +62,15 @@ def confirm(candidates: list[dict[str, object]]) -> list[dict[str, object]]:
     if not candidates:
         return []
     held = pd.DataFrame(candidates)
-    everyone, users = held["people"] + held["other_people"], held["with_it"] + held["others_with_it"]
+    everyone, users = (
+        held["people"] + held["other_people"],
+        held["with_it"] + held["others_with_it"],
+    )
     p = len(held) * hypergeom.sf(held["with_it"] - 1, everyone, users, held["people"])
     share = divide(held["with_it"], held["people"])
-    kept = (p < ALPHA) & (share >= LEAST_LIFT * divide(held["others_with_it"], held["other_people"]))
+    kept = (p < ALPHA) & (
+        share >= LEAST_LIFT * divide(held["others_with_it"], held["other_people"])
+    )
     return [candidates[i] | {"p_adjusted": p[i]} for i in np.argsort(p, kind="stable") if kept[i]]
 
 

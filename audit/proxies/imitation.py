@@ -92,7 +92,7 @@ def telling_terms(fitted: Imitation, examples: Examples) -> np.ndarray:
     variance = (terms.T @ errors**2) * (1 - 2 * share) + share**2 * (errors @ errors)
     evidence = np.abs(terms.T @ errors) / np.sqrt(np.maximum(variance, 1e-12))
     strongest = np.argsort(-evidence, kind="stable")[:_MOST_TERMS]
-    return strongest[evidence[strongest] > -ndtri(0.25 / max(terms.shape[1], 1))]
+    return np.asarray(strongest[evidence[strongest] > -ndtri(0.25 / max(terms.shape[1], 1))])
 
 
 def _fit(

@@ -63,8 +63,9 @@ def rank_features(
             if feature.kind == "text" and not summary.reads_text:
                 continue
             declared = [name for name, each in summary.proxies.items() if feature.name in each]
-            row = {"view": view, "feature": feature.name, "declared_as": ", ".join(declared) or None}
-            row |= {"decisions_moved": feature.decisions_moved}  # type: ignore[dict-item]
+            row: dict[str, object] = {"view": view, "feature": feature.name}
+            row["declared_as"] = ", ".join(declared) or None
+            row["decisions_moved"] = feature.decisions_moved
             if any(facts.get(group) == feature.name for group in view_groups(view)):
                 rows.append(row | {"status": "a group is made from this feature"})
             elif (own := measured.get((view, feature.name))) is None:

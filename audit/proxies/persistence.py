@@ -30,7 +30,7 @@ def recurring_terms(corpus: Corpus, rejected: np.ndarray) -> list[dict[str, obje
 
 
 def recurring_clusters(corpus: Corpus, rejected: np.ndarray, seed: int) -> list[dict[str, object]]:
-    """Cluster one part of the résumés, and keep the clusters that the rejected crowd into in both."""
+    """Cluster half the résumés, and keep the clusters that the rejected favour in both halves."""
     finding = ~corpus.held_out
     count = min(_MOST_CLUSTERS, int(finding.sum()) // _PEOPLE_PER_CLUSTER)
     if count < 2 or not corpus.terms:

@@ -40,7 +40,7 @@ def recover(
         tested = np.flatnonzero(np.minimum(inside, outside) >= _FEWEST_HELD_OUT)
         if not len(tested) or (known & ~held_out).sum() < _FEWEST_HELD_OUT:
             names = {"view": target.view, "feature": target.feature}
-            rows.append(names | {"status": "too few people to test"})  # type: ignore[arg-type]
+            rows.append(names | {"status": "too few people to test"})
             continue
         ranks = _rank_held_out(vectors[known], target.codes[known], held_out[known], target.size)
         random = np.random.default_rng(seed)

@@ -92,7 +92,7 @@ class Rescorer:
 def list_changes(people: pd.DataFrame, screened: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
     """List each decision that a scenario reverses, by id."""
     passed = screened["passed"].to_numpy()
-    scenario, place = np.nonzero(after.to_numpy(dtype=bool).T != passed)
+    scenario, place = np.nonzero(passed != after.to_numpy(dtype=bool).T)
     words = pd.array(["rejected", "selected"], dtype="str")
     changes = pd.DataFrame(
         {

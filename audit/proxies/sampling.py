@@ -9,7 +9,7 @@ def record_keys(ids: pd.Series, seed: int) -> np.ndarray:
     keys: np.ndarray = pd.util.hash_array(
         ids.to_numpy(dtype=object), hash_key=f"{seed:016d}", categorize=False
     )
-    return (keys >> np.uint64(1)).astype(np.int64)
+    return np.asarray(keys >> np.uint64(1), dtype=np.int64)
 
 
 def sample(keys: np.ndarray, limit: int, among: np.ndarray | None = None) -> np.ndarray:

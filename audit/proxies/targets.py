@@ -18,7 +18,7 @@ class Target:
     view: str | None
     feature: str | None
     classes: pd.DataFrame
-    """A row for each class that is large enough to test: its group labels, or its `feature_value`."""
+    """A row for each class large enough to test: its group labels, or its `feature_value`."""
 
     codes: np.ndarray
     """Each person's class. Smaller classes share the next code, and an unknown one is -1."""
@@ -27,7 +27,7 @@ class Target:
     def size(self) -> int:
         return len(self.classes)
 
-    def describe(self, index: int) -> dict[str, str | None]:
+    def describe(self, index: int | np.integer) -> dict[str, str | None]:
         return {"view": self.view, "feature": self.feature, **self.classes.iloc[index]}
 
 
@@ -48,8 +48,12 @@ def feature_target(column: pd.Series) -> Target:
         bands = pd.qcut(column, 4, duplicates="drop") if many else column
         spans = column.groupby(bands, observed=True)
         low, high = (spans.transform(end).map("{:.10g}".format) for end in ("min", "max"))
-        column = (low + " to " + high).where(low != high, low).where(column.notna()).rename(column.name)
-    return Target(None, str(column.name), *_classify(column.astype("str").to_frame("feature_value")))
+        column = (
+            (low + " to " + high).where(low != high, low).where(column.notna()).rename(column.name)
+        )
+    return Target(
+        None, str(column.name), *_classify(column.astype("str").to_frame("feature_value"))
+    )
 
 
 def null_spread(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:

@@ -79,7 +79,9 @@ def constrained(lesson: Lesson) -> Scores:
         # A model that gives everyone one answer ranks nobody.
         if weight > 0 and isinstance(search.predictors_[index], _Learner)
     ]
-    return lambda design: sum((w * scores(design) for w, scores in mixture), np.zeros(design.shape[0]))
+    return lambda design: sum(
+        (w * scores(design) for w, scores in mixture), np.zeros(design.shape[0])
+    )
 
 
 class _Learner:
@@ -92,12 +94,12 @@ class _Learner:
         return _Learner(self.lesson)
 
     def fit(self, places: np.ndarray, answers: pd.Series, sample_weight: pd.Series) -> Self:
-        taught = {"answers": np.asarray(answers), "weights": np.asarray(sample_weight)}
-        self.scores = plain(replace(self.lesson, **taught))
+        lesson = replace(self.lesson, answers=np.asarray(answers), weights=np.asarray(sample_weight))
+        self.scores = plain(lesson)
         return self
 
     def predict(self, places: np.ndarray) -> np.ndarray:
-        return (self.scores(self.lesson.design)[np.ravel(places)] > 0.5).astype(int)
+        return np.where(self.scores(self.lesson.design)[np.ravel(places)] > 0.5, 1, 0)
 
 
 def _independent_weights(lesson: Lesson) -> np.ndarray:

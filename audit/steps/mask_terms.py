@@ -12,10 +12,13 @@ from audit.store.job import Job
 
 
 def run(job: Job) -> None:
-    screener, recurring = job.model("screener_summary", ScreenerSummary), job.table("text_recurring")
+    screener, recurring = (
+        job.model("screener_summary", ScreenerSummary),
+        job.table("text_recurring"),
+    )
     found = [*job.table("text_terms")["term"], *recurring.query("kind == 'term'")["term"]]
     reasons = {
-        "the model matches the record too poorly": screener.withheld,
+        "no model matches the record": screener.withheld,
         "the model does not read the text": not screener.reads_text,
         "no term was confirmed": not found,
     }

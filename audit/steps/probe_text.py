@@ -24,7 +24,9 @@ def run(job: Job) -> None:
     if file := settings.vectors:
         ids = job.table("people", ["id"])["id"].iloc[screened["row"]]
         name = f"Vectors supplied in {file.name}"
-        embedder = Embedder(name, lambda rows: read_vectors(file, str(job.config.id), ids.iloc[rows]))
+        embedder = Embedder(
+            name, lambda rows: read_vectors(file, str(job.config.id), ids.iloc[rows])
+        )
     elif settings.embedding_folder or settings.embedding != "tfidf":
         model = settings.embedding_folder or settings.embedding
         name = f"The sentence model {Path(model).name}"
