@@ -150,7 +150,7 @@ def _gaps(
 
     alpha = ALPHA / max(1, int(np.isfinite(columns["gap_before"]).sum()))
     was, remains = (least(*gap(*pair, metric, alpha)[1:]) > 0 for pair in pairs.values())
-    low, high = change.interval(ALPHA / max(1, was.sum() * scenarios))
+    low, high = change.interval(ALPHA / max(1, int(was.sum()) * scenarios))
     material = np.abs(change.value) >= _MATERIAL * np.abs(columns["gap_before"])
     narrows = was & material & (least(-high, -low) > 0)
     still_seen = least(columns["gap_after_low"], columns["gap_after_high"]) > 0

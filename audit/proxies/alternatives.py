@@ -133,6 +133,7 @@ def _watch(
     return Watched(
         names=[cell_name(label for _, label in cells[index]) for index in kept],
         views=baseline.loc[wanted, "view"].to_numpy()[kept],
+        people=people[kept],
         members=sparse.csr_array(members[kept]),
         disparate=shown[kept],
         can_lead=large[kept],

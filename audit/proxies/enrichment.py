@@ -101,8 +101,10 @@ def evidence(marks: sparse.csr_array, target: Target, among: np.ndarray) -> np.n
 
 def distinct_terms(terms: list[str], strength: np.ndarray, rivals: np.ndarray) -> list[int]:
     """Order the strong terms, less each pair of words that says no more than one of them."""
-    strong = np.flatnonzero(strength >= _LEAST_Z)
-    of_word = {terms[index]: rivals[index] for index in np.flatnonzero(rivals >= _LEAST_Z)}
+    # A bare "4" tells a reader nothing, where "4 years" does.
+    readable = np.array([len(term) > 2 or not term.isdigit() for term in terms])
+    strong = np.flatnonzero(readable & (strength >= _LEAST_Z))
+    of_word = {terms[i]: rivals[i] for i in np.flatnonzero(readable & (rivals >= _LEAST_Z))}
 
     def adds_something(index: int) -> bool:
         words = terms[index].split()

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
 
 from audit.proxies.enrichment import (
@@ -19,7 +20,8 @@ from audit.proxies.enrichment import (
 )
 from audit.proxies.targets import Target
 
-_MOST_CLUSTERS: Final = 12
+_DIMENSIONS: Final = 10
+_MOST_CLUSTERS: Final = 8
 _PEOPLE_PER_CLUSTER: Final = 30
 _LEAST_LEAD: Final = 2.0
 _NAMING_TERMS: Final = 6
@@ -35,11 +37,14 @@ def recurring_clusters(corpus: Corpus, rejected: np.ndarray, seed: int) -> list[
     count = min(_MOST_CLUSTERS, int(finding.sum()) // _PEOPLE_PER_CLUSTER)
     if count < 2 or not corpus.terms:
         return []
+    # Distances over hundreds of dimensions are mostly noise.
+    leading = PCA(min(_DIMENSIONS, corpus.vectors.shape[1]), svd_solver="covariance_eigh")
+    vectors = leading.fit(corpus.vectors[finding]).transform(corpus.vectors)
     with warnings.catch_warnings():
         # Copies of one résumé can leave fewer clusters than were asked for, which does no harm.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model = KMeans(count, n_init=3, random_state=seed).fit(corpus.vectors[finding])
-    cluster = model.predict(corpus.vectors)
+        model = KMeans(count, n_init=3, random_state=seed).fit(vectors[finding])
+    cluster = model.predict(vectors)
     members = sparse.csr_array(np.eye(count)[cluster])
     outcome = _target(np.where(rejected, 0, 1), 1)
     held = tabulate(members, outcome, corpus.held_out)

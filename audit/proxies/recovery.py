@@ -51,7 +51,8 @@ def recover(
         noise = null_spread(inside, outside)
         # Each shuffle is also allowed its best class, so that picking the best is no advantage.
         surprise = ((auc - 0.5) / noise).round(9)
-        best, peaks = surprise[0].argmax(), surprise.max(axis=1)
+        # Of two classes that mirror each other, the smaller says more.
+        best, peaks = np.lexsort((inside, -surprise[0]))[0], surprise.max(axis=1)
         p = float((peaks >= peaks[0]).mean())
         classes = [
             {**target.describe(index), "people": people, "other_people": others, "auc": value}

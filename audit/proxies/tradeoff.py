@@ -23,6 +23,7 @@ class Watched:
 
     names: list[str]
     views: np.ndarray
+    people: np.ndarray
     members: sparse.csr_array
     """A row a cell, and a column for each finest cell that is in it."""
 
@@ -44,10 +45,10 @@ class Judge:
         self.qualified = self._sums(pool.label_weight * pool.qualified)
 
     def measure(self, passes: np.ndarray) -> tuple[dict[str, np.ndarray], dict[str, object]]:
-        """Give each measure in every replicate, and the worst cells with their counts."""
+        """Give each measure in every replicate, and the counts and intervals for the table."""
         pool = self.pool
         selected = self._sums(pool.at_random & passes)
-        rate, shortfall = _against_others(self.selection, selected, self.decided)
+        rate, difference = _against_others(self.selection, selected, self.decided)
         missed = self._sums(pool.label_weight * (pool.qualified & ~passes))
         _, excess = _against_others(self.errors, missed, self.qualified)
         ratios = np.full(rate.shape, np.nan)
@@ -55,15 +56,15 @@ class Judge:
             own = self.selection.views == view
             ratios[own] = divide(rate[own], rate[own & self.selection.can_lead].max(axis=0))
         right = pool.label_weight * (passes == pool.qualified)
-        by_errors = self.errors.disparate.any()
+        cells, harm = self.errors, excess
+        if not cells.disparate.any():
+            cells, harm = self.selection, -difference
         measures = {
             "selection_rate": divide(selected.sum(axis=0), self.decided.sum(axis=0)),
             "accuracy": divide(right @ self.draws, pool.label_weight @ self.draws),
             "worst_impact_ratio": -_largest(-ratios),
             "worst_fnr_gap": _largest(excess),
-            "disparity": _largest(
-                excess[self.errors.disparate] if by_errors else -shortfall[self.selection.disparate]
-            ),
+            "disparity": _largest(harm[cells.disparate]),
         }
         labelled, qualified = pool.label_weight > 0, (pool.label_weight > 0) & pool.qualified
         counts: dict[str, object] = {
@@ -73,6 +74,11 @@ class Judge:
             "correct": (labelled & (passes == pool.qualified)).sum(),
             "labelled": labelled.sum(),
         }
+        low, high = _bounds_on_largest(-ratios, self.selection.people)
+        counts["worst_impact_ratio_low"] = np.clip(-high, 0, 1)
+        counts["worst_impact_ratio_high"] = np.clip(-low, 0, 1)
+        low, high = _bounds_on_largest(excess, self.errors.people)
+        counts |= {"worst_fnr_gap_low": np.clip(low, -1, 1), "worst_fnr_gap_high": min(high, 1)}
         counts |= self._worst("impact", self.selection, -ratios, pool.at_random, passes)
         return measures, counts | self._worst("fnr", self.errors, excess, qualified, ~passes)
 
@@ -105,11 +111,10 @@ def compare_candidates(candidates: list[Candidate], judge: Judge, margin: float)
         changes = {f"{name}_change": change[name] for name in ("accuracy", "disparity")}
         for name, values in (measures | changes).items():
             low, high = np.quantile(values[1:], [ALPHA / 2, 1 - ALPHA / 2])
-            row |= {name: values[0], f"{name}_low": min(low, values[0])}
-            row[f"{name}_high"] = max(high, values[0])
+            row = {name: values[0], f"{name}_low": low, f"{name}_high": high} | row
         accuracy, disparity = change["accuracy"], change["disparity"]
         if candidate is not candidates[0]:
-            worsens = max(-change["worst_impact_ratio"][0], 0) > _LEEWAY
+            worsens = change["worst_impact_ratio"][0] < -_LEEWAY
             worsens |= change["worst_fnr_gap"][0] > _LEEWAY
             less = bool(disparity[0] + sure_of_each * disparity[1:].std() < 0 and not worsens)
             as_good = bool(accuracy[0] + ndtri(ALPHA) * accuracy[1:].std() >= -margin)
@@ -130,7 +135,7 @@ def lay_out(rows: list[dict[str, object]]) -> pd.DataFrame:
     for name, measure in (("impact", "worst_impact_ratio"), ("fnr", "worst_fnr_gap")):
         columns |= with_interval(measure) | {f"worst_{name}_cell": "str"}
         columns |= {f"worst_{name}_{part}": "Int64" for part in ("numerator", "denominator")}
-    columns |= with_interval("disparity", "disparity_change")
+    columns |= {"disparity": "float64"} | with_interval("disparity_change")
     columns |= dict.fromkeys(["as_accurate", "less_disparity", "named"], "boolean")
     return pd.DataFrame(rows, columns=[*columns, "status"]).astype(columns | {"status": "str"})
 
@@ -143,6 +148,15 @@ def _against_others(
     rate = divide(own_events, own_trials)
     rest = divide(events.sum(axis=0) - own_events, (trials.sum(axis=0) - own_trials).round(6))
     return rate, rate - rest
+
+
+def _bounds_on_largest(values: np.ndarray, people: np.ndarray) -> tuple[float, float]:
+    """Bound the largest of the cells' true values. Resampling the largest itself would overstate
+    it, since some cell is always unlucky: the low end must hold for all the cells at once."""
+    # Resampling sees no doubt in a cell where everyone fared alike.
+    spread = np.hypot(values[:, 1:].std(axis=1), 1.5 / people)
+    low = values[:, 0] + ndtri(ALPHA / 2 / max(1, len(values))) * spread
+    return float(_largest(low)), float(_largest(values[:, 0] - ndtri(ALPHA / 2) * spread))
 
 
 def _largest(values: np.ndarray) -> np.ndarray:

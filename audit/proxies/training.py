@@ -1,5 +1,6 @@
 """Ways to train one logistic screen. Each gives a function of the features alone."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Final, Self
@@ -72,7 +73,9 @@ def constrained(lesson: Lesson) -> Scores:
         _Learner(drawn), parity(difference_bound=_SLACK), eps=0.1, max_iter=_ROUNDS
     )
     places = np.arange(len(drawn.answers))[:, None]
-    search.fit(places, drawn.answers.astype(int), sensitive_features=drawn.cell)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", category=DeprecationWarning, module="fairlearn")
+        search.fit(places, drawn.answers.astype(int), sensitive_features=drawn.cell)
     mixture = [
         (weight, search.predictors_[index].scores)
         for index, weight in search.weights_.items()
@@ -94,7 +97,9 @@ class _Learner:
         return _Learner(self.lesson)
 
     def fit(self, places: np.ndarray, answers: pd.Series, sample_weight: pd.Series) -> Self:
-        lesson = replace(self.lesson, answers=np.asarray(answers), weights=np.asarray(sample_weight))
+        lesson = replace(
+            self.lesson, answers=np.asarray(answers), weights=np.asarray(sample_weight)
+        )
         self.scores = plain(lesson)
         return self
 

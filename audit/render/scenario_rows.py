@@ -6,7 +6,7 @@ from typing import Any, Final
 
 import pandas as pd
 
-from audit.cells import SPARSE_BELOW
+from audit.cells import SPARSE_BELOW, UNKNOWN_LABELS
 from audit.config.screener import ALL, ALL_AND_MASKED, BASELINE, MASKED
 from audit.render.blocks import Block, Callout, Table
 from audit.render.formats import (
@@ -14,6 +14,7 @@ from audit.render.formats import (
     cell_label,
     count,
     estimate,
+    group_words,
     k_of_n,
     listing,
     percent,
@@ -30,17 +31,23 @@ _SCENARIOS: Final = {
     ALL_AND_MASKED: "With terms masked and no proxy",
 }
 _EFFECTS: Final = {
-    "closes": "no clear gap remains",
+    "closes": "narrows to no clear gap",
     "narrows": "narrows",
-    "persists": "no clear change",
+    "persists": "not shown to narrow",
     "widens": "widens",
-    "appears": "a gap appears",
+    "appears": "is new",
 }
 _NOTABLE_SHIFT: Final = 0.02
 
 
 def scenario_title(name: str) -> str:
     return _SCENARIOS.get(name) or f"Without {name}"
+
+
+def cell_title(row: Row) -> str:
+    """Name a cell in a list that mixes views, where "Missing" alone could be any group's."""
+    label = cell_label(row)
+    return f"{label} ({group_words(row['view'])})" if label in UNKNOWN_LABELS else label
 
 
 def leading_metric(table: pd.DataFrame) -> str:
@@ -116,40 +123,44 @@ def overall_blocks(table: pd.DataFrame, caption: str) -> list[Block]:
     return blocks
 
 
-def cell_table(table: pd.DataFrame, metric: str, places: list[int], caption: str, file: str) -> Table:
-    rows = []
-    for place in places:
-        for name, row in rows_at(table, place).items():
-            effect = _EFFECTS.get(row[f"{metric}_effect"], "")
-            flips = "qualified_newly" if metric == "fnr" else "newly"
-            changes = [
-                f"{count(row[f'{flips}_selected'])} / {count(row[f'{flips}_rejected'])}",
-                difference(row, f"{metric}_change"),
-            ]
-            if name == BASELINE:
-                effect, changes = "clear gap" if effect else "no clear gap", [UNDEFINED] * 2
-            rows.append(
-                [
-                    cell_label(row),
-                    scenario_title(name),
-                    rate_words(row, metric, "after"),
-                    *changes,
-                    difference(row, f"{metric}_gap_after"),
-                    "withheld" if row["status"].startswith("withheld") else effect,
-                ]
-            )
-    compared = table.loc[cell_places(table).isin(places), f"{metric}_compared_with"].dropna()
-    others = "everyone else" if set(compared) <= {"everyone else"} else "the declared reference"
-    if others != "everyone else" and "everyone else" in set(compared):
-        others += " or, where that is sparse, everyone else"
-    columns = ["Cell", "Scenario", METRIC_WORDS[metric].capitalize(), "Now pass / now fail"]
-    return Table(
-        caption,
-        [*columns, "Change (points)", "Gap (points)", "The gap"],
-        rows,
-        label_columns=2,
-        marked=tuple(i for i, row in enumerate(rows) if row[-1] in (_EFFECTS["closes"], "narrows")),
-        note=f"A gap is the cell's rate less that of {others}. Brackets hold 95% intervals, paired "
-        "for a change. The last column allows for the number of cells and scenarios, and “no clear "
-        f"gap” is not proof that there is none. Every cell is in {file}.",
+def cell_tables(table: pd.DataFrame, metric: str, places: list[int], file: str) -> list[Table]:
+    """Give a table for each cell, with a row a scenario."""
+    note = (
+        "Brackets hold 95% intervals, paired for a change. The last column allows for the number "
+        f"of cells and scenarios. No clear gap is not proof of none. Every cell is in {file}."
     )
+    columns = ["Scenario", METRIC_WORDS[metric].capitalize(), "Now pass / now fail"]
+    columns += ["Change (points)", "Gap (points)", "The gap"]
+    tables = []
+    for place in places:
+        scenarios = rows_at(table, place)
+        rows = [_scenario_row(name, row, metric) for name, row in scenarios.items()]
+        first = scenarios[BASELINE]
+        tables.append(
+            Table(
+                f"{cell_title(first)}, set against {first[f'{metric}_compared_with']}",
+                columns,
+                rows,
+                marked=tuple(i for i, row in enumerate(rows) if row[-1].startswith("narrows")),
+                note=note if place == places[-1] else "",
+            )
+        )
+    return tables
+
+
+def _scenario_row(name: str, row: Row, metric: str) -> list[str]:
+    effect = _EFFECTS.get(row[f"{metric}_effect"], "")
+    flips = "qualified_newly" if metric == "fnr" else "newly"
+    changes = [
+        f"{count(row[f'{flips}_selected'])} / {count(row[f'{flips}_rejected'])}",
+        difference(row, f"{metric}_change"),
+    ]
+    if name == BASELINE:
+        effect, changes = "clear" if effect else "not clear", [UNDEFINED] * 2
+    return [
+        scenario_title(name),
+        rate_words(row, metric, "after"),
+        *changes,
+        difference(row, f"{metric}_gap_after"),
+        "withheld" if row["status"].startswith("withheld") else effect,
+    ]

@@ -19,7 +19,7 @@ def run(job: Job) -> None:
     found = [*job.table("text_terms")["term"], *recurring.query("kind == 'term'")["term"]]
     reasons = {
         "no model matches the record": screener.withheld,
-        "the model does not read the text": not screener.reads_text,
+        "the screen is not shown to read the text": not screener.reads_text,
         "no term was confirmed": not found,
     }
     if reason := next((reason for reason, holds in reasons.items() if holds), None):

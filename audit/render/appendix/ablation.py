@@ -7,10 +7,11 @@ from audit.config.screener import ALL, BASELINE
 from audit.proxies.summary import ScreenerSummary
 from audit.render.blocks import Block, Callout, Figure, Heading, NotMeasured, Paragraph, Section
 from audit.render.charts.intervals import Mark, Row, interval_chart
-from audit.render.formats import capital, cell_label, count, listing, percent, plural, points
+from audit.render.formats import capital, count, listing, percent, plural, points
 from audit.render.scenario_rows import (
     METRIC_WORDS,
-    cell_table,
+    cell_tables,
+    cell_title,
     leading_metric,
     notable_cells,
     overall_blocks,
@@ -20,7 +21,7 @@ from audit.render.scenario_rows import (
 from audit.store.results import Results
 
 _WHAT = "Results without the proxies"
-_CHARTED, _TABLE_ROWS, _TOLD = 12, 24, 2
+_CHARTED, _TABLED, _TOLD = 12, 3, 2
 _REMOVALS = {
     "average": "Each person's score is averaged over the values that the whole pool has for the "
     "removed inputs, with everything else about them kept.",
@@ -60,17 +61,15 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     ]
     if not clear:
         text = (
-            f"No cell has a clear gap in its {METRIC_WORDS[metric]}, before or after removal, so no "
-            "input is blamed for one."
+            f"No cell has a clear gap in its {METRIC_WORDS[metric]}, before or after removal, so "
+            "no input is blamed for one."
         )
         blocks.insert(0, Paragraph(text))
     if places:
         blocks.append(_chart(table, metric, places, clear))
     blocks += [Heading("How inputs were removed"), Paragraph(_method(summary, settings.removal))]
     blocks += overall_blocks(table, "Everyone together, in each scenario")
-    if shown := places[: min(max(clear, 1), max(1, _TABLE_ROWS // table["scenario"].nunique()))]:
-        caption = f"The worst-off {plural(len(shown), 'cell')}, in each scenario"
-        blocks.append(cell_table(table, metric, shown, caption.replace(" 1 ", " "), "ablation.csv"))
+    blocks += cell_tables(table, metric, places[: min(max(clear, 1), _TABLED)], "ablation.csv")
     blocks.append(Paragraph("Each reversed decision is in restricted/records/changed_records.csv."))
     return [Section("Removing the proxies", blocks)]
 
@@ -78,7 +77,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 def _tell(table: pd.DataFrame, metric: str, place: int, summary: ScreenerSummary) -> Paragraph:
     rows = rows_at(table, place)
     last = rows.get(ALL) or rows[next(iter(summary.proxies))]
-    lead = f"{cell_label(last)}."
+    lead = f"{cell_title(last)}."
     text = f"The recorded {METRIC_WORDS[metric]} is {rate_words(last, metric, 'before')}."
     if last["status"].startswith("withheld"):
         return Paragraph(f"{text} The model matches this cell too poorly to re-score it.", lead)
@@ -93,7 +92,7 @@ def _tell(table: pd.DataFrame, metric: str, place: int, summary: ScreenerSummary
     text += {
         "closes": " Most of the gap goes, and what is left could be chance.",
         "narrows": f" It narrows by more than chance{', but a gap remains' if remains else ''}.",
-        "persists": " That is no clear change, so these inputs are not shown to drive it.",
+        "persists": " These inputs are not shown to drive it.",
         "widens": " It widens by more than chance.",
         "appears": " That gap is new.",
     }.get(last[f"{metric}_effect"], "")
@@ -111,7 +110,9 @@ def _method(summary: ScreenerSummary, removal: str) -> str:
         values = (f"{f.name} {f.neutral or 'blank'}" for f in summary.features if f.name in removed)
         how += f" {listing(values)}."
     link = _LINKS.get((summary.source, summary.target), "The threshold stays where it was.")
-    return f"The same {count(summary.decided)} people were decided again without {named}. {how} {link}"
+    return (
+        f"The same {count(summary.decided)} people were decided again without {named}. {how} {link}"
+    )
 
 
 def _chart(table: pd.DataFrame, metric: str, places: list[int], clear: int) -> Figure:
@@ -119,7 +120,7 @@ def _chart(table: pd.DataFrame, metric: str, places: list[int], clear: int) -> F
     cells = [rows_at(table, place)[last] for place in places]
     rows = [
         Row(
-            cell_label(cell),
+            cell_title(cell),
             [
                 Mark(
                     cell[f"{metric}_{moment}"],
@@ -144,11 +145,13 @@ def _chart(table: pd.DataFrame, metric: str, places: list[int], clear: int) -> F
         notes="Rejected" if metric == "fnr" else "Selected",
     )
     caption = (
-        f"{name} before and after removing the proxies, in the worst-off cells, with 95% intervals. "
-        "Shaded cells have a clear gap, and hollow marks are sparse."
+        f"{name} before and after removing the proxies, in the worst-off cells, with 95% "
+        "intervals. Shaded cells have a clear gap, and hollow marks are sparse."
     )
     changes = "; ".join(
-        f"{cell_label(c)}, {percent(c[f'{metric}_before'])} to {percent(c[f'{metric}_after'])}"
+        f"{cell_title(c)}, {percent(c[f'{metric}_before'])} to {percent(c[f'{metric}_after'])}"
         for c in cells[:3]
     )
-    return Figure(caption, svg, f"{name} before and after in {plural(len(rows), 'cell')}: {changes}.")
+    return Figure(
+        caption, svg, f"{name} before and after in {plural(len(rows), 'cell')}: {changes}."
+    )

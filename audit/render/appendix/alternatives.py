@@ -51,8 +51,8 @@ def _verdict(rows: list[Row], summary: AlternativesSummary, margin: float) -> Bl
     if not summary.labelled:
         lower = sum(row["less_disparity"] is True for row in rows)
         return Paragraph(
-            f"Of {tried}, {count(lower)} clearly reduce the disparity. With no usable qualification "
-            "labels their accuracy is unknown, so none can be said to do as well."
+            f"Of {tried}, the disparity clearly falls under {count(lower)}. With no usable labels "
+            "their accuracy is unknown, so none can be said to do as well."
         )
     standard = (
         f"lose no more than {points(margin, signed=False)} of accuracy and clearly reduce the "
@@ -65,10 +65,11 @@ def _verdict(rows: list[Row], summary: AlternativesSummary, margin: float) -> Bl
         )
     best, current = min(named, key=lambda row: row["disparity"]), rows[0]
     return Callout(
-        f"They {standard}: {'; '.join(row['candidate'] for row in named)}. Under “{best['candidate']}” "
-        f"that gap goes from {_bare(current['disparity'])} to {points(best['disparity'])}, and "
-        f"accuracy from {percent(current['accuracy'])} to {percent(best['accuracy'])}. Each is a "
-        "lead to validate on new applicants, not a screen ready for use.",
+        f"They {standard}: {'; '.join(row['candidate'] for row in named)}. Under "
+        f"“{best['candidate']}” that gap goes from {_bare(current['disparity'])} to "
+        f"{points(best['disparity'])}, and accuracy from {percent(current['accuracy'])} to "
+        f"{percent(best['accuracy'])}. Each is a lead to validate on new applicants, not a screen "
+        "ready for use.",
         f"Candidates that do as well with less disparity: {count(len(named))} of {len(rows) - 1}.",
         "finding",
     )
@@ -99,7 +100,12 @@ def _charts(rows: list[Row], has_labels: bool) -> list[Block]:
     charts: list[Block] = []
     measures: tuple[tuple[str, str, str, Format], ...] = (
         ("worst_impact_ratio", "Lowest impact ratio", "Higher", number),
-        ("worst_fnr_gap", "Largest false-negative gap (points)", "Lower", lambda v: number(100 * v, 0)),
+        (
+            "worst_fnr_gap",
+            "Largest false-negative gap (points)",
+            "Lower",
+            lambda v: number(100 * v, 0),
+        ),
     )
     for y, up, better, show in measures:
         drawn = [
@@ -150,9 +156,10 @@ def _table(rows: list[Row], summary: AlternativesSummary) -> Table:
         [[row[index] for index in kept] for row in printed],
         marked=tuple(index for index, row in enumerate(rows) if row["named"] is True),
         note=f"The worst cell is taken from every view's cells of {SPARSE_BELOW} or more, and any "
-        "with a clear gap. The worst of many small cells looks bad by chance alone. A gap here is "
-        "against everyone else. Intervals are from resampling applicants with the fits held fixed. "
-        "The worst cells and their counts are in alternatives.csv.",
+        "with a clear gap. The worst of many small cells looks bad by chance alone, which its "
+        "interval allows for. A gap here is against everyone else. Intervals are from resampling "
+        "applicants with the fits held fixed. The worst cells and their counts are in "
+        "alternatives.csv.",
     )
 
 

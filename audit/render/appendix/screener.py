@@ -7,7 +7,6 @@ from audit.proxies.summary import ScreenerSummary
 from audit.render.blocks import Block, Callout, Facts, NotMeasured, Paragraph, Section, Table
 from audit.render.formats import (
     capital,
-    cell_label,
     count,
     estimate,
     k_of_n,
@@ -16,6 +15,7 @@ from audit.render.formats import (
     plural,
     stage_title,
 )
+from audit.render.scenario_rows import cell_title
 from audit.store.results import Results
 
 _MOST_CELLS = 8
@@ -85,7 +85,9 @@ def _facts(summary: ScreenerSummary, version: str | None) -> Facts:
         "File": summary.file,
         "SHA-256": summary.sha256,
         "Saved with": summary.saved_with and f"scikit-learn {summary.saved_with}",
-        "Agreement beyond chance (kappa)": None if summary.agreed is None else number(summary.kappa),
+        "Agreement beyond chance (kappa)": None
+        if summary.agreed is None
+        else number(summary.kappa),
         "Score variance explained": None if summary.score_r2 is None else percent(summary.score_r2),
     }
     return Facts([(name, value) for name, value in facts.items() if value])
@@ -120,10 +122,10 @@ def _agreement(table: pd.DataFrame, least: float) -> list[Block]:
     lowest = cells.sort_values(["poor", "agreement"], ascending=[False, True]).head(_MOST_CELLS)
     rows = [
         [
-            cell_label(row),
+            cell_title(row),
             k_of_n(row["agreed"], row["applicants"]),
             estimate(row["agreement"], row["low"], row["high"]),
-            "withheld" if row["poor"] else "",
+            "withheld" if row["poor"] else "given",
         ]
         for row in lowest.to_dict("records")
     ]
@@ -133,7 +135,7 @@ def _agreement(table: pd.DataFrame, least: float) -> list[Block]:
             "The cells where the model matches the record least",
             ["Cell", "Reproduced", "Agreement (95% interval)", "Re-scored results"],
             rows,
-            marked=tuple(index for index, row in enumerate(rows) if row[-1]),
+            marked=tuple(index for index, row in enumerate(rows) if row[-1] == "withheld"),
             note=f"A cell's re-scored results are withheld if its agreement is under "
             f"{percent(least, 0)} or, in a sparse cell, if its whole interval is. {verdict} "
             "Every cell is in screener_agreement.csv.",

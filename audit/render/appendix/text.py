@@ -20,7 +20,7 @@ from audit.render.formats import (
     view_title,
     view_words,
 )
-from audit.render.scenario_rows import cell_table, leading_metric, notable_cells, overall_blocks
+from audit.render.scenario_rows import cell_tables, leading_metric, notable_cells, overall_blocks
 from audit.store.results import Results
 
 _WHAT = "What the résumé text gives away"
@@ -77,12 +77,20 @@ def _recovery(table: pd.DataFrame, summary: TextSummary) -> list[Block]:
     if summary.probed < summary.with_text:
         used = f"a random {k_of_n(summary.probed, summary.with_text)} résumés"
     note = (
-        f"{summary.method}, {plural(summary.dimensions, 'dimension')}, on {used}, of which half are "
-        f"held out. Applications with no text: {count(summary.without_text)}. An AUC of 0.5 is a coin "
-        f"toss. Shuffled is what the best 5% of {count(summary.permutations)} shuffles of the "
-        "answers reach. See text_recovery.csv."
+        f"{summary.method}, {plural(summary.dimensions, 'dimension')}, on {used}, half of them "
+        f"held out. Applications with no text: {count(summary.without_text)}. An AUC of 0.5 is a "
+        f"coin toss. Shuffled is the AUC that only 5% of {count(summary.permutations)} shuffles of "
+        "the answers exceed. See text_recovery.csv."
     )
-    columns = ["Sought", "Easiest to find", "Held out", "AUC", "Shuffled", "Adjusted p", "Recovered"]
+    columns = [
+        "Sought",
+        "Easiest to find",
+        "Held out",
+        "AUC",
+        "Shuffled",
+        "Adjusted p",
+        "Recovered",
+    ]
     caption = "Reading groups and proxies back from the text"
     return [Paragraph(text), Table(caption, columns, rows, label_columns=2, note=note)]
 
@@ -111,8 +119,8 @@ def _recurring(found: pd.DataFrame, summary: TextSummary) -> list[Block]:
         return [Paragraph(f"Their résumés were not compared: {summary.not_compared}.")]
     when = "once the proxies are removed" if summary.after_ablation else "as recorded"
     text = (
-        f"The résumés of {count(summary.still_rejected)} people labelled qualified who are rejected "
-        f"{when} were set against those of {count(summary.selected)} who pass."
+        f"The résumés of {count(summary.still_rejected)} people labelled qualified who are "
+        f"rejected {when} were set against those of {count(summary.selected)} who pass."
     )
     if found.empty:
         return [Paragraph(f"{text} No cluster or term held up in the held-out half.")]
@@ -126,8 +134,9 @@ def _recurring(found: pd.DataFrame, summary: TextSummary) -> list[Block]:
     ]
     return [
         Paragraph(
-            f"{text} These are commoner among the rejected. They are leads for a person to read: a "
-            "term can go with rejection without the screen reading it, or for a job-related reason."
+            f"{text} These are commoner among the rejected. They are leads for a person to read: "
+            "a term can go with rejection without the screen reading it, or for a job-related "
+            "reason."
         ),
         Table(
             "Clusters and terms that recur, confirmed on held-out records",
@@ -151,18 +160,15 @@ def _masking(results: Results) -> list[Block]:
     blocks: list[Block] = [
         Paragraph(
             f"The confirmed terms ({count(len(summary.terms))} in all) were cut from "
-            f"{plural(summary.texts_changed, 'résumé')}, and everyone was decided again at the same "
-            "threshold. Some terms may be job-related. This too is a sensitivity test, not proof "
-            "of cause. Each reversed decision is in restricted/records/masked_changes.csv."
+            f"{plural(summary.texts_changed, 'résumé')}, and everyone was decided again at the "
+            "same threshold. Some terms may be job-related. This too is a sensitivity test, not "
+            "proof of cause. Reversed decisions are in restricted/records/masked_changes.csv."
         ),
         *overall_blocks(table, "Everyone together, with the terms masked"),
     ]
     metric = leading_metric(table)
-    places, clear = notable_cells(table, metric, 3)
-    if clear:
-        caption = "The worst-off cells, with the terms masked"
-        blocks.append(cell_table(table, metric, places[:clear], caption, "masked_ablation.csv"))
-    return blocks
+    places, clear = notable_cells(table, metric, 2)
+    return [*blocks, *cell_tables(table, metric, places[:clear], "masked_ablation.csv")]
 
 
 def _is_view(row: Mapping[str, Any]) -> bool:
