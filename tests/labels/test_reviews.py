@@ -42,7 +42,7 @@ def test_a_ruling_against_a_unanimous_verdict_stands_and_is_counted(tmp_path):
 @pytest.mark.parametrize(
     "reviews",
     [
-        "Application ID;Reviewer Name;Decision\nAPP0000;Ann;QUALIFIED\nAPP0001;Ann;Not  qualified\n",
+        "Application ID;Reviewed by;Decision\nAPP0000;Ann;QUALIFIED\nAPP0001;Ann;Not  qualified\n",
         "Reviews, spring\n\ncandidate_id,rater,Qualified?\napp0000,1,TRUE\napp0001,1,FALSE\n",
         "ID,Verdict\n APP0000 ,1\nAPP0001,0\nAPP0002,\nAPP0003,N/A\n",
         HEADER + "APP0000,A,Pass\nAPP0001,A,Fail\nAPP0001,a,Fail\n",
