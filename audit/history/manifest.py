@@ -1,9 +1,10 @@
 """The record of what one run was made from, and what it made."""
 
-from pathlib import Path
+import json
+from pathlib import Path, PurePosixPath
 from typing import Any, Final
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, field_validator
 
 from audit.errors import AuditError
 
@@ -13,6 +14,14 @@ FORMAT: Final = 1
 class InputFile(BaseModel, frozen=True, defer_build=True):
     name: str
     sha256: str
+
+
+class Rule(BaseModel, frozen=True, defer_build=True):
+    code: str
+    """A hash of all the source that the rule can reach."""
+
+    result: str
+    """The name of its folder in the store: a hash of its code, libraries, settings and inputs."""
 
 
 class Manifest(BaseModel, frozen=True, defer_build=True):
@@ -26,11 +35,8 @@ class Manifest(BaseModel, frozen=True, defer_build=True):
     config: dict[str, Any]
     """Every setting, defaults included."""
 
-    config_file: InputFile
     platform: dict[str, str]
-    code: dict[str, str]
-    """For each rule that ran, a hash of all the source that it can reach."""
-
+    rules: dict[str, Rule]
     libraries: dict[str, str]
     """Versions of the libraries that shape the results."""
 
@@ -38,12 +44,20 @@ class Manifest(BaseModel, frozen=True, defer_build=True):
     outputs: dict[str, str] = {}
     """The SHA-256 of each delivered file, by its path in the output folder."""
 
+    @field_validator("outputs")
+    @classmethod
+    def _stay_inside(cls, outputs: dict[str, str]) -> dict[str, str]:
+        for name in outputs:
+            if not name.startswith(("public/", "restricted/")) or ".." in PurePosixPath(name).parts:
+                raise ValueError(f"{name} is outside the output folder")
+        return outputs
+
 
 def read_manifest(path: Path) -> Manifest:
     try:
-        manifest = Manifest.model_validate_json(path.read_bytes())
-    except (OSError, ValidationError) as error:
+        content = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise AuditError(f"{path} was written by a later hiring-audit. Upgrade to open it.")
+        return Manifest.model_validate(content)
+    except (OSError, ValueError, KeyError, TypeError) as error:
         raise AuditError(f"{path} is missing, or is not a run's manifest.") from error
-    if manifest.format > FORMAT:
-        raise AuditError(f"{path} was written by a later hiring-audit. Upgrade to open it.")
-    return manifest

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from audit.catalog.steps import STEPS
 from audit.config.model import AuditConfig
 from audit.store.versions import COMMON_LIBRARIES, library_version
@@ -18,7 +20,7 @@ def input_files(config: AuditConfig) -> dict[str, Path]:
 def resolved_settings(config: AuditConfig) -> dict[str, Any]:
     """Give every setting, defaults included, with each file by its name alone."""
     settings = config.model_dump(by_alias=True, exclude={"output"})
-    return dict(swap_files(settings, lambda _, path: path.name))
+    return dict(to_jsonable_python(swap_files(settings, lambda _, path: path.name)))
 
 
 def library_versions(config: AuditConfig) -> dict[str, str]:

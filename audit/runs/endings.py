@@ -1,10 +1,12 @@
 """The last words of a run: what it found and where, or what stopped it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Final
 
+from audit.actions.status import ActionStatus
 from audit.findings.model import Findings
+from audit.labels.summary import LabelSummary, ReviewSummary
 from audit.render.sentences import headlines
 from audit.runs.orders import order_file
 from audit.runs.plan import Plan
@@ -27,9 +29,10 @@ def published(plan: Plan) -> str:
         for title, place in places.items()
         if (plan.output / place).exists()
     ]
-    return "\n\n".join(
-        filter(None, ["\n".join(_findings(plan)), _log(plan, "publish"), "\n".join(paths)])
-    )
+    results = Results(plan.config, plan.paths)
+    found = headlines(results.model("findings", Findings))
+    notes = [*_to_attend_to(results), *_log(plan, "publish").splitlines()]
+    return "\n\n".join("\n".join(lines) for lines in (found, notes, paths) if lines)
 
 
 def not_published(plan: Plan, targets: Iterable[str]) -> str:
@@ -57,8 +60,19 @@ def failed(plan: Plan, snakemake_errors: Sequence[str]) -> str:
     return "\n\n".join([*crashes, *dict.fromkeys(problems)] or snakemake_errors)
 
 
-def _findings(plan: Plan) -> list[str]:
-    return headlines(Results(plan.config, plan.paths).model("findings", Findings))
+def _to_attend_to(results: Results) -> Iterator[str]:
+    if results.has("label_summary"):
+        labels = results.model("label_summary", LabelSummary)
+        if labels.withheld:
+            yield labels.withheld
+        if labels.unmatched:
+            yield f"Reviewed ids that match no audited applicant: {labels.unmatched:,}."
+    if results.has("review_summary") and (
+        unresolved := results.model("review_summary", ReviewSummary).unresolved
+    ):
+        yield f"Disagreements with no ruling: {unresolved:,} (restricted/records/disagreements.xlsx)."
+    if unanswered := results.model("action_status", ActionStatus).unanswered:
+        yield f"Findings with no action: {len(unanswered):,} (restricted/actions_draft.yaml)."
 
 
 def _crash(plan: Plan, name: str) -> str:

@@ -1,15 +1,11 @@
 """Describe a planned run, for `publish` to complete with the hashes of what it delivers."""
 
-import hashlib
-import platform
 from typing import Any
-
-from pydantic_core import to_jsonable_python
 
 from audit.history.manifest import FORMAT
 from audit.history.provenance import input_files, library_versions, resolved_settings
 from audit.runs.plan import Plan
-from audit.store.versions import installed_versions
+from audit.store.versions import installed_versions, this_platform
 
 
 def describe(plan: Plan) -> dict[str, Any]:
@@ -20,21 +16,12 @@ def describe(plan: Plan) -> dict[str, Any]:
             for key, path in input_files(plan.config).items()
         },
         "seed": plan.config.seed,
-        "config": to_jsonable_python(resolved_settings(plan.config)),
-        "config_file": {
-            "name": plan.config_file.name,
-            "sha256": hashlib.sha256(plan.config_text).hexdigest(),
-        },
+        "config": resolved_settings(plan.config),
         "platform": this_platform(),
-        "code": {name: planned.code for name, planned in plan.steps.items()},
+        "rules": {
+            name: {"code": planned.code, "result": planned.folder.name}
+            for name, planned in plan.steps.items()
+        },
         "libraries": library_versions(plan.config),
         "installed": installed_versions(),
-    }
-
-
-def this_platform() -> dict[str, str]:
-    return {
-        "system": platform.system(),
-        "machine": platform.machine(),
-        "python": platform.python_version(),
     }

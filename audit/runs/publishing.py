@@ -16,9 +16,8 @@ from typing import Any, Final
 from audit.errors import AuditError
 from audit.runs.problems import needing_space, reporting
 from audit.store.files import digest, folder_digests, read_receipt
+from audit.store.layout import FOLDERS, MANIFEST
 
-FOLDERS: Final = ("public", "restricted")
-MANIFEST: Final = "restricted/manifest.json"
 STAGING: Final = ".publishing"
 
 

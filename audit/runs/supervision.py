@@ -14,6 +14,8 @@ from audit.runs.orders import order_file, write_order, write_orders
 from audit.runs.plan import Plan
 from audit.runs.problems import LOG, needing_space
 from audit.runs.workspace import claim
+from audit.store.files import write_receipt
+from audit.store.layout import CONFIG
 
 
 class Supervisor:
@@ -38,6 +40,7 @@ class Supervisor:
         shutil.rmtree(publish.parent, ignore_errors=True)
         write_orders(plan)
         sources = {artifact.destination.as_posix(): path for artifact, path in plan.delivered()}
+        sources[CONFIG] = _keep_config(plan, publish.parent / "config")
         write_order(
             publish, {"output": plan.output, "sources": sources, "manifest": describe(plan)}
         )
@@ -58,6 +61,14 @@ class Supervisor:
             asked = self._workflow.dag_settings
             return endings.not_published(self._plan, {*asked.targets, *asked.until})
         return ""
+
+
+def _keep_config(plan: Plan, folder: Path) -> Path:
+    """Store the config as it was read, since the auditor may edit it before the run ends."""
+    folder.mkdir()
+    (folder / "config.yaml").write_bytes(plan.config_text)
+    write_receipt(folder)
+    return folder / "config.yaml"
 
 
 def _keep_private() -> None:

@@ -10,8 +10,9 @@ from filelock import FileLock, Timeout
 from audit.catalog.steps import ARTIFACTS
 from audit.errors import AuditError
 from audit.runs.plan import Plan
-from audit.runs.publishing import FOLDERS, MANIFEST, finish_publishing, published_digests
+from audit.runs.publishing import finish_publishing, published_digests
 from audit.store.files import RECEIPT, is_intact
+from audit.store.layout import CONFIG, FOLDERS, MANIFEST
 
 
 def make_work_folder(output: Path) -> Path:
@@ -59,7 +60,7 @@ def refuse_occupied(plan: Plan) -> None:
     if not (plan.output / MANIFEST).exists():
         ours = [artifact.destination for artifact in ARTIFACTS.values() if artifact.delivered]
         for name in published_digests(plan.output):
-            if not any(Path(name).is_relative_to(destination) for destination in ours):
+            if not any(Path(name).is_relative_to(destination) for destination in (*ours, CONFIG)):
                 raise AuditError(
                     f"{plan.output / name} was not made by an audit, and each run replaces the "
                     f"folder that it is in. {remedy}"

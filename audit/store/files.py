@@ -11,7 +11,7 @@ from typing import Final
 RECEIPT: Final = "receipt.json"
 
 # What file managers and office programs leave in a folder that was only looked at.
-_LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|~\$.*|\.~lock\..*#")
+LITTER: Final = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|~\$.*|\.~lock\..*#")
 
 
 def digest(path: Path) -> str:
@@ -23,7 +23,7 @@ def digest(path: Path) -> str:
 
 
 def folder_digests(folder: Path) -> dict[str, str]:
-    files = sorted(p for p in folder.rglob("*") if p.is_file() and not _LITTER.fullmatch(p.name))
+    files = sorted(p for p in folder.rglob("*") if p.is_file() and not LITTER.fullmatch(p.name))
     return {path.relative_to(folder).as_posix(): digest(path) for path in files}
 
 

@@ -1,5 +1,6 @@
 """The versions of what is installed, found without importing any of it."""
 
+import platform
 import re
 import sys
 from functools import cache
@@ -23,6 +24,17 @@ def installed_versions() -> dict[str, str]:
 
 def library_version(name: str) -> str | None:
     return installed_versions().get(_canonical(name))
+
+
+def this_platform() -> dict[str, str]:
+    """Describe what, besides the libraries, can change the last digits of a model's draws."""
+    details = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
+    return {
+        "system": platform.system(),
+        "processor": model[1] if model else platform.machine(),
+        "python": platform.python_version(),
+    }
 
 
 def _canonical(name: str) -> str:

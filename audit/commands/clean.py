@@ -1,0 +1,36 @@
+"""Delete cached data that the published run does not use."""
+
+import re
+import shutil
+from pathlib import Path
+
+from audit.config.loading import load_config
+from audit.history.manifest import read_manifest
+from audit.runs.workspace import claim
+from audit.store.layout import MANIFEST
+
+# Only names that a run gives, so that a file of the auditor's own in work/ is safe.
+_RESULT = re.compile(r"[0-9a-f]{16}|partial-\w{8}")
+
+
+def run(config: Path) -> None:
+    output = load_config(config).output
+    assert output
+    work = output / "work"
+    if not work.is_dir():
+        print(f"Nothing is cached in {work}.")
+        return
+    with claim(output):
+        rules = read_manifest(output / MANIFEST).rules if (output / MANIFEST).exists() else {}
+        in_use = {work / name / rule.result for name, rule in rules.items()}
+        results = {p for p in work.glob("*/*") if _RESULT.fullmatch(p.name) and p.is_dir()}
+        old = results - in_use
+        size = sum(file.stat().st_size for folder in old for file in folder.rglob("*"))
+        for folder in (*old, work / "jobs", work / ".snakemake"):
+            if folder.exists():
+                shutil.rmtree(folder)
+    print(f"Old results deleted from {work}: {len(old):,} ({size / 1e6:,.1f} MB).")
+    if results & in_use:
+        print("The published run's are kept, and hold applicants' records. Delete work/ to remove them.")
+    if (output / "set-aside").exists():
+        print(f"{output / 'set-aside'} holds files of your own, and is left as it is.")

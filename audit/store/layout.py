@@ -1,0 +1,8 @@
+"""Places in an output folder. An archive's payload has the same ones."""
+
+from typing import Final
+
+FOLDERS: Final = ("public", "restricted")
+MANIFEST: Final = "restricted/manifest.json"
+CONFIG: Final = "restricted/config.yaml"
+RECORDS: Final = "restricted/records/"
