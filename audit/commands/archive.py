@@ -30,4 +30,6 @@ def run(config: Path, destination: Path, records: bool) -> None:
     holds = "applicants' records and the input files" if records else "exact counts, and no records"
     print(f"Archived in {destination}. Keep it restricted: it holds {holds}.")
     print(f"Fingerprint: {fingerprint(destination)}")
-    print("Note the fingerprint somewhere else. verify prints it, to show that this is that archive.")
+    print(
+        "Note the fingerprint somewhere else. verify prints it, to show that this is that archive."
+    )

@@ -10,7 +10,7 @@ from audit.runs.workspace import claim
 from audit.store.layout import MANIFEST
 
 # Only names that a run gives, so that a file of the auditor's own in work/ is safe.
-_RESULT = re.compile(r"[0-9a-f]{16}|partial-\w{8}")
+_RESULT = re.compile(r"[0-9a-f]{16}")
 
 
 def run(config: Path) -> None:
@@ -31,6 +31,8 @@ def run(config: Path) -> None:
                 shutil.rmtree(folder)
     print(f"Old results deleted from {work}: {len(old):,} ({size / 1e6:,.1f} MB).")
     if results & in_use:
-        print("The published run's are kept, and hold applicants' records. Delete work/ to remove them.")
+        print(
+            "The published run's remain, and hold applicants' records. Deleting work/ is safe."
+        )
     if (output / "set-aside").exists():
         print(f"{output / 'set-aside'} holds files of your own, and is left as it is.")

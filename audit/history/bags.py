@@ -49,7 +49,9 @@ def open_archive(archive: Path, strict: bool = False) -> KeptRun:
         raise AuditError(f"{archive} has damaged BagIt files. Use another copy.") from error
     listed = {_same_form(name): hashes.get("sha256") for name, hashes in bag.entries.items()}
     if not strict:
-        found = {n: h for n, h in found.items() if n in listed or not LITTER.fullmatch(Path(n).name)}
+        found = {
+            n: h for n, h in found.items() if n in listed or not LITTER.fullmatch(Path(n).name)
+        }
     del found[_SEAL]
     _refuse(archive, list(_differences(listed, found)) or _check_seal(archive, found))
     _check_format(archive, str(bag.info.get(_FORMAT_TAG)))

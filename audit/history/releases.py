@@ -7,7 +7,11 @@ from typing import Final
 from audit.history.kept import KeptRun
 
 _EARLIER: Final = "restricted/earlier_releases/"
-_RELEASE: Final = ("public/release.json", "restricted/tables/counts.csv", "restricted/taxonomy.json")
+_RELEASE: Final = (
+    "public/release.json",
+    "restricted/tables/counts.csv",
+    "restricted/taxonomy.json",
+)
 
 
 def copy_releases(previous: KeptRun, destination: Path) -> None:

@@ -9,7 +9,7 @@ from audit.errors import AuditError
 from audit.history.bags import INPUTS, open_archive, seal
 from audit.history.kept import KeptRun
 from audit.runs.problems import needing_space
-from audit.store.files import digest, folder_digests
+from audit.store.files import PARTIAL, digest, folder_digests
 from audit.store.layout import FOLDERS, MANIFEST, RECORDS
 
 
@@ -19,7 +19,7 @@ def write_archive(run: KeptRun, destination: Path, inputs: Mapping[str, Path] | 
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         with (
-            TemporaryDirectory(prefix=".partial-", dir=destination.parent) as partial,
+            TemporaryDirectory(prefix=PARTIAL, dir=destination.parent) as partial,
             needing_space(destination.parent),
         ):
             _copy_outputs(run, Path(partial), records=inputs is not None)

@@ -70,7 +70,7 @@ def _to_attend_to(results: Results) -> Iterator[str]:
     if results.has("review_summary") and (
         unresolved := results.model("review_summary", ReviewSummary).unresolved
     ):
-        yield f"Disagreements with no ruling: {unresolved:,} (restricted/records/disagreements.xlsx)."
+        yield f"Unruled disagreements: {unresolved:,} (restricted/records/disagreements.xlsx)."
     if unanswered := results.model("action_status", ActionStatus).unanswered:
         yield f"Findings with no action: {len(unanswered):,} (restricted/actions_draft.yaml)."
 

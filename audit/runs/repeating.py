@@ -26,7 +26,9 @@ from audit.store.files import digest
 from audit.store.layout import CONFIG
 
 
-def write_repeat_config(run: KeptRun, folder: Path, inputs: Path | None, trust: Path | None) -> Path:
+def write_repeat_config(
+    run: KeptRun, folder: Path, inputs: Path | None, trust: Path | None
+) -> Path:
     if inputs and not inputs.is_dir():
         raise AuditError(f"{inputs} is not a folder. Name the one that holds the input files.")
     archived = load_config(run.file(CONFIG))

@@ -11,7 +11,7 @@ from audit.catalog.steps import ARTIFACTS
 from audit.errors import AuditError
 from audit.runs.plan import Plan
 from audit.runs.publishing import finish_publishing, published_digests
-from audit.store.files import RECEIPT, is_intact
+from audit.store.files import PARTIAL, RECEIPT, is_intact
 from audit.store.layout import CONFIG, FOLDERS, MANIFEST
 
 
@@ -39,6 +39,8 @@ def claim(output: Path) -> FileLock:
             f"Another run is using {output}. Wait for it to end, then try again."
         ) from error
     finish_publishing(output)
+    for unfinished in output.glob(f"work/*/{PARTIAL}*"):
+        shutil.rmtree(unfinished, ignore_errors=True)
     return lock
 
 

@@ -1,8 +1,10 @@
 """Carry out one step: `python -m audit.steps ORDER_FILE THREADS`."""
 
+import gc
 import json
 import os
 import shutil
+import signal
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,7 +17,7 @@ from audit.config.settings import restore_settings
 from audit.errors import AuditError
 from audit.runs.fingerprint import code_digest
 from audit.runs.problems import needing_space, reporting
-from audit.store.files import digest, is_intact, write_receipt
+from audit.store.files import PARTIAL, digest, is_intact, write_receipt
 from audit.store.job import Job
 
 
@@ -46,12 +48,14 @@ def _building(folder: Path) -> Iterator[Path]:
     """Give a folder that takes the result's place only once it is whole."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with (
-        TemporaryDirectory(prefix="partial-", dir=folder.parent) as partial,
+        TemporaryDirectory(prefix=PARTIAL, dir=folder.parent) as partial,
         needing_space(folder.parent),
     ):
+        (mark := Path(partial, "building")).touch()
         yield Path(partial)
+        # A step can outlive a killed run. If the next run has swept this folder, that fails here.
+        mark.unlink()
         write_receipt(Path(partial))
-        # A step that outlived a killed run may have put the same result there meanwhile.
         if not is_intact(folder):
             shutil.rmtree(folder, ignore_errors=True)
             Path(partial).rename(folder)
@@ -88,9 +92,19 @@ def _stamp(path: Path) -> int | None:
 
 def main() -> None:
     os.umask(0o077)
+    # A sampler that catches Ctrl-C returns the draws it has, which would be kept as a result.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     order_file = Path(sys.argv[1])
     with reporting(order_file):
+        # Libraries' objects live until the exit. Searching them for garbage, while they load and
+        # again at the end, would take a quarter of a short step's time.
+        gc.disable()
+        import_module(f"audit.steps.{json.loads(order_file.read_bytes())['step']}")
+        gc.freeze()
+        gc.enable()
         carry_out(order_file, threads=int(sys.argv[2]))
+    gc.freeze()
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Final
 
 RECEIPT: Final = "receipt.json"
+PARTIAL: Final = ".partial-"
 
 # What file managers and office programs leave in a folder that was only looked at.
 LITTER: Final = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|~\$.*|\.~lock\..*#")

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from audit.render.appendix import actions, change_log, disclosure, summary
+from audit.render.appendix import actions, change_log, disclosure, history, provenance, summary
 from audit.render.appendix.parts import Parts, gather
 from audit.render.blocks import Document, Facts, NotMeasured, Paragraph, Section
 from audit.render.notices import restricted_notices
 from audit.store.results import Results
 
 OPENING = (summary,)
-CLOSING = (actions, disclosure, change_log)
+CLOSING = (actions, disclosure, change_log, history, provenance)
 
 
 def assemble_appendix(results: Results, analyses: Parts) -> Document:
