@@ -125,7 +125,7 @@ def measure(design: Design, trials: int, size: int = 3000) -> pd.Series:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=1000)
+    parser.add_argument("--trials", type=int, default=500)
     parser.add_argument("--applicants", type=int, default=3000)
     arguments = parser.parse_args()
     table = pd.DataFrame(

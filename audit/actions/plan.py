@@ -55,6 +55,8 @@ def _as_comparison(given: Any) -> Any:
 
 
 Day = Annotated[datetime.date, BeforeValidator(_as_date)]
+OptionalDay = Annotated[Day | None, BeforeValidator(lambda given: given or None)]
+OptionalText = Annotated[Text | None, BeforeValidator(lambda given: given or None)]
 Percent = Annotated[float, Field(gt=0, lt=100), BeforeValidator(_as_percent)]
 Cell = Annotated[dict[str, Text], Field(min_length=1)]
 
@@ -96,7 +98,7 @@ class Action(Section):
     findings: Annotated[Words, AfterValidator(_as_finding_ids)] = []
     owner: Text
     due: Day
-    done: Day | None = None
+    done: OptionalDay = None
     test: Annotated[list[Verification], BeforeValidator(_as_items)] = []
 
     @model_validator(mode="after")
@@ -111,21 +113,21 @@ class Action(Section):
 
 class Feedback(Section):
     source: Text
-    date: Day | None = None
+    date: OptionalDay = None
     said: Text
     changed: Text
     """How it changed the remedy, or why it did not."""
 
 
 class Advocacy(Section):
-    task: Text | None = None
-    contact: Text | None = None
+    task: OptionalText = None
+    contact: OptionalText = None
 
 
 class Commitment(Section):
     owner: Text
     due: Day
-    done: Day | None = None
+    done: OptionalDay = None
 
 
 class ActionPlan(Section):
@@ -133,4 +135,4 @@ class ActionPlan(Section):
     feedback: Annotated[list[Feedback], BeforeValidator(_as_items)] = []
     re_review: Commitment | None = None
     advocacy: Advocacy = Advocacy()
-    next_evaluation: Day | None = None
+    next_evaluation: OptionalDay = None

@@ -72,5 +72,5 @@ def _rule(labelled: bool, rescored: bool) -> str:
         return ""
     return (
         f"A fresh human review goes to everyone who {', and to everyone who '.join(cases)}. "
-        "A person's group plays no part."
+        "A person’s group plays no part."
     )

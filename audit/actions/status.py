@@ -79,7 +79,7 @@ class ReReviewTotals(BaseModel, frozen=True):
     """None without labels."""
 
     reversed: int | None
-    """Rejections that some ablation reverses. None without an ablation."""
+    """Rejections that some ablation reverses. None if no ablation ran, or it was withheld."""
 
     both: int
     unlabelled_rejected: int

@@ -5,8 +5,8 @@ from audit.catalog.base import Artifact, Step, Zone
 STEPS = (
     Step(
         "list_re_reviews",
-        reads=("people", "outcomes", "labels", "changed_records"),
-        settings=("labelled_stage", "screener"),
+        reads=("people", "outcomes", "labels", "changed_records", "screener_summary"),
+        settings=("labelled_stage",),
         makes=(
             Artifact("re_review.parquet", Zone.RECORDS, delivered=True),
             Artifact("re_review_totals.json", Zone.RESTRICTED),

@@ -48,7 +48,11 @@ def run(config: Path) -> None:
                 "without their key. To draw another, move its folder away or set "
                 "qualification.key to a path in a new folder."
             )
-    rubric = read_rubric(labels.rubric)
+    if not (rubric := read_rubric(labels.rubric)):
+        raise AuditError(
+            f"qualification.rubric: {labels.rubric.name} holds no plain text to put in the sheets. "
+            "Save the rubric as a .txt or .md file."
+        )
     key, cases = _draw(audit, labels.stage, labels.packet, rubric)
     hands = deal(cases.index.to_series(), labels.packet.reviewers, labels.packet.reviews_each)
     try:

@@ -8,6 +8,7 @@ from audit.errors import AuditError
 
 
 def read_rubric(path: Path) -> str:
+    """Give the text, or none if the file is a PDF or a word processor's."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -16,9 +17,5 @@ def read_rubric(path: Path) -> str:
         ) from error
     text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None or content.startswith((b"PK", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")):
-        raise AuditError(
-            f"qualification.rubric: {path.name} is not plain text. Save it as a .txt or .md file."
-        )
-    if not (lines := str(text).strip().splitlines()):
-        raise AuditError(f"qualification.rubric: {path.name} is empty. Write the rubric in it.")
-    return "\n".join(lines)
+        return ""
+    return "\n".join(str(text).strip().splitlines())

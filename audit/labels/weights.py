@@ -23,11 +23,11 @@ _NEAR_ENOUGH: Final[dict[WithheldFor, float]] = {"coverage": 0.95, "disagreement
 _OWN_STRATUM_FROM: Final = 10
 
 _REMEDIES: Final[dict[WithheldFor, str]] = {
-    "coverage": "Review the rest, draw a sample with `hiring-audit packet` or, if each outcome was "
+    "coverage": "Review the rest, draw a sample with “hiring-audit packet” or, if each outcome was "
     "sampled at random, give the fractions in qualification.sampled.",
     "returns": "Have the reviewers finish their sheets.",
     "disagreements": "Rule on the disagreements and name the file in qualification.adjudications.",
-    "fractions": "Correct the fractions, or draw a sample with `hiring-audit packet`.",
+    "fractions": "Correct the fractions, or draw a sample with “hiring-audit packet”.",
 }
 
 

@@ -1,6 +1,7 @@
 """List the rejected applications that are owed a fresh human review."""
 
 from audit.actions.re_review import list_re_reviews
+from audit.proxies.summary import ScreenerSummary
 from audit.store.job import Job
 
 
@@ -8,8 +9,9 @@ def run(job: Job) -> None:
     labelled = rescored = None
     if job.has("labels") and (stage := job.config.labelled_stage):
         labelled = stage, job.table("labels", ["label"])["label"]
-    if job.has("changed_records") and (screener := job.config.screener):
-        rescored = screener.stage, job.table("changed_records")
+    if job.has("changed_records"):
+        screener = job.model("screener_summary", ScreenerSummary)
+        rescored = None if screener.withheld else (screener.stage, job.table("changed_records"))
     listed, totals = list_re_reviews(job.table("people"), job.table("outcomes"), labelled, rescored)
     job.write_table("re_review", listed)
     job.write_model("re_review_totals", totals)

@@ -105,7 +105,7 @@ def test_intervals_for_a_difference_and_a_ratio():
     ("more", "black", "date", "overdue"),
     [
         ("due: 2026-12-31", (300, 1000), TODAY, True),
-        ("due: 2027-01-01", (300, 1000), TODAY, False),
+        ("due: 2027-01-01, done: ", (300, 1000), TODAY, False),
         ("due: 2026-12-31", (300, 1000), None, None),
         ("due: 2026-12-31", (700, 1000), TODAY, False),
         ("due: 2026-12-31, done: 2026-12-01", (6, 10), TODAY, False),

@@ -68,6 +68,14 @@ def test_three_reviewers_share_the_work(tmp_path):
     assert {tokens.count(token) for token in tokens} == {2}
 
 
+def test_a_rubric_that_is_not_text_stops_a_packet_but_not_an_audit(tmp_path):
+    config = write_audit(tmp_path, EXPORT.assign(Met="Yes"), f"{PLAN}, column: Met")
+    (tmp_path / "rubric.md").write_bytes(b"%PDF-1.7")
+    with pytest.raises(AuditError, match="no plain text"):
+        packet.run(config)
+    assert "no plain text to print" in repr(review.sections(run_steps(config, "join_labels")))
+
+
 def test_a_key_is_never_overwritten(tmp_path):
     draw(tmp_path)
     shutil.rmtree(tmp_path / "review/to-send")

@@ -23,6 +23,12 @@ from audit.store.results import Results
 
 _MOST_ROWS: Final = 40
 _NOT_SET: Final = "Not set"
+_RESULTS: Final = {
+    "met": "met",
+    "not met": "not met",
+    "not enough data": "with not enough data",
+    None: "with no test",
+}
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
@@ -45,15 +51,17 @@ def _opening(status: ActionStatus) -> Iterator[Block]:
     if not status.actions:
         yield Paragraph("No action has been recorded.")
         return
-    results = [action.result or "no test" for action in status.actions]
-    tally = "; ".join(f"{result}: {results.count(result)}" for result in sorted(set(results)))
+    results = [action.result for action in status.actions]
+    tally = formats.listing(
+        f"{results.count(r)} {said}" for r, said in _RESULTS.items() if r in results
+    )
     overdue = sum(bool(action.overdue) for action in status.actions)
     timing = (
         f"Overdue as of {status.as_of}: {overdue or 'none'}."
         if status.as_of
         else "Whether any is overdue is not judged, as the config gives the audit no date."
     )
-    yield Paragraph(f"{plural(len(results), 'action')} recorded ({tally}). {timing}")
+    yield Paragraph(f"{plural(len(results), 'action')} recorded: {tally}. {timing}")
     yield Paragraph(
         "Tests are run on this audit’s counts. One is met when its whole 95% interval is on the "
         "right side of the limit, and not met when none of it is. Otherwise there is not enough "
@@ -123,8 +131,8 @@ def _check(check: Check) -> list[str]:
     side = "below" if check.metric == "selection" else "above"
     hundredths = f"{100 * check.limit:g}"
     wording: dict[str, tuple[str, formats.Format]] = {
-        "gap_under": (f"less than {hundredths} points {side} that of {other}", formats.points),
-        "ratio_at_least": (f"at least {check.limit:g} of that of {other}", formats.ratio),
+        "gap_under": (f"less than {hundredths} points {side} {other}", _points),
+        "ratio_at_least": (f"at least {check.limit:g} times {other}", formats.ratio),
         "rate_under": (f"under {hundredths}%", percent),
         "rate_at_least": (f"at least {hundredths}%", percent),
     }
@@ -137,6 +145,10 @@ def _check(check: Check) -> list[str]:
         formats.estimate(check.value, check.low, check.high, show),
         formats.capital(check.result),
     ]
+
+
+def _points(gap: float) -> str:
+    return formats.points(gap, unit=False)
 
 
 def _rate(seen: Observed | None) -> str:
@@ -167,8 +179,8 @@ def _follow_up(status: ActionStatus) -> Iterator[Block]:
 
 def _re_review(totals: ReReviewTotals, status: ActionStatus) -> Iterator[Block]:
     yield Paragraph(
-        f"{plural(totals.people, 'application is', 'applications are')} owed a fresh review. "
-        f"{totals.rule} The list, with the reason for each, is records/re_review.csv."
+        f"{totals.rule} That comes to {plural(totals.people, 'application')}, listed with the "
+        "reason for each in records/re_review.csv."
     )
     pairs = [
         (what, "Not measured" if amount is None else count(amount))

@@ -95,7 +95,7 @@ def _account(review: ReviewSummary) -> Iterator[str]:
             f"ruling and {count(review.unresolved)} unresolved."
         )
     if review.unresolved:
-        yield "Those have no label. The sheet for rulings is records/disagreements.xlsx."
+        yield "Unresolved cases have no label; records/disagreements.xlsx lists them for rulings."
     asides = {
         "Cases with a single verdict": review.single,
         "Cases where a ruling overturned an undisputed verdict": review.overruled,

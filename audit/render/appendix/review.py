@@ -59,9 +59,10 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 def _opening(summary: LabelSummary) -> Iterator[Block]:
     qualified = summary.selected.qualified + summary.rejected.qualified
     yield Paragraph(
-        f"Of {plural(summary.decided, 'decision')} at {stage_words(summary.stage)}, "
-        f"{count(summary.labelled)} can be set against a label, and {count(qualified)} of those "
-        "labels say qualified. Someone with no label is never counted as unqualified."
+        f"There is a label for {count(summary.labelled)} of the "
+        f"{plural(summary.decided, 'decision')} at {stage_words(summary.stage)}: "
+        f"{count(qualified)} qualified and {count(summary.labelled - qualified)} not. "
+        "Someone with no label is never counted as unqualified."
     )
     if summary.withheld:
         yield Callout(summary.withheld, lead="False-negative rates are withheld.", tone="caution")
@@ -99,7 +100,11 @@ def _rubric(summary: LabelSummary, settings: Qualification) -> Iterator[Block]:
     if not settings.rubric:
         yield Paragraph("None was supplied, so the audit cannot say what “qualified” means here.")
         return
-    text = read_rubric(settings.rubric)
+    if not (text := read_rubric(settings.rubric)):
+        yield Paragraph(
+            f"The rubric is {settings.rubric.name}, which holds no plain text to print."
+        )
+        return
     if summary.draw and summary.draw.rubric_sha256 != text_digest(text):
         yield Callout(
             "The reviewers’ sheets carry the text that they worked from, which is not this one.",
