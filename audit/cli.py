@@ -35,7 +35,13 @@ def build_parser() -> argparse.ArgumentParser:
     verify = command("verify", "Check that an archive is whole and unchanged.", "archive")
     verify.add_argument("--rerun", action="store_true", help="repeat the audit and compare")
     verify.add_argument("--inputs", type=Path, help="the folder that holds the audit's input files")
-    command("diff", "Say what changed between two archived runs.", "before", "after")
+    verify.add_argument(
+        "--trust",
+        type=Path,
+        metavar="CONFIG",
+        help="your own config, whose trust settings the repeat may use",
+    )
+    command("diff", "Say what changed between two archives or output folders.", "before", "after")
     command("clean", "Delete cached data that the latest run does not use.", "config")
     return parser
 
@@ -46,6 +52,8 @@ def main() -> None:
         import_module(f"audit.commands.{arguments.pop('command')}").run(**arguments)
     except AuditError as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 if __name__ == "__main__":

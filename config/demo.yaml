@@ -25,6 +25,7 @@ qualification:
   rubric: demo/rubric.md
   reviews: demo/reviews.csv
   adjudications: demo/rulings.csv
+  attestation: The two reviewers are simulated, by a program that saw neither outcomes nor groups.
 
 screener:
   stage: screen
@@ -32,3 +33,16 @@ screener:
   features: [Years Experience, Skills Match, Longest Gap (months), ZIP3, School Tier]
   proxies: {postal: [ZIP3], education: [School Tier]}
   text: Resume Text
+
+ll144:
+  sex: gender
+  race: race
+  stage: screen
+  exclude_under_2_percent: true
+  tool: A simulated résumé screener
+  data_source: Simulated applications from January to June 2026.
+  first_used: 2026-01-05
+
+simulation: {}
+
+actions: demo/actions.yaml

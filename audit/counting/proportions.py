@@ -54,6 +54,13 @@ def proportion(cells: pd.DataFrame, metric: str) -> pd.DataFrame:
         design_size = divide(rate * (1 - rate) * weight**2, spread)
         design_size = np.where(np.isnan(design_size), equal_weight_size, design_size)
         effective = np.where(weighted, np.minimum(design_size, effective), effective)
+        # At 0% or 100% the weights seen say nothing of the people missed, who may each stand for
+        # many: none of 20, where a tenth of rejections were reviewed, is worth about none of 2.
+        for unseen in (event, other):
+            outcome = unseen.split("_")[1]
+            size = divide(weight * cells[f"{outcome}_w"], cells[f"{outcome}_w2"])
+            thinner = (cells[unseen] == 0) & (size < effective * (1 - 1e-6))
+            effective, weighted = np.where(thinner, size, effective), weighted | thinner.to_numpy()
     effective = np.where(np.isnan(rate), 0.0, effective)
     low, high = exact_interval(np.where(weighted, rate * effective, numerator), effective)
     columns = {"numerator": numerator, "denominator": denominator, "rate": rate, "low": low}

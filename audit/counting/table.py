@@ -21,7 +21,9 @@ OUTCOMES: Final = (
 LABELS: Final = ("qualified", "unqualified", "unresolved", "unreviewed")
 LABELLED: Final = tuple(f"{label}_{outcome}" for label in LABELS[:2] for outcome in OUTCOMES[:2])
 WEIGHTED: Final = tuple(f"{column}_{power}" for power in ("w", "w2") for column in LABELLED)
-MEASURES: Final = (*OUTCOMES, *LABELLED, *WEIGHTED)
+# The weights of everyone with each decision, labelled or not.
+DECIDED_WEIGHTS: Final = ("selected_w", "rejected_w", "selected_w2", "rejected_w2")
+MEASURES: Final = (*OUTCOMES, *LABELLED, *WEIGHTED, *DECIDED_WEIGHTS)
 
 
 def count_cells(
@@ -57,6 +59,9 @@ def count_cells(
             weight = labels["weight"].to_numpy(dtype=float)
             counted[[*LABELLED, *WEIGHTED]] = np.hstack(
                 [totals(kind, 5, size * weight**power)[:, :4] for power in (0, 1, 2)]
+            )
+            counted[list(DECIDED_WEIGHTS)] = np.hstack(
+                [totals(outcome, len(OUTCOMES), size * weight**power)[:, :2] for power in (1, 2)]
             )
         # Rounding removes the last bits, which depend on the order of the rows.
         counted = counted.round(6).astype(dict.fromkeys((*OUTCOMES, *LABELLED), "int64"))

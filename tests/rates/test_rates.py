@@ -122,6 +122,12 @@ def test_weights_undo_labelling_that_depended_on_the_outcome():
     assert withheld["status"].startswith("withheld")
 
 
+def test_no_rejection_in_a_thin_sample_of_rejections_is_weak_evidence():
+    rows = [("A", "selected", 20, "qualified", 1.0), ("A", "rejected", 30, "unreviewed", 10.0)]
+    row = by_race(rows, "false_negative").loc["A"]
+    assert row[["rate", "effective", "high"]].tolist() == pytest.approx([0, 2, 0.842], abs=5e-4)
+
+
 def test_overlapping_labels_count_a_person_in_each():
     counts, taxonomy = counted(decisions(A=(1, 2), B=(2, 4), AB=(4, 8)))
     members = {"race": {"A": ["A", "AB"], "B": ["B", "AB"]}}
