@@ -30,4 +30,15 @@ STEPS = (
             Artifact("brief.pdf", Zone.PUBLIC, delivered=True),
         ),
     ),
+    Step(
+        "render_public_ll144",
+        reads=("release",),
+        libraries=RENDERING_LIBRARIES,
+        makes=(
+            Artifact("ll144.html", Zone.PUBLIC, delivered=True),
+            Artifact("ll144.pdf", Zone.PUBLIC, delivered=True),
+        ),
+        when=lambda config: config.ll144_published,
+        requires="publish: true in the ll144 section",
+    ),
 )

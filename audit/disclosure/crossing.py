@@ -79,7 +79,7 @@ def _nearest(shield: Shield, exposed: pd.DataFrame, statements: int) -> set[Stat
 
 def _summarise(shield: Shield, release: Release, checked: Checked, drafts: int) -> DisclosureCheck:
     taxonomy, bounds = shield.sources.taxonomy, checked.bounds
-    widest = set(max(taxonomy.views, key=len))
+    widest = max(map(set, taxonomy.views), key=len)
     published = {
         subject
         for subject, figure in release.figures()

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from audit.actions.status import ActionStatus, ReReviewTotals
-from audit.cells import Taxonomy
+from audit.cells import UNKNOWN_LABELS, Taxonomy, fold
 from audit.config.disclosure import Disclosure
 from audit.counting.table import MEASURES
 from audit.findings.model import Findings
 from audit.ll144_summary import Ll144Summary
 from audit.release import About, Effect, Release, Subject
+from audit.vocabulary import is_standard
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,13 @@ class Sources:
     """For each level of its two groups: `axis`, `group`, `label`, `category` and `placed`."""
 
     earlier: tuple[Earlier, ...] = ()
+    """Oldest first."""
+
+    def is_publishable(self, group: str, label: str) -> bool:
+        """Whether a label may be named however few people hold it."""
+        is_listed = fold(label) in map(fold, self.settings.publishable)
+        is_fixed = label in UNKNOWN_LABELS or group in self.banded_groups
+        return is_listed or is_fixed or is_standard(label)
 
 
 def over_strata(counts: pd.DataFrame) -> pd.DataFrame:

@@ -22,3 +22,16 @@ rule render_brief:
         mem_mb=1000,
     shell:
         audit.command("render_brief")
+
+
+rule render_public_ll144:
+    """Render the Local Law 144 summary for publication, from the release alone."""
+    input:
+        audit.inputs("render_public_ll144"),
+    output:
+        audit.outputs("render_public_ll144"),
+    threads: 1
+    resources:
+        mem_mb=1000,
+    shell:
+        audit.command("render_public_ll144")

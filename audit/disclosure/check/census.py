@@ -43,7 +43,7 @@ class Layout:
         if prod(map(len, taxonomy.levels.values())) <= WHOLE_GRID_UP_TO:
             cells.append(pd.DataFrame(product(*taxonomy.levels.values()), columns=self.groups))
         self.cells = pd.concat(cells).drop_duplicates().sort_values(self.groups, ignore_index=True)
-        self.paths = self._list_paths()
+        self.paths = self._list_paths(pd.concat(tables))
         self._holders: dict[tuple[str, str], np.ndarray] = {}
 
     def on_these_groups(self, counts: pd.DataFrame) -> pd.DataFrame:
@@ -88,9 +88,12 @@ class Layout:
         }
         return marks[measure]
 
-    def _list_paths(self) -> list[Path]:
+    def _list_paths(self, counts: pd.DataFrame) -> list[Path]:
+        """Where everyone got a decision, the reader is granted that."""
         steps = range(len(self.stages))
-        paths = [Path(step, end) for step in steps for end in ("undecided", "rejected")]
+        has_undecided = set(counts["stage"][counts["withdrew"] + counts["pending"] > 0])
+        paths = [Path(step, "undecided") for step in steps if self.stages[step] in has_undecided]
+        paths += [Path(step, "rejected") for step in steps]
         paths.append(Path(steps[-1], "selected"))
         if self.labelled_stage:
             judged = Path(self.stages.index(self.labelled_stage), "undecided")

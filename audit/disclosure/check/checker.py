@@ -16,6 +16,7 @@ from audit.disclosure.check.verdicts import read_findings, read_results
 from audit.disclosure.result import ALREADY_PUBLIC, PINNED, SAFE, UNDECIDED
 from audit.disclosure.sources import Sources
 from audit.errors import AuditError
+from audit.findings.model import Disparity
 from audit.release import Rate, Release, Subject
 
 
@@ -49,7 +50,7 @@ class Checker:
         if self._public is None:
             self._set_aside_public(puzzle)
         reader = Reader(puzzle, self.censuses[0], release)
-        _read(reader, once_shown, {f.id: f.p_adjusted for f in sources.findings.findings})
+        self._read(reader, once_shown, sources.findings.findings)
         if sources.actions:
             read_results(reader, sources.actions)
         extras = read_remedies(reader, sources)
@@ -68,7 +69,7 @@ class Checker:
         readers = [Reader(puzzle, *pair) for pair in zip(self.censuses, releases, strict=True)]
         once_shown: set[Subject] = set()
         for reader in readers[1:]:
-            _read(reader, once_shown, {})
+            self._read(reader, once_shown, [])
             once_shown |= {s for s, figure in reader.release.figures() if isinstance(figure, Rate)}
         for reader in readers:
             if not (summary := reader.release.ll144):
@@ -88,11 +89,10 @@ class Checker:
         if is_public.any():
             self.secrets = self.secrets.keeping(~is_public)
 
-
-def _read(reader: Reader, once_shown: set[Subject], p_values: dict[str, float | None]) -> None:
-    reader.read_figures(once_shown)
-    reader.read_labels()
-    read_findings(reader, p_values)
+    def _read(self, reader: Reader, once_shown: set[Subject], found: list[Disparity]) -> None:
+        reader.read_figures(once_shown)
+        reader.read_labels(self.sources.is_publishable)
+        read_findings(reader, {finding.id: finding.p_adjusted for finding in found})
 
 
 def _bound(puzzle: Puzzle, secrets: Secrets) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Read a release's bands, withheld marks and labels as clues."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Final
 
@@ -87,15 +87,15 @@ class Reader:
             elif subject not in once_shown and subject.stage != OVERALL:
                 self.puzzle.assume(share.people, high=self.smallest(subject) - 1)
 
-    def read_labels(self) -> None:
+    def read_labels(self, is_publishable: Callable[[str, str], bool]) -> None:
         """Someone holds each label that is named, and few hold one that is not."""
         shown = {label for subject, _ in self.release.figures() for label in subject.labels}
         for group in self.census.groups:
             for label in self.census.layout.taxonomy.shown(group):
                 holders = self.applicants({group: label})
                 if (group, label) in shown:
-                    self.puzzle.assume(holders, low=1)
-                    self.puzzle.assume(holders, low=self.release.smallest)
+                    fewest = 1 if is_publishable(group, label) else self.release.smallest
+                    self.puzzle.assume(holders, low=fewest)
                 elif any(group in table.groups for table in self.release.tables):
                     self.puzzle.assume(holders, high=self.release.smallest - 1)
 

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from audit.cells import OVERALL, UNKNOWN_LABELS, fold
+from audit.cells import OVERALL
 from audit.disclosure.protect.bands import percent_band, size_band, size_edges, total_band
 from audit.disclosure.protect.corrections import Corrections
 from audit.disclosure.protect.tallies import Tallies
 from audit.disclosure.sources import Sources
 from audit.findings.model import Disparity
 from audit.release import Figure, Labels, Metric, People, Rate, Size, Subject, Withheld
-from audit.vocabulary import is_standard
 
 type Kind = Literal[
     "rate", "ratio", "re-test", "result", "finding", "coarse finding", "applicants", "fresh reviews"
@@ -33,12 +32,11 @@ class Shield:
         stage = sources.labelled_stage
         self.spread = self.tallies.weight_spread(stage) if stage else 1.0
         self.labels = self._describe_labels(stage) if stage else None
-        listed = set(map(fold, sources.settings.publishable))
         self.named = {
             group: [
                 label
                 for label in sources.taxonomy.shown(group)
-                if fold(label) in listed or self._is_common(group, label)
+                if sources.is_publishable(group, label) or self._is_common(group, label)
             ]
             for group in sources.taxonomy.groups
         }
@@ -90,8 +88,6 @@ class Shield:
         return size if isinstance(size, Size) and self.allows(kind, everyone) else Withheld()
 
     def _is_common(self, group: str, label: str) -> bool:
-        if label in UNKNOWN_LABELS or is_standard(label) or group in self.sources.banded_groups:
-            return True
         holders = self.tallies.applicants({group: label})
         return holders >= self.threshold and not self.corrections.would_show_label(group, label)
 

@@ -46,7 +46,8 @@ def _table(release: Release, table: public.Table) -> Table:
     found = {f.subject.labels for f in release.named if f.stage == release.stage}
     names = [capital(group_words(group)) for group in table.groups] or ["Group"]
     metrics = list(table.rows[0].figures)
-    rows, marked = [], []
+    rows: list[list[str]] = []
+    marked = []
     for row in table.rows:
         labels = row.labels or [EVERYONE, *["All"] * (len(names) - 1)]
         cells = [text(row.figures[metric]) for metric in metrics for text in (size_cell, rate_cell)]

@@ -1,0 +1,117 @@
+"""The brief's words, for audits of every shape."""
+
+import re
+from dataclasses import replace
+from io import BytesIO
+
+import pytest
+from pypdf import PdfReader
+
+from audit.disclosure.crossing import disclose
+from audit.disclosure.sources import Ablation, Rescored
+from audit.release import About, CareerGap, Subject
+from audit.render.blocks import Figure
+from audit.render.brief.document import compose_brief
+from audit.render.brief.words import numbered, who
+from audit.render.html import to_html
+from audit.render.pdf import to_pdf
+from tests.disclosure.audits import CROSSED, GROUPS, audit
+from tests.disclosure.reading import grade, passages
+
+HARMED = {"race": "Black", "gender": "Woman", "career_gap": "Gap"}
+SHAPES = {
+    "crossed": lambda: audit(CROSSED, GROUPS, qualified=True),
+    "no findings": lambda: audit({"White": (50, 100), "Black": (49, 100)}, qualified=True),
+    "no labels": lambda: audit(CROSSED, GROUPS),
+    "forty findings": lambda: audit(
+        {f"Site {n}": (20 if n < 40 else 180, 200) for n in range(80)}, ("site",)
+    ),
+    "small cell": lambda: audit({"White": (950, 1000), "Black": (0, 9)}),
+    "four rows": lambda: audit({"White": (1, 2), "Black": (0, 2)}),
+    "nobody selected": lambda: audit({"White": (0, 200), "Black": (0, 50)}, qualified=True),
+    "one label": lambda: audit({"White": (30, 50)}),
+    "only rare labels": lambda: audit({f"Own words {n}": (1, 2) for n in range(20)}),
+}
+
+
+def brief(sources):
+    return compose_brief(disclose(sources).release)
+
+
+def text(document):
+    return "\n".join(passages(document))
+
+
+@pytest.fixture(scope="module")
+def briefs():
+    return {name: brief(make()) for name, make in SHAPES.items()}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_shape_of_audit_reads_plainly_and_fits_four_pages(briefs, shape):
+    document = briefs[shape]
+    assert grade(document) <= 9
+    assert not re.search(r"(?i)\b(compliant|fair|illegal|nan)\b|\{|  |\.\.", text(document))
+    assert "Withheld does not mean no disparity" in text(document)
+    pages = [page.extract_text() for page in PdfReader(BytesIO(to_pdf(document))).pages]
+    assert 1 <= next(n for n, page in enumerate(pages) if "Annex: tables" in page) <= 4
+
+
+@pytest.mark.parametrize(
+    ("shape", "words"),
+    [
+        ("crossed", "Qualified Black women with a career gap were rejected at the screen stage"),
+        ("crossed", "In this group of 30 to 99 people, 60% to 80% were rejected."),
+        ("crossed", "People with a gap did plainly worse among Black women."),
+        ("crossed", "Check that the new review accepts explanations of career breaks."),
+        ("crossed", "Head of Talent. Due by March 31, 2027."),
+        ("no findings", "This does not prove that all groups fared alike."),
+        ("no labels", "Black women with a career gap passed the screen stage less than half as"),
+        ("no labels", "We could not measure who was wrongly rejected."),
+        ("forty findings", "Applicants whose site is “Site "),
+        ("forty findings", "No action has been set yet for findings 3 to 40."),
+        ("small cell", "At least one group of applicants passed the screen stage less often"),
+        ("four rows", "Fewer than 11 people are in this audit."),
+    ],
+)
+def test_the_sentences_come_from_the_results(briefs, shape, words):
+    assert words in text(briefs[shape])
+
+
+def test_the_annex_lists_all_forty_findings(briefs):
+    assert len(briefs["forty findings"].sections[-1].blocks[0].rows) == 40
+
+
+def test_a_retest_is_told_as_a_what_if():
+    rescored = {Subject.of("screen", "false_negative", HARMED): Rescored(20, 1 / 3, "narrows")}
+    ablation = Ablation({"postal": ["ZIP3"]}, True, rescored)
+    told = text(brief(replace(SHAPES["crossed"](), ablation=ablation)))
+    assert "20% to 40% of this group would be rejected. The gap shrank." in told
+    assert "It does not prove the cause." in told
+
+
+def test_counts_within_the_same_bands_give_the_same_bytes(briefs):
+    other = brief(audit(CROSSED | {("Black", "Woman", "Gap"): (21, 61)}, GROUPS, qualified=True))
+    assert sum(isinstance(b, Figure) for s in other.sections for b in s.blocks) == 2
+    assert to_html(other) == to_html(briefs["crossed"])
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ({"gender": "Female", "race": "Two or More Races"}, "women of two or more races"),
+        ({"race": "Asian", "gender": "Non-binary"}, "Asian non-binary applicants"),
+        ({"gender": "Man", "race": "Missing"}, "men whose race is not on record"),
+        ({"gender": "Declined"}, "applicants who chose not to give their gender"),
+        ({"break": "No"}, "applicants with no career gap"),
+        ({"age": "40+", "shift": "M"}, "applicants whose age is “40+” and whose shift is “M”"),
+        ({"team": "White"}, "applicants whose team is “White”"),
+    ],
+)
+def test_cells_are_named_in_everyday_words(cell, words):
+    gap = CareerGap(group="break", no_gap="No", gap="Yes", months=None)
+    assert who(cell, About(name="Audit", career_gap=gap)) == words
+
+
+def test_runs_of_numbers_are_shortened():
+    assert numbered("finding", [1, 2, 3, 5, 6]) == "findings 1 to 3, 5 and 6"
