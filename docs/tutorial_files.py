@@ -2,12 +2,14 @@
 
 import csv
 import random
+from collections import defaultdict
 from pathlib import Path
 
 import xlsxwriter
 
 RACES = {"White": 45, "Black or African American": 28, "Asian": 20, "Opt Out": 4, "": 3}
 draw = random.Random(7)
+owed: defaultdict[tuple[str, str], float] = defaultdict(float)
 
 
 def untidy(word: str) -> str:
@@ -19,8 +21,11 @@ for number in range(1, 901):
     race = draw.choices(list(RACES), list(RACES.values()))[0]
     gender = draw.choices(["Man", "Woman", "Non-binary"], [50, 48, 2])[0]
     # Black women are disadvantaged and Black men favoured, so race alone shows little.
-    chance = {"Man": 0.66, "Woman": 0.28}.get(gender, 0.5) if "Black" in race else 0.5
-    result = "Advance" if draw.random() < chance else "Reject"
+    chance = {"Man": 0.72, "Woman": 0.32}.get(gender, 0.6) if "Black" in race else 0.6
+    # Advances are dealt out evenly within each cell, so that luck adds no pattern of its own.
+    owed[race, gender] += chance
+    result = "Advance" if owed[race, gender] >= 0.5 else "Reject"
+    owed[race, gender] -= result == "Advance"
     result = draw.choices([result, "Withdrew", "Talent Pool"], [95, 3, 2])[0]
     applied = f"{draw.randint(1, 28):02}/{draw.randint(1, 6):02}/2026"
     office, years = draw.choice(["Montréal", "Boston"]), f"{draw.uniform(0, 15):.1f}"

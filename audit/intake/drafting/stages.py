@@ -47,7 +47,8 @@ def draft_stages(columns: Sequence[Column], ids_repeat: bool) -> list[str]:
         if column.is_called("score|rating|rank") and (numbers := column.numbers) is not None:
             lines.append(
                 f"  # {_name(column.name, names)}: {{score: {scalar(column.name)}, at_least: ?}}"
-                f"  # give the pass mark; values run from {numbers.min():g} to {numbers.max():g}"
+                f"  # add the pass mark, and put it in order; values run "
+                f"from {numbers.min():g} to {numbers.max():g}"
             )
     for column in choices if not decisions else ():
         if _holds_decisions(column):

@@ -1,6 +1,7 @@
 """The groups: their labels and sizes, how answers became labels, and the reasons on record."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
 import pandas as pd
@@ -9,8 +10,8 @@ from audit.cells import SPARSE_BELOW, UNKNOWN_LABELS, Taxonomy
 from audit.config.intake_groups import Group
 from audit.counting.table import tally
 from audit.intake.reconciliation import Recoding, Recodings
-from audit.render.blocks import Block, Facts, Heading, NotMeasured, Paragraph, Section, Table
-from audit.render.formats import count, listing, percent, view_title, view_words
+from audit.render.blocks import Block, Facts, NotMeasured, Paragraph, Section, Table
+from audit.render.formats import count, listing, percent, view_words
 from audit.store.results import Results
 
 _LABELS_SHOWN: Final = 40
@@ -32,8 +33,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     for name, group in config.groups.items():
         cells = tally(counts, taxonomy, (name,))
         recoded = [recoding for recoding in changed if recoding.group == name]
-        blocks += [Heading(view_title([name])), Paragraph(" ".join(_source(name, group, taxonomy)))]
-        blocks += [_labels(name, cells, taxonomy, recoded, counts)]
+        table = _labels(name, cells, taxonomy, recoded, counts)
+        note = " ".join([*_source(name, group, taxonomy), table.note])
+        blocks.append(replace(table, note=note.strip()))
         if record := list(_record(group)):
             blocks.append(Facts(record))
     if silent := [view_words([name]) for name, g in config.groups.items() if not list(_record(g))]:
