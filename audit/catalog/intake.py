@@ -45,7 +45,7 @@ STEPS = (
         settings=("group_rules", "all_views", "reference"),
         makes=(
             Artifact("cells.parquet", Zone.RECORDS),
-            Artifact("taxonomy.json", Zone.RESTRICTED),
+            Artifact("taxonomy.json", Zone.RESTRICTED, delivered=True),
             Artifact("recodings.json", Zone.RESTRICTED),
         ),
     ),
