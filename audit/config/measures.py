@@ -81,7 +81,7 @@ class Simulation(Section):
     """For `intersection` bias, the power of the factor for people affected in exactly these groups,
     as in `{race+gender: 1, race: 0.5}`. By default 1 for those affected in the most groups."""
 
-    trials: Annotated[int, Field(ge=2, le=10_000)] | None = None
+    trials: Annotated[int, Field(ge=2, le=1000)] | None = None
     """Simulated pools for each result. By default from 8 for a large audit to 100 for a small."""
 
 

@@ -102,6 +102,10 @@ def _solver(rows: np.ndarray, capacity: np.ndarray) -> highspy.Highs:
 
 def _solve(solver: highspy.Highs) -> np.ndarray | None:
     solver.run()
+    if solver.getModelStatus() == highspy.HighsModelStatus.kUnknown:
+        # Under extreme bias, rounding carried over from earlier solutions can stall the solver.
+        solver.clearSolver()
+        solver.run()
     status = solver.getModelStatus()
     if status == highspy.HighsModelStatus.kInfeasible:
         return None

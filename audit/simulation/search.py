@@ -51,10 +51,10 @@ class BoundSearch:
         """Climb from the best of many bounds, since the utility has several peaks."""
         self._true = utility_at(distribution, self._quantile)
         self._choice.see(self._true * factors[self._intersection])
-        scan = [self._outcome(scale * self._proportional) for scale in np.linspace(0, 1.6, 17)]
+        scan = [self.outcome(scale * self._proportional) for scale in np.linspace(0, 1.6, 17)]
         heights = np.array([-np.inf, *(utility for utility, _ in scan), -np.inf])
         peaks = np.flatnonzero((heights[1:-1] > heights[:-2]) & (heights[1:-1] >= heights[2:]))
-        scattered = [self._outcome(bounds) for bounds in self._scattered]
+        scattered = [self.outcome(bounds) for bounds in self._scattered]
         rough = [self._climb(*start, *_ROUGH_STEPS) for start in _best(scattered, 4)]
         even = [self._climb(*start, *_ROUGH_STEPS) for start in _best([scan[i] for i in peaks], 2)]
         tops = [self._climb(*start, *_FINE_STEPS) for start in (*even, *_best(rough, 1))]
@@ -65,7 +65,7 @@ class BoundSearch:
             bounds = np.maximum(bounds - 1, 0)
         return bounds
 
-    def _outcome(self, bounds: np.ndarray) -> Outcome:
+    def outcome(self, bounds: np.ndarray) -> Outcome:
         """Give the true utility chosen, and how many are chosen in each group.
 
         Those numbers are bounds that lead to the same choice and all bind, so any step matters.
@@ -81,11 +81,11 @@ class BoundSearch:
         while step >= max(last * self._chosen, 0.5):
             before, start = utility, bounds
             for direction in self._directions:
-                tried = self._outcome(bounds + step * direction)
+                tried = self.outcome(bounds + step * direction)
                 if tried[0] > utility * (1 + 1e-5):
                     utility, bounds = tried
             # Going on the way that the round went follows a ridge that lies along no axis.
-            while utility > before and (tried := self._outcome(2 * bounds - start))[0] > utility:
+            while utility > before and (tried := self.outcome(2 * bounds - start))[0] > utility:
                 utility, bounds = tried
             if utility == before:
                 step /= 2

@@ -7,6 +7,7 @@ from scipy.special import ndtr
 
 from audit.counting.proportions import divide
 from audit.stats import mantel_haenszel as mh
+from audit.stats.hypergeometric import fisher_p
 
 CREATED: Final = "created"
 """The totals show a disparity that is gone or reversed within strata."""
@@ -47,6 +48,18 @@ def judge(
     verdict[created], verdict[hidden] = CREATED, HIDDEN
     judged = {"share_compared": share, "p_lower": p_lower, "verdict": verdict}
     return {"crude_rate_ratio": crude_ratio, **inside, **judged}
+
+
+def is_behind(within: list[mh.Tables], possible_references: np.ndarray | int = 1) -> np.ndarray:
+    """Say which cells are clearly behind within strata, or in any single one of them."""
+    estimate, p = _estimate(within)
+    behind = (estimate["rate_ratio"] < _NEAR_PARITY) & (p * possible_references < _ONE_SIDED_LEVEL)
+    tests = sum(tables.total(np.ones(len(tables.cell))) for tables in within) * possible_references
+    for tables in within:
+        low = tables.where(5 * tables.k * tables.other_n < 4 * tables.other_k * tables.n)
+        alone = fisher_p(low.k, low.n, low.other_k, low.other_n) * np.asarray(tests)[low.cell]
+        behind |= low.total(alone < _ONE_SIDED_LEVEL) > 0
+    return np.asarray(behind)
 
 
 def _estimate(stages: list[mh.Tables]) -> tuple[mh.Columns, np.ndarray]:

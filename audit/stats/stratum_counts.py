@@ -24,12 +24,13 @@ class StratumCounts:
     k: np.ndarray
     n: np.ndarray
 
-    def of_cell(self, cell: int | None) -> tuple[np.ndarray, np.ndarray]:
-        """Give, for every row, that cell's counts in the row's stratum: 0 of 0 if it is absent."""
-        found = np.zeros((2, len(self.names)), int)
-        own = self.cell == cell
-        found[:, self.stratum[own]] = self.k[own], self.n[own]
-        return found[0, self.stratum], found[1, self.stratum]
+    def beside(self, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Sum, for every row, the flagged cells in its stratum, leaving out the row's own."""
+        k, n = (
+            np.bincount(self.stratum, flagged).astype(int)[self.stratum] - flagged
+            for flagged in (self.k * others[self.cell], self.n * others[self.cell])
+        )
+        return k, n
 
     def totals(self) -> Self:
         """Merge the strata into one."""

@@ -60,8 +60,9 @@ def _against_reference(
     found: StratumCounts, names: np.ndarray, cells: pd.DataFrame
 ) -> dict[str, object]:
     reference = reference_position(cells)
-    other_k, other_n = found.of_cell(reference)
     is_reference = found.cell == reference
+    other_k, other_n = found.beside(np.arange(len(cells)) == reference)
+    other_k, other_n = other_k + found.k * is_reference, other_n + found.n * is_reference
     p = np.where(is_reference, np.nan, fisher_p(found.k, found.n, other_k, other_n))
     declared = reference is not None and cells["is_reference"].iloc[reference]
     possible_references = 1 if declared else max(int(cells["can_be_reference"].sum()) - 1, 1)

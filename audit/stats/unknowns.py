@@ -40,7 +40,7 @@ def _bound(cells: pd.DataFrame, known: np.ndarray, taxonomy: Taxonomy, view: Vie
     lowered = divide(*_highest_other(k, n + rejected, eligible))
     if not taxonomy.overlaps(view):
         lowered = np.maximum(lowered, _levelled(k[eligible], n[eligible], (n - k)[~known].sum()))
-    best = np.minimum(divide(divide(k + selected, n + selected), lowered), ceiling)
+    best = np.fmin(divide(divide(k + selected, n + selected), lowered), ceiling)
 
     below = cells["below_four_fifths"].fillna(False).to_numpy(dtype=bool)
     defined = cells["impact_ratio"].notna() & (raised_n > 0)

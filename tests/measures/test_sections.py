@@ -42,7 +42,9 @@ def export(people=300, **columns):
 
 
 def measure(folder, table, **changes):
-    results = run_steps(write_audit(folder, table, **AUDIT | changes), *STEPS)
+    results = run_steps(
+        write_audit(folder, table, **AUDIT | changes, views=[["race", "sex"]]), *STEPS
+    )
     return results, text_of([part for topic in TOPICS for part in topic.sections(results)])
 
 
@@ -70,7 +72,7 @@ def test_tables_do_not_depend_on_row_order(tmp_path):
     delivered = []
     for name, table in (("a", export()), ("b", export().iloc[::-1])):
         (tmp_path / name).mkdir()
-        run_steps(write_audit(tmp_path / name, table, **AUDIT), *STEPS)
+        run_steps(write_audit(tmp_path / name, table, **AUDIT, views=[["race"]]), *STEPS)
         files = [path for step in STEPS for path in (tmp_path / name).rglob(f"{step}/*/*.csv")]
         delivered.append({path.name: path.read_bytes() for path in files})
     assert len(delivered[0]) == 13

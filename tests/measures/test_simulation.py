@@ -40,7 +40,7 @@ def test_single_group_bounds_can_do_no_better_than_eight_ninths():
     ],
 )
 def test_reference_table(factor, expected, within):
-    ratios = simulate(pool([60] * 4, 120), factor, trials=1000)["utility_ratio"]
+    ratios = simulate(pool([60] * 4, 120), factor, trials=600)["utility_ratio"]
     assert (np.abs(ratios - expected) <= within).all(), ratios
 
 
@@ -127,3 +127,9 @@ def test_the_pool_has_the_audits_sizes_and_selection_share():
 def test_a_huge_pool_is_scaled_down_and_keeps_every_intersection():
     small = pool([6_000_000, 3_000_000, 1_000_000, 2], 2_500_000).scaled_down()
     assert (small.sizes.tolist(), small.chosen) == ([6000, 3000, 1000, 1], 2500)
+
+
+@pytest.mark.parametrize("chosen", [1, 300, 495, 496])
+def test_extreme_bias_in_four_groups_is_solved(chosen):
+    ratios = simulate(pool([1, 61] * 8, chosen), 0.0001, trials=3)["utility_ratio"]
+    assert 0 < ratios["none"] <= ratios["single_group"] <= 1

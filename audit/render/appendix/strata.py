@@ -135,6 +135,9 @@ def _chart(rows: list[Record], labels: list[str]) -> Figure:
 
 
 def _table(rows: list[Record], labels: list[str], total: int) -> Table:
+    # The odds ratio and its tests are against the reference, so they stay out of any other row.
+    no_odds = {"p": None, "homogeneity_p": None}
+    rows = [row if row["against"] == row["reference"] else row | no_odds for row in rows]
     return Table(
         "Totals beside Mantel-Haenszel estimates",
         [
