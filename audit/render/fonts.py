@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Final
@@ -81,6 +81,7 @@ def drawable(text: str) -> str:
     return _NOT_PLAIN.sub(lambda run: "".join(map(_drawn, clusters(run[0]))), printable(text))
 
 
+@lru_cache(maxsize=50_000)
 def width(text: str) -> float:
     """Measure text in ems, without kerning or shaping."""
     return sum(map(_advance, text))

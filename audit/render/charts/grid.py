@@ -30,7 +30,7 @@ MOST_COLUMNS: Final = 7
 
 # Light enough at its darkest for dark text to stay legible.
 _SHADES: Final = LinearSegmentedColormap.from_list("shades", ["#f1f7fb", "#62a9d8"])
-_ROW_HEIGHT: Final = 0.48
+_ROW_HEIGHT: Final = 0.43
 _WIDEST_TILE: Final = 1.5
 _GAP: Final = 0.05
 

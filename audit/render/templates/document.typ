@@ -24,7 +24,7 @@
   date: datetime(year: doc.date.at(0), month: doc.date.at(1), day: doc.date.at(2)),
 )
 #set text(font: doc.families, size: body-size, fill: ink, lang: "en", hyphenate: false)
-#set par(leading: 0.68em, spacing: 1.1em, linebreaks: "simple")
+#set par(leading: 0.68em, spacing: 1.25em, linebreaks: "simple")
 #set list(indent: 2pt, body-indent: 7pt, spacing: 0.9em, marker: text(navy)[•])
 #set page(
   paper: paper,
@@ -75,7 +75,12 @@
   it.body
 })
 
-#let led(block) = if block.lead == "" { block.text } else [#strong(block.lead) #block.text]
+// A range such as 10.3–10.5% stays on one line.
+#let prose(value) = {
+  show regex("[\d.,]{1,12}–[\d.,]{1,12}"): range => range.text.replace("–", "–" + sym.wj)
+  value
+}
+#let led(block) = if block.lead == "" { prose(block.text) } else [#strong(block.lead) #prose(block.text)]
 
 #let callout(it) = {
   let (edge, fill) = (
@@ -98,6 +103,19 @@
   )
 }
 
+#let data-row(it, y, row) = {
+  let marked = y in it.marked
+  if str(y) in it.bands {
+    let name = text(navy, weight: 600, it.bands.at(str(y)))
+    (table.header(level: 2, table.cell(colspan: row.len(), fill: wash, name)),)
+  }
+  row.enumerate().map(((x, cell)) => table.cell(
+    breakable: cell.len() > 600,
+    fill: if marked { stress },
+    if marked and x < it.label_columns { text(weight: 600, words(cell)) } else { words(cell) },
+  ))
+}
+
 #let data-table(it) = {
   let short = it.rows.len() <= 8 and it.rows.flatten().map(str.len).sum(default: 0) < 1200
   show figure: set block(breakable: not short, sticky: short and it.note != "")
@@ -107,16 +125,10 @@
     table(
       columns: it.widths.map(width => width * 1pt),
       align: (x, y) => (if it.numeric.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
-      inset: (x: 4pt, y: 3.8pt),
-      fill: (x, y) => if y - 1 in it.marked { stress },
+      inset: it.indents.map(indent => (left: (4 + indent) * 1pt, right: 4pt, y: 3.8pt)),
       stroke: (x, y) => if y == 0 { (top: 0.9pt + navy, bottom: 0.5pt + navy) } else { (bottom: hairline) },
       table.header(..it.columns.map(name => text(navy, weight: 600, words(name)))),
-      ..for (y, row) in it.rows.enumerate() {
-        row.enumerate().map(((x, cell)) => table.cell(
-          breakable: cell.len() > 600,
-          if x < it.label_columns and y in it.marked { text(weight: 600, words(cell)) } else { words(cell) },
-        ))
-      },
+      ..for (y, row) in it.rows.enumerate() { data-row(it, y, row) },
     )
   })
   if it.note != "" {
@@ -143,7 +155,7 @@
   paragraph: it => par(led(it)),
   callout: callout,
   verbatim: it => block(width: 100%, fill: wash, inset: 9pt, raw(it.text, block: true)),
-  bullets: it => list(..it.items),
+  bullets: it => list(..it.items.map(prose)),
   facts: facts,
   table: data-table,
   figure: chart,
@@ -168,10 +180,9 @@
 #for (index, section) in doc.sections.enumerate() {
   if doc.technical and index == 1 {
     pagebreak(weak: true)
-    show outline.entry: set block(above: 11pt)
+    show outline.entry: set block(above: 8pt)
     set outline.entry(fill: text(muted, repeat(gap: 3pt)[.]))
     outline(depth: 1)
-    pagebreak(weak: true)
   }
   if section.new_page and index > 0 { pagebreak(weak: true) }
   heading(numbering: if doc.technical { "1" }, section.title)
