@@ -4,9 +4,8 @@ from typing import Final
 
 from audit.catalog import actions, counting, findings, intake, labels, measures, pooling, proxies
 from audit.catalog.base import Artifact, Step, Zone
+from audit.catalog.rendering import RENDERING_LIBRARIES
 from audit.config.settings import EVERY_SETTING
-
-RENDERING_LIBRARIES: Final = ("jinja2", "manimgx-fonts", "manimgx-fonts-cjk", "matplotlib", "typst")
 
 ANALYSIS_SETTINGS: Final = tuple(
     name for name in EVERY_SETTING if name not in ("actions", "change_log", "previous")
@@ -16,7 +15,7 @@ _ANALYSES: Final = [
     for area in (intake, labels, counting, pooling, measures, proxies, findings)
     for step in area.STEPS
     for artifact in step.makes
-    if artifact.zone is Zone.RESTRICTED
+    if artifact.zone is Zone.RESTRICTED and artifact.file.endswith((".parquet", ".json"))
 ]
 _TABLES: Final = [
     artifact

@@ -50,7 +50,9 @@ class _Layout:
             whole = lines if self.table["numeric"][index] else " ".join(lines).split()
             least = max(_BOLD * _widest(heading.split()), weight * _widest(whole), 1)
             most = max(least, weight * _widest(lines), _BOLD * width(heading) / 1.8)
-            needs.append((least if self.table["numeric"][index] else min(least, _LONGEST_WORD), most))
+            needs.append(
+                (least if self.table["numeric"][index] else min(least, _LONGEST_WORD), most)
+            )
         return needs
 
     @cached_property
@@ -73,7 +75,7 @@ class _Layout:
         """How far words must be broken, and then roughly how tall the table is."""
         shortage = max(0.0, sum(least for least, _ in self.needs) - self.room)
         lines = sum(0.5 + max(map(_lines, row, self.ems)) for row in self.table["rows"])
-        return shortage, (lines + 2.5 * len(self.table["bands"])) * _SIZES[self.size]
+        return shortage, lines * _SIZES[self.size]
 
 
 def fit_table(table: dict[str, Any], available: float) -> dict[str, Any]:

@@ -2,15 +2,15 @@
 
 import datetime
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final
 
 import pandas as pd
 from xlsxwriter import Workbook
 
-SHEET_ROWS: Final = 1_048_575
-"""What Excel allows beneath a row of headings."""
+MOST_ROWS: Final = 100_000
+"""A longer table is left to its CSV. It would take minutes, and could pass Excel's own limit."""
 
 _CELL_LETTERS: Final = 32_767
 _CUT: Final = "… [cut short: the CSV has it all]"
@@ -20,8 +20,7 @@ _NAVY: Final = "#16395c"
 def write_workbook(
     path: Path, tables: Mapping[str, pd.DataFrame], title: str, notices: list[str]
 ) -> None:
-    """Write a sheet of contents, then a sheet a table. A very long table takes several."""
-    sheets = [sheet for name, table in tables.items() for sheet in _split(name, table)]
+    """Write a sheet of contents, then a sheet a table."""
     with Workbook(path, {"constant_memory": True}) as book:
         # Left alone, this would be the time of the run.
         book.set_properties({"title": title, "created": datetime.datetime(1980, 1, 1)})
@@ -37,18 +36,15 @@ def write_workbook(
         lines = [*notices, "Rates are shares from 0 to 1. An empty number is undefined, not zero."]
         for row, line in enumerate(lines, 1):
             contents.write_string(row, 0, line)
-        contents.write_row(len(lines) + 2, 0, ["Sheet", "Also delivered as", "Rows"], heading)
-        for row, (sheet, name, table) in enumerate(sheets, len(lines) + 3):
-            contents.write_url(row, 0, f"internal:'{sheet}'!A1", string=sheet)
+        contents.write_row(len(lines) + 2, 0, ["Sheet", "File", "Rows"], heading)
+        for row, (name, table) in enumerate(tables.items(), len(lines) + 3):
             contents.write_string(row, 1, f"tables/{name}.csv")
             contents.write_number(row, 2, len(table))
-            _fill(book.add_worksheet(sheet), table, heading)
-
-
-def _split(name: str, table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    for part, start in enumerate(range(0, max(1, len(table)), SHEET_ROWS), 1):
-        sheet = name[:31] if part == 1 else f"{name[:26]} ({part})"
-        yield sheet, name, table.iloc[start : start + SHEET_ROWS]
+            if len(table) > MOST_ROWS:
+                contents.write_string(row, 0, "None: too long, so see the CSV")
+            else:
+                contents.write_url(row, 0, f"internal:'{name}'!A1", string=name)
+                _fill(book.add_worksheet(name), table, heading)
 
 
 def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:

@@ -1,6 +1,9 @@
-"""Documents that use every kind of block."""
+"""Documents that use every kind of block, and a way to read a PDF back."""
 
 import datetime
+import io
+
+from pypdf import PdfReader
 
 from audit.render.blocks import (
     Bullets,
@@ -27,6 +30,14 @@ MARKUP = [
 ]
 AWKWARD = ["ᏣᎳᎩ", "bell\x07 \u202eflip", "👩🏿‍💻 1️⃣ 🇺🇸", "W" * 150, "a very long label " * 14]
 HOSTILE = [*SCRIPTS, *MARKUP, *AWKWARD]
+
+
+def read(pdf):
+    return PdfReader(io.BytesIO(pdf))
+
+
+def text_of(pdf):
+    return " ".join(" ".join(page.extract_text() for page in read(pdf).pages).split())
 
 
 def chart(labels):

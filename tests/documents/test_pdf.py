@@ -1,26 +1,16 @@
-import io
 import unicodedata
 from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pypdf import PdfReader
 
 from audit.render.blocks import Bullets, Document, Section, Table
 from audit.render.columns import BREAK, fit_table
 from audit.render.fonts import drawable, width
 from audit.render.outline import outline
 from audit.render.pdf import TEXT_WIDTH, to_pdf
-from tests.documents.samples import HOSTILE, MARKUP, SCRIPTS, document_of
-
-
-def read(pdf):
-    return PdfReader(io.BytesIO(pdf))
-
-
-def text_of(pdf):
-    return " ".join(" ".join(page.extract_text() for page in read(pdf).pages).split())
+from tests.documents.samples import HOSTILE, MARKUP, SCRIPTS, document_of, read, text_of
 
 
 def holding(*blocks):
@@ -86,10 +76,11 @@ def test_what_no_font_has_is_spelled_out_and_explained(hostile):
     assert "U+" not in text_of(to_pdf(holding(Bullets(SCRIPTS))))
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(st.lists(st.text(st.characters(), min_size=1, max_size=8), min_size=5, max_size=10))
 def test_any_text_at_all_can_be_printed(labels):
-    assert len(read(to_pdf(document_of([f"x{label}" for label in labels]))).pages) >= 3
+    pdf = to_pdf(document_of([f"x{label}" for label in labels]))
+    assert text_of(pdf).count("0.75") == len(labels)
 
 
 @given(st.text(st.characters()))

@@ -35,11 +35,11 @@ def test_numbers_and_booleans_keep_their_type_and_undefined_stays_empty(tmp_path
     ]
 
 
-def test_a_table_past_the_row_limit_runs_on_and_an_empty_one_keeps_its_sheet(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "SHEET_ROWS", 2)
-    book = written(tmp_path, rates=pd.DataFrame({"n": range(5)}), none=pd.DataFrame({"race": []}))
-    assert book.sheetnames == ["Contents", "rates", "rates (2)", "rates (3)", "none"]
-    assert [n for sheet in book.worksheets[1:4] for (n,) in list(sheet.values)[1:]] == [*range(5)]
+def test_a_table_past_the_row_limit_is_named_and_never_cut_short(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_ROWS", 2)
+    book = written(tmp_path, rates=pd.DataFrame({"n": range(3)}), none=pd.DataFrame({"race": []}))
+    assert book.sheetnames == ["Contents", "none"]
+    assert ("None: too long, so see the CSV", "tables/rates.csv", 3) in book["Contents"].values
 
 
 def test_text_too_long_for_a_cell_says_that_it_was_cut(tmp_path):

@@ -21,6 +21,7 @@ from audit.render.appendix import (
     taxonomy,
     unknowns,
 )
+from audit.render.appendix.headline import headline
 from audit.render.appendix.parts import Parts, gather
 from audit.store.results import Results
 
@@ -44,5 +45,5 @@ TOPICS = (
 
 
 def compose_analyses(results: Results) -> Parts:
-    annexes = gather([estimates], results).sections
-    return gather(TOPICS, results).model_copy(update={"annexes": annexes})
+    apart = {"headline": headline(results), "annexes": gather([estimates], results).sections}
+    return gather(TOPICS, results).model_copy(update=apart)

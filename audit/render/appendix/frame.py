@@ -1,27 +1,49 @@
 """The whole appendix: the summary, the analyses, and what follows from them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Final
 
-from audit.render.appendix import actions, change_log, disclosure, history, provenance, summary
+from audit.render.appendix import (
+    actions,
+    change_log,
+    disclosure,
+    history,
+    provenance,
+    summary,
+    terms,
+)
 from audit.render.appendix.parts import Parts, gather
-from audit.render.blocks import Document, Facts, NotMeasured, Paragraph, Section
+from audit.render.blocks import (
+    Bullets,
+    Callout,
+    Document,
+    Facts,
+    Figure,
+    NotMeasured,
+    Paragraph,
+    Section,
+)
 from audit.render.notices import restricted_notices
 from audit.store.results import Results
 
-OPENING = (summary,)
+OPENING = (summary, terms)
 CLOSING = (actions, disclosure, change_log, history, provenance)
+
+_LETTERS_BESIDE_A_CHART: Final = 1700
 
 
 def assemble_appendix(results: Results, analyses: Parts) -> Document:
     opening, closing = gather(OPENING, results), gather(CLOSING, results)
     omitted = [*opening.not_measured, *analyses.not_measured, *closing.not_measured]
-    config = results.config
+    config, (first, *front) = results.config, opening.sections
     return Document(
         title=config.name,
         subtitle="Hiring audit: technical appendix",
         notices=restricted_notices(config.simulated),
         sections=[
-            *opening.sections,
+            _illustrated(first, analyses.headline),
+            *front,
             *analyses.sections,
             _not_measured(omitted),
             *closing.sections,
@@ -34,6 +56,20 @@ def assemble_appendix(results: Results, analyses: Parts) -> Document:
         marking="Restricted",
         technical=True,
     )
+
+
+def _illustrated(opening: Section, chart: Figure | None) -> Section:
+    """Put the chart under the leading finding, if the summary still fits on one page with it."""
+    letters = sum(
+        len(block.text) for block in opening.blocks if isinstance(block, Paragraph | Callout)
+    )
+    letters += sum(
+        len(item) for block in opening.blocks if isinstance(block, Bullets) for item in block.items
+    )
+    if not chart or letters > _LETTERS_BESIDE_A_CHART:
+        return opening
+    at = next((i for i, block in enumerate(opening.blocks, 1) if isinstance(block, Callout)), 0)
+    return replace(opening, blocks=[*opening.blocks[:at], chart, *opening.blocks[at:]])
 
 
 def _not_measured(omitted: Sequence[NotMeasured]) -> Section:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from pydantic import BaseModel
 
-from audit.render.blocks import NotMeasured, Section
+from audit.render.blocks import Figure, NotMeasured, Section
 from audit.store.results import Results
 
 
@@ -18,6 +18,9 @@ class Topic(Protocol):
 class Parts(BaseModel, frozen=True):
     sections: list[Section]
     not_measured: list[NotMeasured]
+    headline: Figure | None = None
+    """A chart for the summary."""
+
     annexes: list[Section] = []
     """Long tables for reference, which go after everything else."""
 

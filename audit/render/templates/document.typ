@@ -77,7 +77,7 @@
 
 // A range such as 10.3–10.5% stays on one line.
 #let prose(value) = {
-  show regex("[\d.,]{1,12}–[\d.,]{1,12}"): range => range.text.replace("–", "–" + sym.wj)
+  show regex("[\d.,]{1,12}–[\d.,]{1,12}"): box
   value
 }
 #let led(block) = if block.lead == "" { prose(block.text) } else [#strong(block.lead) #prose(block.text)]
@@ -112,7 +112,12 @@
   row.enumerate().map(((x, cell)) => table.cell(
     breakable: cell.len() > 600,
     fill: if marked { stress },
-    if marked and x < it.label_columns { text(weight: 600, words(cell)) } else { words(cell) },
+    if marked and x < it.label_columns {
+      text(weight: 600, words(cell))
+    } else if it.numeric.at(x) and "\n(" in cell {
+      let (estimate, ..rest) = cell.split("\n")
+      words(estimate) + linebreak() + text(muted, words(rest.join("\n")))
+    } else { words(cell) },
   ))
 }
 
