@@ -45,9 +45,8 @@ def estimate_error_rates(counts: pd.DataFrame, taxonomy: Taxonomy, stage: str) -
 def qualified_share(cells: pd.DataFrame) -> pd.DataFrame:
     """Estimate the base rate, which is the predictive value of selecting everyone."""
     everyone = {
-        f"{label}_selected{sums}": cells[f"{label}_selected{sums}"]
-        + cells[f"{label}_rejected{sums}"]
-        for label in ("qualified", "unqualified")
+        f"{label}selected{sums}": cells[f"{label}selected{sums}"] + cells[f"{label}rejected{sums}"]
+        for label in ("", "qualified_", "unqualified_")
         for sums in ("", "_w", "_w2")
     }
     return proportion(pd.DataFrame(everyone), "positive_predictive")
