@@ -18,7 +18,7 @@ STEPS = (
         makes=(
             Artifact("release.json", Zone.PUBLIC, delivered=True),
             Artifact("disclosure_check.json", Zone.RESTRICTED),
-            Artifact("disclosure_bounds.parquet", Zone.RESTRICTED),
+            Artifact("disclosure_bounds.parquet", Zone.RESTRICTED, delivered=True),
         ),
     ),
     Step(

@@ -62,7 +62,7 @@ def test_every_shape_of_audit_reads_plainly_and_fits_four_pages(briefs, shape):
     [
         ("crossed", "Qualified Black women with a career gap were rejected at the screen stage"),
         ("crossed", "In this group of 30 to 99 people, 60% to 80% were rejected."),
-        ("crossed", "People with a gap did plainly worse among Black women."),
+        ("crossed", "Those with a gap fared worse than those without among Black women."),
         ("crossed", "Check that the new review accepts explanations of career breaks."),
         ("crossed", "Head of Talent. Due by March 31, 2027."),
         ("no findings", "This does not prove that all groups fared alike."),
@@ -86,7 +86,7 @@ def test_a_retest_is_told_as_a_what_if():
     rescored = {Subject.of("screen", "false_negative", HARMED): Rescored(20, 1 / 3, "narrows")}
     ablation = Ablation({"postal": ["ZIP3"]}, True, rescored)
     told = text(brief(replace(SHAPES["crossed"](), ablation=ablation)))
-    assert "20% to 40% of this group would be rejected. The gap shrank." in told
+    assert "20% to 40% of this group would be rejected. The difference shrank." in told
     assert "It does not prove the cause." in told
 
 

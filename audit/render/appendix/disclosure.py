@@ -20,7 +20,7 @@ from audit.render.formats import EVERYONE, capital, count, k_of_n, percent, plur
 from audit.store.results import Results
 
 MOST_LISTED: Final = 20
-MOST_PUBLIC: Final = 150
+MOST_PUBLIC: Final = 80
 
 _MEASURES: Final = {
     "decided": "with a decision",
@@ -33,7 +33,7 @@ _MEASURES: Final = {
 
 def sections(results: Results) -> list[Section | NotMeasured]:
     check = results.model("disclosure_check", DisclosureCheck)
-    release, bounds = results.model("release", Release), results.table("disclosure_bounds")
+    release = results.model("release", Release)
     blocks = [_verdict(check, release), _method(check, release), _facts(check, release)]
     if concealed := check.concealed:
         more = [f"and {count(len(concealed) - MOST_LISTED)} more"] * (len(concealed) > MOST_LISTED)
@@ -41,15 +41,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
             Paragraph("These were withheld so that other counts could not be worked out:")
         )
         blocks.append(Bullets([*map(capital, concealed[:MOST_LISTED]), *more]))
-    is_public = bounds["status"] == ALREADY_PUBLIC
-    if len(safe := bounds[~is_public]):
-        tightest = safe.assign(width=safe["high"] - safe["low"]).nsmallest(5, "width")
-        note = (
-            "Each end is met by a table that fits the whole release. The full range may be wider."
-        )
-        blocks.append(_table("The protected counts with least room shown", tightest, note))
-    if is_public.any():
-        blocks += _already_public(bounds[is_public], release)
+    if check.already_public:
+        blocks += _already_public(results.table("disclosure_bounds"), release)
     return [Section("Disclosure check", blocks)]
 
 
@@ -77,6 +70,7 @@ def _method(check: DisclosureCheck, release: Release) -> Block:
     return Paragraph(
         f"The check plays a reader who knows {'; '.join(known)}. It searches for tables of whole "
         "numbers that fit all of that. A count is safe when such a table gives it another value. "
+        "The file disclosure_bounds.csv has each count, with the least and greatest value found. "
         "The check cannot allow for what a reader knows from elsewhere, or for figures and names "
         "that the auditor wrote into actions or feedback."
     )
@@ -100,26 +94,25 @@ def _facts(check: DisclosureCheck, release: Release) -> Block:
     )
 
 
-def _already_public(exposed: pd.DataFrame, release: Release) -> list[Block]:
+def _already_public(bounds: pd.DataFrame, release: Release) -> list[Block]:
     source = "The Local Law 144 tables" if release.ll144 else "Earlier releases"
+    exposed = bounds[bounds["status"] == ALREADY_PUBLIC]
     # The widest cells first: their counts are the ones printed, and the rest follow from them.
-    listed = exposed.sort_values("view", key=lambda view: view.str.count(r"\+"), kind="stable")
-    note = f"The first {MOST_PUBLIC} are shown." if len(listed) > MOST_PUBLIC else ""
-    return [
-        Paragraph(f"{source} give these away by themselves. They do not stop publication."),
-        _table("Counts that are exposed without the brief", listed.head(MOST_PUBLIC), note),
-    ]
-
-
-def _table(caption: str, bounds: pd.DataFrame, note: str) -> Table:
+    exposed = exposed.sort_values("view", key=lambda view: view.str.count(r"\+"), kind="stable")
     rows = [
         [
             (row["cell"] or EVERYONE) + (" (earlier release)" if row["release"] else ""),
-            stage_title(row["stage"]) or "Any",
+            stage_title(row["stage"]),
             capital(_MEASURES.get(row["measure"], row["measure"].replace("_", " "))),
             count(row["count"]),
-            count(row["low"]) + (f"–{count(row['high'])}" if row["high"] > row["low"] else ""),
         ]
-        for row in bounds.to_dict("records")
+        for row in exposed.head(MOST_PUBLIC).to_dict("records")
     ]
-    return Table(caption, ["Cell", "Stage", "People", "True count", "Could be"], rows, 3, note=note)
+    note = "A zero means that everyone in the cell had one outcome."
+    if len(exposed) > MOST_PUBLIC:
+        note += f" The first {MOST_PUBLIC} are shown; disclosure_bounds.csv has them all."
+    columns = ["Cell", "Stage", "People", "Count"]
+    return [
+        Paragraph(f"{source} give these away by themselves. They do not stop publication."),
+        Table("Counts that are exposed without the brief", columns, rows, 3, note=note),
+    ]

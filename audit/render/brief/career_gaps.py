@@ -61,13 +61,18 @@ def _by_group(release: Release, gap: CareerGap, metric: Metric, pairs: list[Pair
     shown = sorted(pairs, key=lambda pair: (not is_found(pair), -penalty(pair)))[:MOST_ROWS]
     names = [who(cell, release.about) for cell, _, _ in shown]
     apart = [name for name, pair in zip(names, shown, strict=True) if penalty(pair) > 0]
-    text = "The ranges are too close to say that any one group did worse with a gap."
+    text = "No one group’s range is clearly worse with a gap than without."
     if apart:
-        text = f"People with a gap did plainly worse among {listing(apart[:3])}."
+        text = f"Those with a gap fared worse than those without among {listing(apart[:3])}."
         text += " The chart has more such groups." if len(apart) > 3 else ""
-    text += " Where the bars touch or overlap, they cannot tell us which rate is higher."
+    text += " Unless it is a finding, a difference like this could be due to chance."
     rows = [
-        Row(capital(name), [band_mark(band) for band in pair[1:]], stressed=is_found(pair))
+        Row(
+            capital(name),
+            [band_mark(band) for band in pair[1:]],
+            " / ".join(percent_words(band, "–") for band in pair[1:]),
+            is_found(pair),
+        )
         for name, pair in zip(names, shown, strict=True)
     ]
     alt = [
@@ -77,8 +82,14 @@ def _by_group(release: Release, gap: CareerGap, metric: Metric, pairs: list[Pair
     shaded = " A shaded row has a finding." if any(row.stressed for row in rows) else ""
     chart = Figure(
         caption=f"With a career gap (upper bar) and without (lower bar). {RANGE_NOTE}{shaded} "
-        "The annex has the groups that are not shown.",
-        svg=interval_chart(rows, axis=AXES[metric], series=["Career gap", "No gap"], limits=(0, 1)),
+        "The annex has all groups.",
+        svg=interval_chart(
+            rows,
+            axis=AXES[metric],
+            series=["Career gap", "No gap"],
+            limits=(0, 1),
+            notes="Gap / no gap",
+        ),
         alt=" ".join([f"{AXES[metric]}.", *alt]),
     )
     return [Paragraph(text), chart]

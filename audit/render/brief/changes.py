@@ -22,7 +22,7 @@ MOST_FEEDBACK: Final = 2
 _RESULTS: Final = {
     "met": "Met.",
     "not met": "Not met yet.",
-    "not enough data": "There is not enough data to tell yet.",
+    "not enough data": "Not enough data to tell yet.",
     "withheld": "The result is withheld to keep people private.",
 }
 
@@ -33,7 +33,7 @@ def change_sections(release: Release) -> list[Section]:
     blocks = [*_fresh_reviews(plan.fresh_reviews), *_actions(plan, release)]
     for item in plan.feedback[:MOST_FEEDBACK]:
         text = f"{sentence(item.said)} In response: {sentence(item.changed)}"
-        blocks.append(Paragraph(text, f"Feedback from {item.source}:"))
+        blocks.append(Paragraph(text, f"Feedback ({item.source})."))
     if len(plan.feedback) > MOST_FEEDBACK:
         blocks.append(Paragraph("The annex has the rest of the feedback."))
     next_check = "No date has been set for the next audit."

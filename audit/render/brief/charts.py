@@ -38,6 +38,8 @@ def finding_chart(release: Release, finding: Finding) -> list[blocks.Block]:
     figures, subject = dict(release.figures()), finding.subject
     cells = [{group: label} for group, label in finding.cell.items() if len(finding.cell) > 1]
     bars: list[Bar] = [(capital(who(finding.cell, release.about)), own)]
+    if finding.retest:
+        bars.append(("The same people in our what-if test", finding.retest.after))
     bars += [
         (f"All {who(cell, release.about)}", band)
         for cell in (*cells, {})

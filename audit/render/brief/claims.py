@@ -38,10 +38,10 @@ def figures(finding: Finding | CoarseFinding, release: Release) -> str:
     if isinstance(finding, CoarseFinding):
         return "To keep people private, we do not name the group or give its numbers."
     if finding.within_strata:
-        return "The gap shows up job by job. The totals for all jobs hide it."
+        return "The difference shows up job by job. The totals for all jobs hide it."
     if not isinstance(own := finding.figure, Rate):
         if finding.stage == OVERALL:
-            return "This adds up the effect of each stage."
+            return "This counts the effect of all the stages together."
         return "Its numbers are withheld to keep people private."
     text = f"In this group of {size_words(own.people)} people, "
     text += f"{percent_words(own.percent)} {outcome(finding.metric)}."
@@ -78,9 +78,9 @@ def retested(finding: Finding, retest: Retest) -> str:
     columns = listing(dict.fromkeys(name for names in retest.proxies.values() for name in names))
     model = "a model built to mimic the screen" if retest.surrogate else "the employer’s own tool"
     result = {
-        "closes": "Most of the gap went away. So these details may drive much of it.",
-        "narrows": "The gap shrank. So these details may drive part of it.",
-        "persists": "The gap did not clearly shrink. So taking out these details is not enough.",
+        "closes": "Most of the difference went away. So these details may drive much of it.",
+        "narrows": "The difference shrank. So these details may drive part of it.",
+        "persists": "The difference did not clearly shrink. So taking out these details is not enough.",
     }[retest.effect]
     would = "would pass" if finding.metric == "selection" else "would be rejected"
     return (

@@ -35,7 +35,9 @@ def findings_table(release: Release) -> list[Block]:
         [str(place), claim(finding, release), _evidence(finding, release), _answer(release, place)]
         for place, finding in enumerate(release.findings, 1)
     ]
-    note = "Chance is unlikely to explain any of these gaps, even though we tested many groups."
+    note = (
+        "Chance is unlikely to explain any of these differences, even though we tested many groups."
+    )
     return [Table("All findings", ["No.", "Finding", "Evidence", "Action"], rows, note=note)]
 
 
@@ -66,7 +68,7 @@ def _headline(release: Release) -> list[Block]:
         if any(finding.masked and finding.stage == main.stage for finding in same_cell):
             blocks.append(Paragraph(masking(main, release), "A simple check would miss this."))
         blocks += _cause(main)
-    sure = "Chance is unlikely to explain this gap. Our test allows for how many groups we checked."
+    sure = "Chance is unlikely to explain this difference. Our test allows for how many groups we checked."
     text = " ".join([sure, *doubts(main), f"This is finding {place}{_id(main)}."])
     return [*blocks, Paragraph(text, "How sure are we?")]
 
@@ -85,15 +87,15 @@ def _cause(finding: Finding) -> list[Block]:
 
 def _nothing(release: Release) -> list[Block]:
     if release.has_more_findings:
-        lead = "The audit found a gap that we cannot describe here."
+        lead = "The audit found a difference that we cannot describe here."
         text = "Any detail about it could expose the people involved."
         return [Callout(text, lead, "finding"), *overview_chart(release)]
     text = (
-        f"We compared groups by {view_words(release.groups)}. No gap met our test for a finding. "
+        f"We compared groups by {view_words(release.groups)}. No difference met our test for a finding. "
         "This does not prove that all groups fared alike. A small group can be harmed without "
         "leaving enough evidence to show it."
     )
-    return [Callout(text, "We found no clear gap between groups."), *overview_chart(release)]
+    return [Callout(text, "We found no clear difference between groups."), *overview_chart(release)]
 
 
 def _other_findings(release: Release) -> list[Block]:
@@ -106,7 +108,11 @@ def _other_findings(release: Release) -> list[Block]:
         if len(others) >= MOST_IN_TEXT:
             text += " Some are told here, and the annex lists them all."
         text += " The groups can overlap. Chance is unlikely to explain "
-        blocks.append(Paragraph(text + ("any of these gaps." if len(others) > 1 else "the gap.")))
+        blocks.append(
+            Paragraph(
+                text + ("any of these differences." if len(others) > 1 else "the difference.")
+            )
+        )
     # A finding about a small group always gets a place, since no table can speak for it.
     coarse = [one for one in others if isinstance(one[1], CoarseFinding)][:1]
     named = [one for one in others if one not in coarse]
@@ -123,9 +129,9 @@ def _between_jobs(release: Release) -> list[Block]:
     text = (
         "Some groups passed less often in total, but not when we compared people who applied for "
         "the same job. They tended to apply for jobs that were harder to get. We do not count "
-        "these gaps as findings."
+        "these differences as findings."
     )
-    return [Paragraph(text, "Gaps between jobs.")] if release.has_gaps_between_jobs else []
+    return [Paragraph(text, "Differences between jobs.")] if release.has_gaps_between_jobs else []
 
 
 def _unsettled(release: Release) -> list[Block]:
@@ -133,7 +139,7 @@ def _unsettled(release: Release) -> list[Block]:
         return []
     text = (
         "Some groups passed less than four-fifths as often as the top group, but chance could "
-        "explain it. These gaps are not findings. They are worth a second look."
+        "explain it. These differences are not findings. They are worth a second look."
     )
     places: dict[str, list[str]] = {}
     for finding in release.inconclusive:
@@ -141,7 +147,10 @@ def _unsettled(release: Release) -> list[Block]:
     items = [f"{capital(people)}, {listing(stages)}." for people, stages in places.items()]
     if items and release.has_more_inconclusive:
         items.append("Other groups, which the full audit lists.")
-    return [Paragraph(text, "Gaps we are not sure of."), *([Bullets(items)] if items else [])]
+    return [
+        Paragraph(text, "Differences we are not sure of."),
+        *([Bullets(items)] if items else []),
+    ]
 
 
 def _id(finding: Finding | CoarseFinding) -> str:
