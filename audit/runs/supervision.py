@@ -40,7 +40,7 @@ class Supervisor:
         shutil.rmtree(publish.parent, ignore_errors=True)
         write_orders(plan)
         sources = {artifact.destination.as_posix(): path for artifact, path in plan.delivered()}
-        sources[CONFIG] = _keep_config(plan, publish.parent / "config")
+        sources[CONFIG] = keep_config(plan)
         write_order(
             publish, {"output": plan.output, "sources": sources, "manifest": describe(plan)}
         )
@@ -63,9 +63,10 @@ class Supervisor:
         return ""
 
 
-def _keep_config(plan: Plan, folder: Path) -> Path:
+def keep_config(plan: Plan) -> Path:
     """Store the config as it was read, since the auditor may edit it before the run ends."""
-    folder.mkdir()
+    folder = order_file(plan, "config").with_suffix("")
+    folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.yaml").write_bytes(plan.config_text)
     write_receipt(folder)
     return folder / "config.yaml"

@@ -1,0 +1,6 @@
+# Submit each rule as a Slurm job. See docs/cluster.md for the account, partition and memory.
+executor: slurm
+jobs: 20
+latency-wait: 60
+default-resources:
+  runtime: 120

@@ -1,0 +1,63 @@
+"""The same workflow through a cluster executor, and inside someone else's workflow."""
+
+import shutil
+
+from audit.runs.plan import Plan
+from tests.runs import tiny
+
+SUBMIT = """\
+#!/bin/sh
+sh "$1" > /dev/null 2>&1 &
+echo $! | tee -a "$(dirname "$0")/submitted"
+"""
+
+PARENT = """\
+from audit.runs.location import SNAKEFILE
+
+
+module hiring:
+    snakefile:
+        str(SNAKEFILE)
+    config:
+        {"audit_file": "audit.yaml"}
+
+
+use rule * from hiring as hiring_*
+
+
+rule copy_findings:
+    input:
+        hiring.audit.artifact("findings"),
+    output:
+        "my_findings.json",
+    shell:
+        "cp {input:q} {output:q}"
+"""
+
+
+def test_a_cluster_gives_the_tables_of_a_local_run(config, tmp_path):
+    before, plan = tiny.reports(config), Plan(config)
+    remade = ("ingest", "count_cells", "findings")
+    for rule in remade:
+        shutil.rmtree(plan.steps[rule].folder)
+    shutil.rmtree(plan.output / "restricted")
+    submit = tmp_path / "submit"
+    submit.write_text(SUBMIT)
+    submit.chmod(0o700)
+    options = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", submit]
+    ended = tiny.run(config, *options, "--jobs", "3", "--seconds-between-status-checks", "1")
+    assert ended.status == 0, ended.text
+    assert len((tmp_path / "submitted").read_text().split()) == len(remade)
+    assert tiny.reports(config) == before
+
+
+def test_another_workflow_can_use_the_audit_as_a_module(config):
+    before, folder = tiny.reports(config), config.parent
+    shutil.rmtree(Plan(config).steps["findings"].folder)
+    shutil.rmtree(folder / "out/public")
+    (folder / "Snakefile").write_text(PARENT)
+    ended = tiny.snakemake("copy_findings", "hiring_publish", "-c1", cwd=folder, snakefile="Snakefile")
+    assert ended.status == 0, ended.text
+    assert tiny.reports(config) == before
+    copied = (folder / "my_findings.json").read_bytes()
+    assert copied == (folder / "out/restricted/findings.json").read_bytes()

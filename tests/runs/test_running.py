@@ -1,0 +1,149 @@
+"""What an auditor sees when a run starts, ends or fails."""
+
+import hashlib
+import json
+import os
+import shutil
+import stat
+import time
+from importlib.metadata import version
+
+import pytest
+from snakemake.cli import parse_args, parse_cores
+
+from audit.commands import run as run_command
+from audit.errors import AuditError
+from audit.runs.location import PROFILES
+from audit.runs.plan import Plan
+from tests.runs import tiny
+
+
+def test_a_run_shows_progress_then_findings_and_paths(first_run):
+    config, ended = first_run
+    assert set(ended.rules) == {*Plan(config).steps, "publish"}
+    assert len(ended.text.splitlines()) < len(ended.rules) + 15
+    assert "Black · Woman: at the screen stage, 20.0% (12 of 60) were selected" in ended.text
+    for report in ("public/brief.html", "restricted/appendix.html"):
+        assert str(config.parent / "out" / report) in ended.text
+
+
+def test_only_the_public_folder_can_be_read_by_others(first_run):
+    output = first_run[0].parent / "out"
+    for path in output.rglob("*"):
+        public = path.is_relative_to(output / "public")
+        others = stat.S_IMODE(path.stat().st_mode) & 0o077
+        assert others == ((0o055 if path.is_dir() else 0o044) if public else 0), path
+
+
+def test_the_manifest_names_what_went_in_and_came_out(first_run):
+    folder = first_run[0].parent
+    text = (folder / "out/restricted/manifest.json").read_text()
+    manifest = json.loads(text)
+    export = hashlib.sha256((folder / "export.csv").read_bytes()).hexdigest()
+    assert manifest["inputs"]["applicants"] == {"name": "export.csv", "sha256": export}
+    assert (manifest["seed"], manifest["config"]["paper"]) == (1, "letter")
+    assert manifest["libraries"]["pandas"] == version("pandas")
+    delivered = {
+        f"{top}/{name}": hashed
+        for top, files in tiny.reports(first_run[0]).items()
+        for name, hashed in files.items()
+        if name != "manifest.json"
+    }
+    assert manifest["outputs"] == delivered
+    assert str(folder.parent) not in text
+    assert export[:32] in (folder / "out/restricted/appendix.html").read_text()
+
+
+def test_file_times_and_snakemakes_own_state_play_no_part(config):
+    before = tiny.reports(config)
+    shutil.rmtree(config.parent / "out/work/.snakemake")
+    tomorrow = time.time() + 86400
+    for path in (config.with_name("export.csv"), *Plan(config).steps["ingest"].folder.iterdir()):
+        os.utime(path, (tomorrow, tomorrow))
+    shutil.rmtree(Plan(config).steps["map_taxonomy"].folder)
+    ended = tiny.snakemake("--cores", "8", "--configfile", "audit.yaml", cwd=config.parent)
+    assert (ended.status, ended.rules) == (0, ["map_taxonomy", "publish"])
+    assert tiny.reports(config) == before
+    assert stat.S_IMODE((config.parent / ".snakemake").stat().st_mode) == 0o700
+
+
+def test_a_single_rule_says_where_its_result_is(config):
+    ended = tiny.snakemake("count_cells", "-c1", "--configfile", config, cwd=config.parent)
+    folder = Plan(config).steps["count_cells"].folder.relative_to(config.parent)
+    assert ended.status == 0
+    assert f"The result of count_cells is in {folder}" in ended.text
+    assert ended.last_line.startswith("The reports were not refreshed")
+
+
+def test_a_rule_that_is_off_says_what_it_needs(config):
+    ended = tiny.run(config, "rescore")
+    assert ended.status != 0
+    assert ended.last_line == "audit.yaml: the rule rescore needs a screener section."
+
+
+def test_bad_data_ends_with_its_own_message_and_the_old_reports(config):
+    before = tiny.reports(config)
+    tiny.edit(config.with_name("export.csv"), "Advance", "On Hold")
+    ended = tiny.run(config)
+    assert ended.status != 0
+    assert ended.last_line.startswith('export.csv, column "Result": 1 row (2)')
+    assert len(ended.text.splitlines()) <= 4
+    assert tiny.reports(config) == before
+
+
+@pytest.mark.parametrize(
+    ("options", "typo", "message"),
+    [([], "sead: 2\n", 'Did you mean "seed"?'), (["--config", "seed=2"], "", "Set seed in the")],
+)
+def test_snakemake_refuses_a_setting_that_it_would_not_use(tmp_path, options, typo, message):
+    config = tiny.write_audit(tmp_path)
+    config.write_text(tiny.SETTINGS + typo)
+    ended = tiny.snakemake("-c1", "--configfile", config, *options, cwd=tmp_path)
+    assert ended.status != 0
+    assert message in ended.last_line
+    assert "Traceback" not in ended.text
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_crash_is_shown(config, tmp_path):
+    shutil.rmtree(Plan(config).steps["write_workbook"].folder)
+    (tmp_path / "xlsxwriter.py").write_text("raise ZeroDivisionError('a broken library')")
+    ended = tiny.run(config, on_path=tmp_path)
+    assert ended.status != 0
+    assert "ZeroDivisionError: a broken library" in ended.text
+    assert ended.last_line.startswith("The rule write_workbook met an error")
+
+
+@pytest.fixture
+def arguments_for(tmp_path, monkeypatch):
+    def arguments(*options):
+        given = []
+        monkeypatch.setattr(run_command, "snakemake", given.extend)
+        run_command.run(tiny.write_audit(tmp_path), list(options))
+        return parse_args(given)[1]
+
+    return arguments
+
+
+@pytest.mark.parametrize(
+    ("options", "cores", "jobs"),
+    [([], parse_cores("all"), None),
+     (["--cores", "7"], 7, None), (["ingest", "-c7"], 7, None), (["-j", "7"], None, 7)],
+)
+def test_run_uses_all_cores_unless_told_otherwise(arguments_for, options, cores, jobs):
+    parsed = arguments_for(*options)
+    assert (parsed.cores, parsed.jobs) == (cores, jobs)
+
+
+def test_run_finds_the_shipped_slurm_profile(tmp_path, monkeypatch):
+    given = []
+    monkeypatch.setattr(run_command, "snakemake", given.extend)
+    run_command.run(tiny.write_audit(tmp_path), ["--profile", "slurm"])
+    assert given[-1] == str(PROFILES / "slurm")
+    assert (PROFILES / "slurm" / "config.yaml").exists()
+
+
+@pytest.mark.parametrize("option", ["--config", "-C", "--configfile"])
+def test_run_refuses_settings_from_elsewhere(arguments_for, option):
+    with pytest.raises(AuditError, match="the one config file"):
+        arguments_for(option, "seed=2")
