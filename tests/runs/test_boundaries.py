@@ -24,7 +24,7 @@ qualification: {stage: screen, reviews: reviews}
 screener: {stage: screen, features: [Zip], proxies: {postal: [Zip]}, text: Resume}
 ll144: {sex: gender, race: race, stage: screen}
 simulation: {}
-cohorts: {hires: {kind: promotion, file: export.csv, stages: {up: {score: Score, at_least: 1}}}}
+cohorts: {event: {file: export.csv}}
 interviews: actions.yaml
 actions: actions.yaml
 previous: reviews

@@ -1,0 +1,189 @@
+"""One method a target. Each gives a row of the table."""
+
+import shutil
+import statistics
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+from fairlearn.metrics import MetricFrame, false_negative_rate, selection_rate
+
+from audit.cells import Taxonomy
+from audit.counting.table import count_cells
+from audit.demo.location import prepare_demo
+from audit.runs.location import ROOT
+from audit.runs.plan import Plan
+from audit.stats.rates import estimate_rates
+from audit.store.files import RECEIPT
+from benchmarks.speed.exports import GROUPS, simulate, write_audit
+from benchmarks.speed.timing import SNAKEMAKE, Timing, time_audit, time_call, time_command
+
+FAIRLEARN_DRAWS = 1000
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    seconds: float
+    baseline: str
+    baseline_seconds: float
+    result: str
+    target: str
+    met: bool
+
+
+@dataclass
+class Targets:
+    folder: Path
+    rows: int
+    small: int
+    large: int
+    draws: int
+    repeats: int
+    clock: str
+
+    def rates(self) -> Row:
+        table = simulate(self.rows)
+        ours = self._median(lambda: time_call(lambda: _rates(table)))
+        return self._against_fairlearn(f"Rates with intervals, {self.rows:,} rows", ours, 500)
+
+    def audit(self) -> Row:
+        config = self._export(self.rows)
+        self._from_nothing(config)  # Fills the compile cache.
+        ours = self._seconds(self._from_nothing(config))
+        return self._against_fairlearn(f"The whole audit, {self.rows:,} rows", ours, 25)
+
+    def counts(self) -> Row:
+        config = self._export(self.large)
+        read = "import pandas; pandas.read_csv('export.csv', dtype=str)"
+        bare = self._seconds(time_command(sys.executable, "-c", read, cwd=config.parent))
+        timing = self._from_nothing(config, "count_cells")
+        ours, memory = self._seconds(timing), timing.gigabytes
+        return Row(
+            *(f"CSV to counts, {self.large:,} rows", ours, "`read_csv` as text", bare),
+            f"{ours / bare:.2f} times, in {memory:.2f} GB",
+            "at most 3 times, under 4 GB",
+            ours <= 3 * bare and memory < 4,
+        )
+
+    def scaling(self) -> Row:
+        self._from_nothing(self._export(self.small), "pool_cells")  # Fills the compile cache.
+        small, large = (self._from_nothing(self._export(n)) for n in (self.small, self.large))
+        work = f"The whole audit, {self.large:,} rows ({large.gigabytes:.2f} GB)"
+        limit = 1.1 * self.large / self.small
+        return _at_most(
+            work, self._seconds(large), f"{self.small:,} rows", self._seconds(small), limit
+        )
+
+    def idle(self) -> Row:
+        time_audit(self._demo)
+        version = self._median(lambda: time_command(*SNAKEMAKE, "--version", cwd=self.folder))
+        ours = self._median(lambda: time_audit(self._demo))
+        return _at_most("The demo, with nothing to do", ours, "`snakemake --version`", version, 2)
+
+    def actions(self) -> Row:
+        full = self._seconds(self._warm_demo[0])
+        with Plan(self._demo).config.actions.open("a") as file:
+            file.write("# Edited.\n")
+        timing = time_audit(self._demo)
+        if "pool_cells" in timing.rules or "evaluate_actions" not in timing.rules:
+            sys.exit(f"Editing the actions ran the wrong rules: {', '.join(timing.rules)}")
+        work = "The demo, after editing its actions (no refit)"
+        return _at_most(work, self._seconds(timing), "the full run", full, 0.25)
+
+    def demo(self) -> dict[str, tuple[float, float]]:
+        """Give each rule's seconds on a first run, with empty caches, and on a warm one."""
+        (first, cold), (later, warm) = self._first_demo, self._warm_demo
+        slowest = sorted(cold, key=lambda rule: -cold[rule])
+        return {
+            "whole run, elapsed": (first.wall, later.wall),
+            "whole run, CPU": (first.cpu, later.cpu),
+        } | {rule: (cold[rule], warm[rule]) for rule in slowest}
+
+    @cached_property
+    def _demo(self) -> Path:
+        demo = prepare_demo(ROOT)
+        return shutil.copytree(demo.parent, self.folder / "config") / demo.name
+
+    @cached_property
+    def _first_demo(self) -> tuple[Timing, dict[str, float]]:
+        return self._time_demo()
+
+    @cached_property
+    def _warm_demo(self) -> tuple[Timing, dict[str, float]]:
+        _ = self._first_demo
+        return self._time_demo()
+
+    def _time_demo(self) -> tuple[Timing, dict[str, float]]:
+        caches = self.folder / "caches"
+        env = {
+            "PYTENSOR_FLAGS": f"base_compiledir={caches / 'pytensor'}",
+            "NUMBA_CACHE_DIR": str(caches / "numba"),
+            "MPLCONFIGDIR": str(caches / "matplotlib"),
+        }
+        timing = self._from_nothing(self._demo, env=env)
+        ends = {n: (s.folder / RECEIPT).stat().st_mtime for n, s in Plan(self._demo).steps.items()}
+        return timing, {rule: end - timing.rules[rule] for rule, end in ends.items()}
+
+    @cached_property
+    def _fairlearn(self) -> float:
+        """Time the point estimates and a few draws, and scale the draws up."""
+        table = simulate(self.rows)
+        given = {
+            "metrics": {"selection": selection_rate, "false_negative": false_negative_rate},
+            "y_true": (table["qualified"] == "Yes").astype(int),
+            "y_pred": (table["result"] == "Advance").astype(int),
+            "sensitive_features": table[list(GROUPS)],
+        }
+        drawn = {"n_boot": self.draws, "ci_quantiles": [0.025, 0.975], "random_state": 1}
+        point = self._seconds(time_call(lambda: MetricFrame(**given)))
+        both = self._seconds(time_call(lambda: MetricFrame(**given, **drawn)))
+        return point + (both - point) * FAIRLEARN_DRAWS / self.draws
+
+    def _against_fairlearn(self, work: str, ours: float, least: int) -> Row:
+        baseline = f"Fairlearn, {FAIRLEARN_DRAWS:,} draws (scaled from {self.draws})"
+        ratio = self._fairlearn / ours
+        return Row(
+            *(work, ours, baseline, self._fairlearn),
+            *(f"{ratio:,.0f} times faster", f"{least} times faster", ratio >= least),
+        )
+
+    def _export(self, rows: int) -> Path:
+        return write_audit(self.folder / str(rows), rows)
+
+    def _from_nothing(self, config: Path, *rules: str, env: dict[str, str] | None = None) -> Timing:
+        shutil.rmtree(Plan(config).output, ignore_errors=True)
+        return time_audit(config, *rules, env=env)
+
+    def _median(self, measure: Callable[[], Timing]) -> float:
+        return statistics.median(self._seconds(measure()) for _ in range(self.repeats))
+
+    def _seconds(self, timing: Timing) -> float:
+        return getattr(timing, self.clock)
+
+
+def _at_most(work: str, ours: float, baseline: str, theirs: float, limit: float) -> Row:
+    result, target = f"{ours / theirs:.2f} times", f"at most {limit:g} times"
+    return Row(work, ours, baseline, theirs, result, target, ours <= limit * theirs)
+
+
+def _rates(table: pd.DataFrame) -> pd.DataFrame:
+    """Go from the columns of text that Fairlearn is given to every default view's rates."""
+    cells = table[list(GROUPS)].astype("category")
+    outcome = table["result"].map({"Advance": "selected", "Reject": "rejected"})
+    label = table["qualified"].map({"Yes": "qualified", "No": "unqualified"})
+    counts = count_cells(
+        pd.DataFrame({"stratum": "", "people": 1}, index=table.index),
+        cells,
+        pd.DataFrame({"screen": outcome}),
+        pd.DataFrame({"label": label, "weight": 1.0}),
+        "screen",
+    )
+    taxonomy = Taxonomy(
+        levels={group: list(cells[group].cat.categories) for group in GROUPS},
+        views=[*((group,) for group in GROUPS), GROUPS[:2], GROUPS],
+    )
+    return estimate_rates(counts, taxonomy, "screen")
