@@ -3,9 +3,12 @@
 import logging
 import threading
 from collections.abc import Callable
+from typing import Final
 
 from snakemake.logging import logger
 from snakemake_interface_logger_plugins.common import LogEvent
+
+_STOCK: Final = ("Exiting because a job execution failed", "At least one job did not complete")
 
 
 class Console(logging.Handler):
@@ -36,7 +39,10 @@ class Console(logging.Handler):
             self.finished = facts["done"] == facts["total"]
             if self.finished and self.brief:
                 _cancel_timers()
-        elif record.levelno >= logging.ERROR:
+        elif event == LogEvent.JOB_ERROR:
+            logs = "".join(f"\nLog: {log}" for log in facts["log"])
+            self.errors.append(f"The rule {facts['rule_name']} failed. {facts['rule_msg'] or ''}{logs}")
+        elif record.levelno >= logging.ERROR and not any(words in text for words in _STOCK):
             self.errors.append(text)
         elif text.startswith("Nothing to be done"):
             self.finished = True
