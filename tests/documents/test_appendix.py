@@ -15,6 +15,7 @@ CONFIG = """\
 name: Screen <b>$1</b>
 applicants: export.csv
 count: People
+pooling: off
 groups: {race: Race, gender: Gender}
 stages:
   screen: {column: Result, passed: [Advance], failed: [Reject]}
