@@ -20,14 +20,9 @@ OPTIONAL: Final = ("interviewed",)
 def check_themes(table: pd.DataFrame, taxonomy: Taxonomy, file_name: str) -> pd.DataFrame:
     """Give each theme its view and the audit's own spelling of its labels.
 
-    A blank group means that the theme is not particular to any of its labels.
+    The table has a column for every group. A blank there means any of its labels.
     """
     groups = list(taxonomy.groups)
-    if not table.columns.isin(groups).any():
-        raise AuditError(
-            f"{file_name} does not say whom its themes are about. Add a column for at least one "
-            f"of the groups: {', '.join(groups)}."
-        )
     table = table.reindex(columns=[*groups, *REQUIRED, *OPTIONAL]).astype("str").dropna(how="all")
     problems = [
         f'{file_name}, column "{column}": {name_rows(blank)} left blank. {remedy}'

@@ -9,5 +9,6 @@ from audit.store.job import Job
 def run(job: Job) -> None:
     path, taxonomy = job.config.interviews, job.model("taxonomy", Taxonomy)
     assert path
-    table = read_table(path, list(REQUIRED), [*taxonomy.groups, *OPTIONAL])
+    # No group is optional: a misspelt heading would widen a theme to people it is not about.
+    table = read_table(path, [*taxonomy.groups, *REQUIRED], OPTIONAL)
     job.write_table("interview_themes", check_themes(table, taxonomy, path.name))

@@ -1,0 +1,86 @@
+"""The finding rule, and what it could and could not have seen."""
+
+from typing import Final
+
+from audit.render.appendix.pooling import left_out, place
+from audit.render.blocks import Block, NotMeasured, Paragraph, Section, Table
+from audit.render.formats import count, is_defined, percent, plural
+from audit.render.rate_rows import RateRow, counts
+from audit.store.results import Results
+
+_MOST_ROWS: Final = 15
+
+
+def sections(results: Results) -> list[Section | NotMeasured]:
+    rates = results.table("rates")
+    tested = rates[rates["p_adjusted"].notna()]
+    if tested.empty:
+        return []
+    blocks: list[Block] = [
+        Paragraph(
+            "Each cell is tested for doing worse than everyone else whose labels are known, than the "
+            "declared reference, and than the best cell in its view. The tests are one-sided: "
+            "Fisher's on counts, and one on effective sizes where a rate is weighted. They are "
+            "adjusted together, so that where nothing is wrong at most 1 audit in 20 has any "
+            "finding. A gap of under 10% in the odds is called slight, and is not a finding however "
+            "strong the evidence.",
+            lead="How a finding is decided.",
+        )
+    ]
+    if slight := int((tested["gap_size"] == "slight").sum()):
+        text = f"The gap is real but slight for {plural(slight, 'rate')}: see gap_size in rates.csv."
+        blocks.append(Paragraph(text))
+    open_ = tested[tested["basis"].isna() & tested["gap_size"].isna()]
+    if len(open_):
+        blind = int(open_["detectable_rate"].isna().sum())
+        blocks.append(
+            Paragraph(
+                f"The evidence shows no disparity for {plural(len(open_), 'rate')}, which does not "
+                f"show that there is none. For {count(blind)} of them, so few people were counted "
+                "that not even the worst result would have been a finding. For the others, "
+                "rates.csv gives the true rate that would have been found 4 times in 5.",
+                lead="No finding does not mean no disparity.",
+            )
+        )
+    unsettled = open_[open_["more_needed"].notna()].sort_values("more_needed", kind="stable")
+    # Tiny cells need the fewest people only because their observed gaps are mostly noise.
+    unsettled = unsettled.sort_values("detectable_rate", key=lambda rate: rate.isna(), kind="stable")
+    if rows := unsettled.head(_MOST_ROWS).to_dict("records"):
+        blocks.append(
+            Table(
+                "Inconclusive gaps beyond four-fifths, those nearest to being settled first",
+                ["Cell and measure", "Observed", "Everyone", "Detectable", "What would settle it"],
+                [
+                    [
+                        place(row),
+                        f"{percent(row['rate'])}, {counts(row)}",
+                        percent(row["overall_rate"]),
+                        _detectable(row),
+                        _needed(row),
+                    ]
+                    for row in rows
+                ],
+                note="The numbers of people are rough. They assume that the gap observed is the true "
+                "one and that the other cells grow in step, and would find it 4 times in 5. Gaps "
+                "picked for being large tend to shrink." + left_out(len(rows), len(unsettled)),
+            )
+        )
+    return [Section("What could be detected", blocks)]
+
+
+def _detectable(row: RateRow) -> str:
+    if not is_defined(row["detectable_rate"]):
+        return "nothing"
+    side = "lower" if row["metric"] == "selection" else "higher"
+    return f"{percent(row['detectable_rate'], 0)} or {side}"
+
+
+def _needed(row: RateRow) -> str:
+    recruits = plural(row["more_applicants"], "more applicant")
+    if not is_defined(row["more_reviews"]):
+        return recruits
+    reviews = plural(row["more_reviews"], "more review")
+    left = row["applicants"] - row["withdrew"] - row["pending"] - row["reviewed"]
+    if row["more_reviews"] <= left:
+        return f"{reviews}, of {count(left)} without a label"
+    return f"{reviews}, which takes {plural(row['more_reviews'] - left, 'more applicant')}"
