@@ -10,7 +10,7 @@ from audit.errors import AuditError, name_rows, suggest
 
 REQUIRED: Final = {
     "theme": "Say what the applicants described.",
-    "application_field": "Name the field of the application that their account was compared with.",
+    "application field": "Name the field of the application that their account was compared with.",
     "recruited": "Say how they were invited.",
     "paid": 'Say how they were paid, or write "not paid".',
 }
@@ -38,7 +38,7 @@ def check_themes(table: pd.DataFrame, taxonomy: Taxonomy, file_name: str) -> pd.
         raise AuditError(*problems)
     views = [view_name(table.columns[: len(groups)][held]) for held in table[groups].notna().values]
     table.insert(0, "view", pd.Series(views, table.index, dtype="str"))
-    return table.reset_index(drop=True)
+    return table.rename(columns={"application field": "application_field"}).reset_index(drop=True)
 
 
 def _unknown(written: pd.Series, labels: list[str], file_name: str) -> Iterator[str]:
