@@ -110,7 +110,10 @@ def null_audit(rng: np.random.Generator, people: int, sampled: tuple[float, floa
     fraction = np.where(outcomes["screen"] == "selected", *sampled)
     label = np.where(qualified, "qualified", "unqualified")
     labels = pd.DataFrame(
-        {"label": np.where(rng.random(people) < fraction, label, "unreviewed"), "weight": 1 / fraction}
+        {
+            "label": np.where(rng.random(people) < fraction, label, "unreviewed"),
+            "weight": 1 / fraction,
+        }
     )
     counts = count_cells(cells.assign(stratum="", people=1), cells, outcomes, labels, "screen")
     taxonomy = _taxonomy(grid)
@@ -138,7 +141,9 @@ def main() -> None:
     power(23, 5 * trials)
     one_favoured(trials)
     false_alarms("all labelled", lambda rng: null_audit(rng, 6000, (1, 1)), trials)
-    false_alarms("a fifth of rejected labelled", lambda rng: null_audit(rng, 6000, (1, 0.2)), trials)
+    false_alarms(
+        "a fifth of rejected labelled", lambda rng: null_audit(rng, 6000, (1, 0.2)), trials
+    )
     false_alarms("a tenth of selected", lambda rng: null_audit(rng, 6000, (0.1, 1)), trials)
 
 

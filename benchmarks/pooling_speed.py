@@ -30,7 +30,9 @@ def prepare(shape: tuple[int, ...]) -> tuple[Sampler, Sample]:
 
 
 def effective_draws(trace: Any) -> float:
-    return float(np.median(array_stats.ess(np.moveaxis(trace["posterior"]["log_odds"].values, -1, 0))))
+    return float(
+        np.median(array_stats.ess(np.moveaxis(trace["posterior"]["log_odds"].values, -1, 0)))
+    )
 
 
 def pymc_speed(sampler: Sampler, sample: Sample) -> float:

@@ -17,6 +17,7 @@ type Fitted = Mapping[Subject, tuple[np.ndarray, np.ndarray]]
 
 NO_DATA: Final = "no data"
 FAILED: Final = "withheld: the sampler failed its checks"
+_SAMPLING_NOISE: Final = 0.015
 _OBSERVED: Final = ("rate", "effective", "overall_rate", "is_reference", "is_highest")
 
 
@@ -68,7 +69,8 @@ def assemble(
     for name in ("tighter", "looser"):
         refit = refits.get(name, pooled * np.nan)
         table[f"pooled_{name}"] = refit["pooled"]
-        differs = (_readings(refit, raw) != _readings(pooled, raw)).any(axis=0)
+        before, after = _readings(pooled, raw), _readings(refit, raw)
+        differs = ((before * after < 0) & (np.abs(before - after) > _SAMPLING_NOISE)).any(axis=0)
         changed |= pd.Series(differs, raw.index, dtype="boolean").mask(refit["pooled"].isna())
     table["prior_sensitive"] = changed.mask(pooled["pooled"].isna())
 
@@ -86,10 +88,10 @@ def _total(draws: np.ndarray, observed: Mapping[str, np.ndarray]) -> dict[str, n
 
 
 def _readings(pooled: pd.DataFrame, raw: pd.DataFrame) -> np.ndarray:
-    """Whether the model puts each cell clearly behind everyone, and below four-fifths."""
+    """Give numbers that are negative for clearly behind everyone, and for below four-fifths."""
     behind = np.where(
         raw["metric"] == "selection",
-        pooled["pooled_overall_difference_high"] < 0,
-        pooled["pooled_overall_difference_low"] > 0,
+        pooled["pooled_overall_difference_high"],
+        -pooled["pooled_overall_difference_low"],
     )
-    return np.array([behind, pooled["pooled_impact_ratio"] < 0.8])
+    return np.array([behind, pooled["pooled_impact_ratio"] - 0.8])

@@ -79,7 +79,7 @@ def describe(draws: np.ndarray, rows: Mapping[str, np.ndarray], everyone: np.nda
         ratio = rates / rates[at]
         columns |= summarise("pooled_impact_ratio", ratio)
         columns["probability_below_four_fifths"] = np.where(
-            guarded.conflict | guarded.conflict[at], np.nan, (ratio < 0.8).mean(axis=1)
+            guarded.conflict, np.nan, (ratio < 0.8).mean(axis=1)
         )
     return columns
 

@@ -65,14 +65,19 @@ def test_differences_and_ratios_carry_the_widening():
 def test_coarser_views_weigh_cells_by_people_and_empty_cells_have_no_estimate():
     rows = crossed(AM=(450, 900), AW=(10, 100), BM=(30, 100))
     table = pooled(rows, {"screen": [0.5, 0.1, 0.3]}, groups=TWO).loc["screen"]
-    assert list(table.loc[["A", "M", ""], "pooled"]) == pytest.approx([0.46, 0.48, 0.445], abs=0.003)
+    assert list(table.loc[["A", "M", ""], "pooled"]) == pytest.approx(
+        [0.46, 0.48, 0.445], abs=0.003
+    )
     assert np.isnan(table.loc["BW", "pooled"])
     assert table.loc["BW", "pooled_status"] == "no data"
     assert table["excess"].isna().all()
 
 
 def test_a_person_with_two_labels_counts_in_both():
-    rows, members = decisions(A=(50, 100), B=(10, 100), AB=(30, 100)), {"A": ["A", "AB"], "B": ["B", "AB"]}
+    rows, members = (
+        decisions(A=(50, 100), B=(10, 100), AB=(30, 100)),
+        {"A": ["A", "AB"], "B": ["B", "AB"]},
+    )
     table = pooled(rows, {"screen": [0.5, 0.1, 0.3]}, members={"race": members}).loc["screen"]
     assert list(table.loc[["A", "B", ""], "pooled"]) == pytest.approx([0.4, 0.2, 0.3], abs=0.003)
 

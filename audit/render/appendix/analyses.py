@@ -13,6 +13,10 @@ from audit.render.appendix import (
     job_relatedness,
     limits,
     ll144,
+    pooling,
+    pooling_interviews,
+    pooling_model,
+    pooling_power,
     population,
     rates,
     review,
@@ -32,6 +36,9 @@ TOPICS = (
     job_relatedness,
     findings,
     rates,
+    pooling_power,
+    pooling,
+    pooling_model,
     funnel,
     evidence,
     strata,
@@ -40,6 +47,7 @@ TOPICS = (
     ll144,
     simulation,
     cohorts,
+    pooling_interviews,
     limits,
 )
 

@@ -62,7 +62,8 @@ def _themes(themes: pd.DataFrame, results: Results) -> Iterator[Block]:
     yield Paragraph(
         "The themes below are the auditor's record of what interviewees said. They show how a "
         "failure can happen, not how often, and no estimate or finding uses them."
-        + f" interview_themes.csv has all {count(len(themes))}." * (len(themes) > _MOST_THEMES)
+        + f" interview_themes.csv has all {count(len(themes))}."
+        * (len(themes) > _MOST_THEMES)
     )
     rates, config = results.table("rates"), results.config
     rates = rates[rates["stage"] == (config.labelled_stage or config.stage_names[0])]

@@ -9,9 +9,9 @@ from audit.config.pooling import Pooling
 from audit.pooling import diagnostics as gates
 from audit.pooling.diagnostics import Check, Diagnostics, FitReport
 from audit.pooling.priors import BASELINE_SD, LEAST_CELL_SD, SPREAD_LOG_SD
-from audit.render.appendix.pooling import left_out, place
+from audit.render.appendix.pooling_comparisons import left_out, place
 from audit.render.blocks import Block, Heading, NotMeasured, Paragraph, Section, Table, Verbatim
-from audit.render.formats import Format, count, interval, number, percent, plural, points
+from audit.render.formats import Format, count, interval, number, percent, plural, points, ratio
 from audit.render.rate_rows import measure_title
 from audit.store.results import Results
 
@@ -43,10 +43,11 @@ def _model(settings: Pooling, cells: int) -> Iterator[Block]:
     tails = ", and may be large for one cell while it is small for the rest" * settings.heavy_tails
     yield Paragraph(
         f"Each stage and rate is fitted apart, over the {count(cells)} finest cells that hold "
-        f"anyone. A cell's log odds are a baseline, an effect for each of its labels,{pairs} and an "
-        f"effect of its own. The last is expected to be small{tails}. How large each kind of effect "
-        "tends to be is learned from the data, starting from the priors below. Coarser views "
-        "average the same draws, weighted by people. The whole funnel multiplies the stages'."
+        f"anyone. A cell's log odds are a baseline, an effect for each of its labels,{pairs} and "
+        f"an effect of its own. The last is expected to be small{tails}. How large each kind of "
+        "effect tends to be is learned from the data, starting from the priors below. Coarser "
+        "views average the same draws, weighted by people. The whole funnel is the product of "
+        "the stages."
     )
     multiplier = "m" if settings.heavy_tails else "1"
     lines = [
@@ -63,10 +64,10 @@ def _model(settings: Pooling, cells: int) -> Iterator[Block]:
     yield Verbatim("\n".join(filter(None, lines)))
     yield Paragraph(
         "The second figure in each distribution is a standard deviation. Where labels were sampled "
-        "by outcome, the log of the ratio of the sampling fractions is added to the log odds of the "
-        "counts. An estimate is the posterior median. Its 95% interval is the posterior's, with the "
-        "end on the side of the observed rate moved toward the cell's own Jeffreys limit: half way "
-        "at half a standard error of disagreement, and all the way from one standard error."
+        "by outcome, the log of the ratio of the sampling fractions is added to the log odds of "
+        "the counts. An estimate is the posterior median. Its 95% interval is the posterior's, "
+        "with the end on the side of the observed rate moved toward the cell's own Jeffreys limit: "
+        "half way at half a standard error of disagreement, and all the way from one."
     )
 
 
@@ -108,11 +109,18 @@ def _checks(fits: list[FitReport]) -> Iterator[Block]:
         "Counts were simulated from the priors alone, and again from the fitted model. The priors "
         "should allow a wide range, and the fit should reproduce what was observed. It reproduces "
         f"{len(checks) - len(missed)} of {len(checks)} summaries."
-        + " Where it does not, prefer the observed rates to the pooled ones." * bool(missed)
+        + " A stray miss is chance. With several, prefer the observed rates."
+        * bool(missed)
     )
     yield Table(
         "Prior and posterior predictive checks",
-        ["Measure and summary", "Observed", "From the priors (95%)", "From the fit (95%)", "Result"],
+        [
+            "Measure and summary",
+            "Observed",
+            "From the priors (95%)",
+            "From the fit (95%)",
+            "Result",
+        ],
         [_check_row(fit, check) for fit, check in checks],
         marked=tuple(missed),
         note="Summaries are of the counts in the finest cells, without sampling weights. Gaps and "
@@ -131,7 +139,9 @@ def _check_row(fit: FitReport, check: Check) -> list[str]:
     ]
 
 
-def _sensitivity(rates: pd.DataFrame, diagnostics: Diagnostics, settings: Pooling) -> Iterator[Block]:
+def _sensitivity(
+    rates: pd.DataFrame, diagnostics: Diagnostics, settings: Pooling
+) -> Iterator[Block]:
     moves = rates[["pooled_tighter", "pooled_looser"]].sub(rates["pooled"], axis=0).abs()
     moves = moves.max(axis=1).dropna()
     yield Heading("Do the priors matter?")
@@ -143,7 +153,7 @@ def _sensitivity(rates: pd.DataFrame, diagnostics: Diagnostics, settings: Poolin
     failed = sum(not fit.passed for fit in diagnostics.fits if fit.prior != "default")
     yield Paragraph(
         "The model was fitted again with the priors' spreads halved, and with them doubled. The "
-        f"median estimate moved by {points(moves.median(), signed=False)} at most, and the most "
+        f"typical estimate moved by {points(moves.median(), signed=False)}, and the most "
         f"affected by {points(moves.max(), signed=False)}. No prior can make or unmake a finding, "
         "but it can change whether the model puts a cell clearly behind everyone, or below "
         "four-fifths. That happens for "
@@ -153,13 +163,18 @@ def _sensitivity(rates: pd.DataFrame, diagnostics: Diagnostics, settings: Poolin
     if rows := sensitive.head(_MOST_ROWS).to_dict("records"):
         yield Table(
             "Findings whose pooled figures depend on the priors",
-            ["Cell and measure", "Id", "Observed", "Tighter", "Default", "Looser"],
+            ["Cell and measure", "Id", "Observed", "Tighter", "Default", "Looser", "Impact ratio"],
             [
                 [
                     *(place(row), row["finding_id"]),
-                    *map(percent, (row[c] for c in ("rate", "pooled_tighter", "pooled", "pooled_looser"))),
+                    *map(
+                        percent,
+                        (row[c] for c in ("rate", "pooled_tighter", "pooled", "pooled_looser")),
+                    ),
+                    ratio(row["pooled_impact_ratio"]),
                 ]
                 for row in rows
             ],
-            note=left_out(len(rows), len(sensitive)).strip(),
+            note="The impact ratio is the pooled one, under the default priors."
+            + left_out(len(rows), len(sensitive)),
         )

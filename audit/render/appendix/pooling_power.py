@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from audit.render.appendix.pooling import left_out, place
+from audit.render.appendix.pooling_comparisons import left_out, place
 from audit.render.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.render.formats import count, is_defined, percent, plural
 from audit.render.rate_rows import RateRow, counts
@@ -18,33 +18,37 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         return []
     blocks: list[Block] = [
         Paragraph(
-            "Each cell is tested for doing worse than everyone else whose labels are known, than the "
-            "declared reference, and than the best cell in its view. The tests are one-sided: "
+            "Each cell is tested for doing worse than everyone else whose labels are known, than "
+            "the declared reference, and than the best cell in its view. The tests are one-sided: "
             "Fisher's on counts, and one on effective sizes where a rate is weighted. They are "
             "adjusted together, so that where nothing is wrong at most 1 audit in 20 has any "
-            "finding. A gap of under 10% in the odds is called slight, and is not a finding however "
-            "strong the evidence.",
+            "finding. A gap of under 10% in the odds is called slight, and is not a finding "
+            "however strong the evidence.",
             lead="How a finding is decided.",
         )
     ]
     if slight := int((tested["gap_size"] == "slight").sum()):
-        text = f"The gap is real but slight for {plural(slight, 'rate')}: see gap_size in rates.csv."
+        text = (
+            f"The gap is real but slight for {plural(slight, 'rate')}: see gap_size in rates.csv."
+        )
         blocks.append(Paragraph(text))
     open_ = tested[tested["basis"].isna() & tested["gap_size"].isna()]
     if len(open_):
         blind = int(open_["detectable_rate"].isna().sum())
         blocks.append(
             Paragraph(
-                f"The evidence shows no disparity for {plural(len(open_), 'rate')}, which does not "
-                f"show that there is none. For {count(blind)} of them, so few people were counted "
-                "that not even the worst result would have been a finding. For the others, "
-                "rates.csv gives the true rate that would have been found 4 times in 5.",
+                f"Nothing is settled for {plural(len(open_), 'rate')}. For {count(blind)} of "
+                "them, so few people were counted that no disparity of any size could be relied "
+                "on to show. For the others, rates.csv gives the detectable rate: the true rate "
+                "that would have been a finding 4 times in 5.",
                 lead="No finding does not mean no disparity.",
             )
         )
     unsettled = open_[open_["more_needed"].notna()].sort_values("more_needed", kind="stable")
     # Tiny cells need the fewest people only because their observed gaps are mostly noise.
-    unsettled = unsettled.sort_values("detectable_rate", key=lambda rate: rate.isna(), kind="stable")
+    unsettled = unsettled.sort_values(
+        "detectable_rate", key=lambda rate: rate.isna(), kind="stable"
+    )
     if rows := unsettled.head(_MOST_ROWS).to_dict("records"):
         blocks.append(
             Table(
@@ -60,9 +64,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
                     ]
                     for row in rows
                 ],
-                note="The numbers of people are rough. They assume that the gap observed is the true "
-                "one and that the other cells grow in step, and would find it 4 times in 5. Gaps "
-                "picked for being large tend to shrink." + left_out(len(rows), len(unsettled)),
+                note="Applicants are those who reach the stage. The numbers are rough: they would "
+                "find the gap 4 times in 5 if it is the true one and the other cells grow in step. "
+                "Gaps picked for being large tend to shrink." + left_out(len(rows), len(unsettled)),
             )
         )
     return [Section("What could be detected", blocks)]
