@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from pathlib import Path
 from typing import Final
 
@@ -12,6 +11,7 @@ from markupsafe import Markup
 from audit.render.blocks import Document
 from audit.render.characters import printable
 from audit.render.outline import outline
+from audit.render.svg import versions, with_own_ids
 
 TEMPLATES: Final = Path(__file__).with_name("templates")
 
@@ -26,7 +26,7 @@ def to_html(document: Document) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["inline_svg"] = _inline_svg
-    script = (TEMPLATES / "sorting.js").read_text(encoding="utf-8")
+    script = (TEMPLATES / "document.js").read_text(encoding="utf-8")
     return environment.get_template("document.html").render(
         outline(document, printable),
         script=Markup(script),
@@ -34,7 +34,5 @@ def to_html(document: Document) -> str:
     )
 
 
-def _inline_svg(svg: str, number: int) -> Markup:
-    """Give a chart's ids a prefix of their own, since all charts share the page's."""
-    reference = re.compile(r'( id="|href="#|url\(#)')
-    return Markup(re.sub("<[^>]+>", lambda tag: reference.sub(rf"\1f{number}-", tag[0]), svg))
+def _inline_svg(svg: str, number: int) -> list[Markup]:
+    return [Markup(with_own_ids(one, f"f{number}-{i}")) for i, one in enumerate(versions(svg))]

@@ -9,7 +9,7 @@ from typing import Any, Final
 from audit.render.blocks import Block, Document, Figure, Table
 from audit.render.formats import UNDEFINED, date_words
 
-_NUMBER: Final = re.compile(r"(?!\d{4}-\d\d)[<>≤≥]? ?[−+-]?(\d[\d,.]*|∞)([^\w]|$)")
+_NUMBER: Final = re.compile(r"(?!\d{4}-\d\d)([<>≤≥×]|under|over)? ?[−+-]?(\d[\d,.]*|∞)([^\w]|$)")
 _LONGEST_NUMBER: Final = 34
 
 
@@ -57,10 +57,10 @@ def _block(block: Block, seen: Counter[str]) -> dict[str, Any]:
 
 
 def _holds_numbers(cells: list[str]) -> bool:
-    """Whether a column is short figures, allowing for some words such as "withheld"."""
+    """Whether a column is short figures, allowing for a few words among them."""
     if any(len(cell) > _LONGEST_NUMBER for cell in cells):
         return False
-    filled = [cell for cell in cells if cell not in ("", UNDEFINED)]
+    filled = [cell for cell in cells if cell not in ("", UNDEFINED, "withheld")]
     return 3 * sum(bool(_NUMBER.match(cell)) for cell in filled) >= len(filled)
 
 

@@ -11,8 +11,8 @@ from audit.render.blocks import Document
 from audit.render.characters import printable
 from audit.render.columns import breakable, fit_table
 from audit.render.fonts import drawable, font_for, fonts
-from audit.render.lettering import lift_text
 from audit.render.outline import outline
+from audit.render.svg import lift_text
 
 TEMPLATE: Final = Path(__file__).with_name("templates") / "document.typ"
 TEXT_WIDTH: Final = 482.4

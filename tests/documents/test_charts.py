@@ -6,7 +6,7 @@ import pytest
 from audit.render.charts.canvas import text_width, wrap
 from audit.render.charts.grid import Tile, grid_chart
 from audit.render.charts.intervals import Mark, Row, interval_chart
-from audit.render.lettering import lift_text
+from audit.render.svg import lift_text, versions
 from tests.documents.samples import HOSTILE, chart
 
 NAN = float("nan")
@@ -17,7 +17,9 @@ def labels_of(svg):
 
 
 def dots_of(svg):
-    return [float(use.get("x")) for use in ElementTree.fromstring(svg).findall(".//{*}use")]
+    return [
+        float(use.get("x")) for use in ElementTree.fromstring(versions(svg)[0]).findall(".//{*}use")
+    ]
 
 
 def test_a_chart_is_the_same_whatever_the_users_matplotlib_settings():

@@ -49,8 +49,10 @@ def test_labels_stay_text_in_tables_and_charts(browser, saved):
     assert [label for label in labels if label not in in_charts] == []
 
 
-def test_charts_share_no_id_and_keep_their_labels_inside(browser, saved):
-    with opened(browser, saved(document_of(HOSTILE)), DESKTOP) as page:
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_charts_share_no_id_and_show_whole_without_scrolling(browser, saved, width):
+    with opened(browser, saved(document_of(HOSTILE)), width) as page:
+        shown = [svg.bounding_box()["width"] for svg in page.locator("svg:visible").all()]
         ids = page.eval_on_selector_all("[id]", "all => all.map(one => one.id)")
         clipped = page.eval_on_selector_all(
             "svg text",
@@ -62,6 +64,8 @@ def test_charts_share_no_id_and_keep_their_labels_inside(browser, saved):
         )
     assert len(ids) == len(set(ids))
     assert clipped == []
+    assert len(shown) == 2
+    assert max(shown) < width
 
 
 def test_a_column_sorts_by_keyboard_with_undefined_values_last(browser, saved):

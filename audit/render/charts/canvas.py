@@ -19,6 +19,8 @@ from audit.render.fonts import drawable, width
 WIDTH: Final = 6.7
 """Inches: the width of the page's text."""
 
+PHONE_WIDTH: Final = 3.6
+
 FONT_SIZE: Final = 8.5
 _LETTER_EMS: Final = 0.52
 LETTER: Final = 1.08 * _LETTER_EMS * FONT_SIZE / 72
@@ -63,7 +65,13 @@ _STYLE: Final[dict[Any, Any]] = {
 
 @contextmanager
 def canvas(
-    height: float, *, left: float = 0.7, right: float = 0.2, top: float = 0.15, bottom: float = 0.5
+    height: float,
+    *,
+    left: float = 0.7,
+    right: float = 0.2,
+    top: float = 0.15,
+    bottom: float = 0.5,
+    width: float = WIDTH,
 ) -> Iterator[Axes]:
     """Give axes to draw on, within margins in inches. Call `to_svg` before leaving the block.
 
@@ -75,10 +83,10 @@ def canvas(
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
-        figure = Figure(figsize=(WIDTH, height))
+        figure = Figure(figsize=(width, height))
         FigureCanvasSVG(figure)
-        across, up = 1 - (left + right) / WIDTH, 1 - (top + bottom) / height
-        yield figure.add_axes((left / WIDTH, bottom / height, across, up))
+        across, up = 1 - (left + right) / width, 1 - (top + bottom) / height
+        yield figure.add_axes((left / width, bottom / height, across, up))
 
 
 def write(axes: Axes, x: float, y: float, text: str, place: Transform, **style: Any) -> None:

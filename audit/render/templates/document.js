@@ -1,8 +1,11 @@
+// Where the contents are not beside the text, an open list would push the summary off the screen.
+document.querySelector("nav details").open = matchMedia("(min-width: 68rem)").matches;
+
 // Each column heading becomes a button: ascending, then descending, then the original order.
 const words = new Intl.Collator("en", { numeric: true });
 
 function figure(text) {
-  const found = text.replaceAll(",", "").replaceAll("−", "-").match(/^([<>]?)[≤≥ +]*(-?[\d.]+|∞)/);
+  const found = text.replaceAll(",", "").replaceAll("−", "-").match(/^([<>]?)[≤≥ +×]*(-?[\d.]+|∞)/);
   if (!found) return null;
   const nudge = { "<": -1e-9, ">": 1e-9, "": 0 }[found[1]];
   return found[2] === "∞" ? Number.MAX_VALUE : parseFloat(found[2]) + nudge;
