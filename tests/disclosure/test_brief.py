@@ -15,8 +15,8 @@ from audit.render.brief.document import compose_brief
 from audit.render.brief.words import numbered, who
 from audit.render.html import to_html
 from audit.render.pdf import to_pdf
+from benchmarks.reading_grade import grade, passages
 from tests.disclosure.audits import CROSSED, GROUPS, audit
-from tests.disclosure.reading import grade, passages
 
 HARMED = {"race": "Black", "gender": "Woman", "career_gap": "Gap"}
 SHAPES = {
@@ -71,6 +71,7 @@ def test_every_shape_of_audit_reads_plainly_and_fits_four_pages(briefs, shape):
         ("forty findings", "Applicants whose site is “Site "),
         ("forty findings", "No action has been set yet for findings 3 to 40."),
         ("small cell", "At least one group of applicants passed the screen stage less often"),
+        ("one label", "too few or too small for us to show a comparison"),
         ("four rows", "Fewer than 11 people are in this audit."),
     ],
 )

@@ -16,7 +16,6 @@ from audit.disclosure.check.verdicts import read_findings, read_results
 from audit.disclosure.result import ALREADY_PUBLIC, PINNED, SAFE, UNDECIDED
 from audit.disclosure.sources import Sources
 from audit.errors import AuditError
-from audit.findings.model import Disparity
 from audit.release import Rate, Release, Subject
 
 
@@ -50,7 +49,7 @@ class Checker:
         if self._public is None:
             self._set_aside_public(puzzle)
         reader = Reader(puzzle, self.censuses[0], release)
-        self._read(reader, once_shown, sources.findings.findings)
+        self._read(reader, once_shown)
         if sources.actions:
             read_results(reader, sources.actions)
         extras = read_remedies(reader, sources)
@@ -69,7 +68,7 @@ class Checker:
         readers = [Reader(puzzle, *pair) for pair in zip(self.censuses, releases, strict=True)]
         once_shown: set[Subject] = set()
         for reader in readers[1:]:
-            self._read(reader, once_shown, [])
+            self._read(reader, once_shown)
             once_shown |= {s for s, figure in reader.release.figures() if isinstance(figure, Rate)}
         for reader in readers:
             if not (summary := reader.release.ll144):
@@ -89,10 +88,10 @@ class Checker:
         if is_public.any():
             self.secrets = self.secrets.keeping(~is_public)
 
-    def _read(self, reader: Reader, once_shown: set[Subject], found: list[Disparity]) -> None:
+    def _read(self, reader: Reader, once_shown: set[Subject]) -> None:
         reader.read_figures(once_shown)
         reader.read_labels(self.sources.is_publishable)
-        read_findings(reader, {finding.id: finding.p_adjusted for finding in found})
+        read_findings(reader, {f.id: f.p_adjusted for f in self.sources.findings.findings})
 
 
 def _bound(puzzle: Puzzle, secrets: Secrets) -> pd.DataFrame:

@@ -23,7 +23,7 @@ _PEOPLE: Final = (4096, 1024, 256, 128, 64, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1
 
 
 def read_findings(reader: Reader, p_values: Mapping[str, float | None]) -> None:
-    """A finding with no p-value, such as an earlier one, is taken to have only just passed."""
+    """An earlier release's finding that is no longer one is taken to have only just passed."""
     release = reader.release
     for finding in release.findings:
         if isinstance(finding, CoarseFinding):

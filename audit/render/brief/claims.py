@@ -80,7 +80,7 @@ def retested(finding: Finding, retest: Retest) -> str:
     result = {
         "closes": "Most of the difference went away. So these details may drive much of it.",
         "narrows": "The difference shrank. So these details may drive part of it.",
-        "persists": "The difference did not clearly shrink. So taking out these details is not enough.",
+        "persists": "The difference did not clearly shrink. So dropping them is not enough.",
     }[retest.effect]
     would = "would pass" if finding.metric == "selection" else "would be rejected"
     return (

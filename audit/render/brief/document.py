@@ -37,7 +37,7 @@ def _notes(release: Release) -> list[str]:
     stages = listing(map(group_words, release.stages))
     scope = (
         f"We looked at {size}applications, by {view_words(release.groups)}. "
-        f"The {'stages were' if len(release.stages) > 1 else 'stage was'}: {stages}."
+        f"The audit covers the {stages} {'stages' if len(release.stages) > 1 else 'stage'}."
     )
     ranges = "We give ranges so that no one can work out what happened to any one person."
     if release.ll144:

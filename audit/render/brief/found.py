@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from audit.release import CoarseFinding, Finding, Release
+from audit.release import CoarseFinding, Finding, Rate, Release
 from audit.render.blocks import Block, Bullets, Callout, Paragraph, Section, Table
 from audit.render.brief.charts import finding_chart, overview_chart
 from audit.render.brief.claims import claim, doubts, figures, masking, retested
@@ -68,7 +68,7 @@ def _headline(release: Release) -> list[Block]:
         if any(finding.masked and finding.stage == main.stage for finding in same_cell):
             blocks.append(Paragraph(masking(main, release), "A simple check would miss this."))
         blocks += _cause(main)
-    sure = "Chance is unlikely to explain this difference. Our test allows for how many groups we checked."
+    sure = "Chance is unlikely to explain this. Our test allows for how many groups we checked."
     text = " ".join([sure, *doubts(main), f"This is finding {place}{_id(main)}."])
     return [*blocks, Paragraph(text, "How sure are we?")]
 
@@ -91,10 +91,13 @@ def _nothing(release: Release) -> list[Block]:
         text = "Any detail about it could expose the people involved."
         return [Callout(text, lead, "finding"), *overview_chart(release)]
     text = (
-        f"We compared groups by {view_words(release.groups)}. No difference met our test for a finding. "
-        "This does not prove that all groups fared alike. A small group can be harmed without "
-        "leaving enough evidence to show it."
+        f"We compared groups by {view_words(release.groups)}. No difference met our test for a "
+        "finding. This does not prove that all groups fared alike. A small group can be harmed "
+        "without leaving enough evidence to show it."
     )
+    rates = [sum(isinstance(r.figures["selection"], Rate) for r in t.rows) for t in release.tables]
+    if max(rates, default=0) < 2:
+        text += " Here the groups were too few or too small for us to show a comparison."
     return [Callout(text, "We found no clear difference between groups."), *overview_chart(release)]
 
 

@@ -1,8 +1,12 @@
-"""The brief's prose, and its Flesch-Kincaid grade."""
+"""Give the Flesch-Kincaid grade of the brief that a release.json makes."""
 
+import argparse
 import re
+from pathlib import Path
 
+from audit.release import Release
 from audit.render.blocks import Bullets, Callout, Facts, Paragraph
+from audit.render.brief.document import compose_brief
 
 
 def passages(document):
@@ -27,7 +31,16 @@ def syllables(word):
 
 def grade(document):
     sentences = [part for text in passages(document) for part in re.split(r"(?<=[.?!]) ", text)]
+    # Labels such as "Action 2." would pass for very short sentences, and flatter the grade.
+    sentences = [part for part in sentences if len(part.split()) > 3]
     words = [word for part in sentences for word in re.findall(r"\w[\w’',]*\w|\w", part)]
     return (
         0.39 * len(words) / len(sentences) + 11.8 * sum(map(syllables, words)) / len(words) - 15.59
     )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("release", nargs="?", default="reports/demo/public/release.json")
+    release = Release.model_validate_json(Path(parser.parse_args().release).read_bytes())
+    print(f"Flesch-Kincaid grade {grade(compose_brief(release)):.1f}")
