@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from audit.disclosure.check.checker import Checker
@@ -11,6 +12,7 @@ from audit.disclosure.sources import Earlier
 from audit.errors import AuditError
 from audit.release import Rate, Withheld
 from audit.store.spreadsheets import write_csv
+from benchmarks.random_audits import audit_of
 from tests.disclosure.audits import CROSSED, GROUPS, audit, exposed, figure
 
 REST = {"White": (250, 450), "Asian": (70, 150)}
@@ -64,6 +66,18 @@ def test_an_earlier_audit_may_have_had_other_groups():
     for first, second in ((crossed, single), (single, crossed)):
         check = disclose(after(first, second)).check
         assert (check.earlier_releases, check.already_public) == (1, 0)
+
+
+@pytest.mark.parametrize("stages", [["screen"], ["offer"], ["screen", "offer"], ["test"]])
+def test_an_earlier_audit_may_have_had_other_stages(stages):
+    paths = [("rejected", "not_reached", "not_reached"), ("selected", "rejected", "not_reached")]
+    paths += [("selected", "selected", "rejected"), ("selected", "selected", "selected")]
+    rows = [(race, *path, n) for race, n in (("White", 80), ("Black", 4)) for path in paths]
+    people = pd.DataFrame(rows, columns=["race", "screen", "interview", "offer", "people"])
+    whole = audit_of(people, ["race"], ["screen", "interview", "offer"])
+    part = audit_of(people.assign(test=people["screen"]), ["race"], stages)
+    for first, second in ((whole, part), (part, whole)):
+        assert disclose(after(first, second)).check.drafts == 1
 
 
 def test_an_archived_release_is_read_with_its_counts(tmp_path):

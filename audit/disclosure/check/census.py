@@ -43,7 +43,7 @@ class Layout:
         if prod(map(len, taxonomy.levels.values())) <= WHOLE_GRID_UP_TO:
             cells.append(pd.DataFrame(product(*taxonomy.levels.values()), columns=self.groups))
         self.cells = pd.concat(cells).drop_duplicates().sort_values(self.groups, ignore_index=True)
-        self.paths = self._list_paths(pd.concat(tables))
+        self.paths = self._list_paths(set().union(*map(self._left_undecided, tables)))
         self._holders: dict[tuple[str, str], np.ndarray] = {}
 
     def on_these_groups(self, counts: pd.DataFrame) -> pd.DataFrame:
@@ -88,10 +88,15 @@ class Layout:
         }
         return marks[measure]
 
-    def _list_paths(self, counts: pd.DataFrame) -> list[Path]:
+    def _left_undecided(self, counts: pd.DataFrame) -> set[str]:
+        totals = counts.groupby("stage")[list(OUTCOMES[:4])].sum()
+        totals = totals.loc[[stage for stage in self.stages if stage in totals.index]]
+        arrived = totals["selected"].shift().fillna(totals.sum(axis=1))
+        return set(totals.index[arrived > totals["selected"] + totals["rejected"]])
+
+    def _list_paths(self, has_undecided: set[str]) -> list[Path]:
         """Where everyone got a decision, the reader is granted that."""
         steps = range(len(self.stages))
-        has_undecided = set(counts["stage"][counts["withdrew"] + counts["pending"] > 0])
         paths = [Path(step, "undecided") for step in steps if self.stages[step] in has_undecided]
         paths += [Path(step, "rejected") for step in steps]
         paths.append(Path(steps[-1], "selected"))
@@ -137,13 +142,16 @@ class Census:
     def _trace_paths(self) -> np.ndarray:
         layout, last = self.layout, len(self.layout.stages) - 1
         tables = list(self._measures.values())
-        ends = {Path(last, "selected"): tables[last]["selected"].to_numpy()}
-        arrived = tables[0][list(OUTCOMES[:4])].sum(axis=1).to_numpy()
+        first = self._measures[self.stages[0]] if self.stages else tables[0]
+        ends, arrived = {}, first[list(OUTCOMES[:4])].sum(axis=1).to_numpy()
         for step, table in enumerate(tables):
             selected, rejected = table["selected"].to_numpy(), table["rejected"].to_numpy()
+            if layout.stages[step] not in self.stages:
+                selected = arrived  # An earlier audit without this stage let everyone through.
             ends[Path(step, "rejected")] = rejected
             ends[Path(step, "undecided")] = np.maximum(arrived - selected - rejected, 0)
             arrived = selected
+        ends[Path(last, "selected")] = arrived
         if layout.labelled_stage:
             labelled = self._measures[layout.labelled_stage]
             rejection = Path(layout.stages.index(layout.labelled_stage), "rejected")

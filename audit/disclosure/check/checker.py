@@ -67,9 +67,12 @@ class Checker:
         releases = [release, *(earlier.release for earlier in self.sources.earlier)]
         readers = [Reader(puzzle, *pair) for pair in zip(self.censuses, releases, strict=True)]
         once_shown: set[Subject] = set()
+        # An earlier audit may have meant something else by a label, or begun at another stage.
+        puzzle.is_strict = False
         for reader in readers[1:]:
             self._read(reader, once_shown)
             once_shown |= {s for s, figure in reader.release.figures() if isinstance(figure, Rate)}
+        puzzle.is_strict = True
         for reader in readers:
             if not (summary := reader.release.ll144):
                 continue

@@ -44,6 +44,8 @@ class Puzzle:
         self.truth = np.asarray(truth, dtype=float)
         self.families = families
         self.clues: list[tuple[Count, float, float]] = []
+        self.is_strict = True
+        """Whether a false clue is an error. If not, it is passed over."""
 
     def total(self, unknowns: Sequence[int]) -> Count:
         chosen = np.asarray(unknowns, dtype=int)
@@ -56,9 +58,10 @@ class Puzzle:
 
     def state(self, count: Count, low: float = -inf, high: float = inf) -> None:
         """Add something that a release says. It must be true."""
-        if not _within(count, low, high):
+        if _within(count, low, high):
+            self.clues.append((count, min(low - count.value, 0), max(high - count.value, 0)))
+        elif self.is_strict:
             raise ValueError("A released figure does not agree with the counts behind it.")
-        self.clues.append((count, min(low - count.value, 0), max(high - count.value, 0)))
 
     def assume(self, count: Count, low: float = -inf, high: float = inf) -> None:
         """Grant the reader a guess, if it happens to be right."""

@@ -55,11 +55,11 @@ def figures(finding: Finding | CoarseFinding, release: Release) -> str:
 
 def doubts(finding: Finding | CoarseFinding) -> list[str]:
     found = []
-    if isinstance(finding, CoarseFinding) or (
-        isinstance(finding.figure, Rate) and finding.figure.people.at_least < SPARSE_BELOW
-    ):
+    if isinstance(finding, CoarseFinding):
+        return ["It may rest on few people, so its size is less sure."]
+    if isinstance(finding.figure, Rate) and finding.figure.people.at_least < SPARSE_BELOW:
         found.append("It rests on few people, so its size is less sure.")
-    if isinstance(finding, Finding) and finding.has_cautions:
+    if finding.has_cautions:
         found.append("The full audit notes limits on this result.")
     return found
 
