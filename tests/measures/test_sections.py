@@ -53,7 +53,7 @@ def measure(folder, table, **changes):
     ("table", "changes", "words"),
     [
         (export(Score=0.1), {}, "nobody was selected"),
-        (export(Score=0.9, Offer="Y", Met="Y"), {}, "0 are below four-fifths"),
+        (export(Score=0.9, Offer="Y", Met="Y"), {}, "none is below four-fifths"),
         (export(Offer="W"), {}, "no ratio to trace"),
         (export(Race="White", Sex="Man"), {}, "nobody is in an affected group"),
         (export(Race="", Sex=""), {}, "none to bound"),

@@ -50,13 +50,13 @@ def _summary(tested: pd.DataFrame) -> str:
     below, supported = holds(tested["below_four_fifths"]), tested["p_adjusted_in_view"] < 0.05
     text = (
         f"Of {f.plural(len(tested), 'impact ratio')} at the decision stages, "
-        f"{f.count(below.sum())} {'is' if below.sum() == 1 else 'are'} below four-fifths."
+        f"{_some(below.sum())} {'is' if below.sum() <= 1 else 'are'} below four-fifths."
     )
     if below.any():
         fragile = (below & holds(tested["one_swap_crosses_four_fifths"])).sum()
         text += (
-            f" The adjusted p is under 0.05 for {f.count((below & supported).sum())} of those, and "
-            f"one different decision would lift {f.count(fragile)} to four-fifths or more."
+            f" The adjusted p is under 0.05 for {_some((below & supported).sum())} of those, and "
+            f"one different decision would lift {_some(fragile)} to four-fifths or more."
         )
     if slight := (supported & ~below & (tested["impact_ratio"] < 1)).sum():
         text += (
@@ -64,6 +64,10 @@ def _summary(tested: pd.DataFrame) -> str:
             "0.05: a smaller gap, but one that chance does not readily explain."
         )
     return text
+
+
+def _some(number: int) -> str:
+    return f.count(number) if number else "none"
 
 
 def _chart(rows: list[Record], labels: list[str]) -> Figure:

@@ -80,9 +80,12 @@ def _verdicts(ranked: pd.DataFrame) -> Iterator[Block]:
 
 
 def _contrast(row: Record) -> str:
-    turn = ", so the gap reverses" if row["crude_rate_ratio"] < 1 < row["rate_ratio"] else ""
+    turn = ""
+    if row["crude_rate_ratio"] < 1 < row["rate_ratio"] - 0.005:
+        doubt = "" if row["rate_ratio_low"] > 1 else ", though parity is not ruled out"
+        turn = f": the gap reverses{doubt}"
     return (
-        f"Over {f.stage_words(row['stage'])}, {plain_label(row)} is selected at "
+        f"For {f.stage_words(row['stage'])}, {plain_label(row)} is selected at "
         f"{f.ratio(row['crude_rate_ratio'])} times the rate of {row['against']} in the totals, and "
         f"at {_within(row)} within strata{turn}."
     )
