@@ -1,6 +1,7 @@
 """Say where each action stands."""
 
 import datetime
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -10,6 +11,7 @@ from audit.actions.plan import Action, ActionPlan, Verification
 from audit.actions.status import ActionResult, ActionStatus, Check, Result
 from audit.actions.subjects import Subject, as_tabulated, find_subjects, subjects_of
 from audit.actions.verification import Evidence
+from audit.cells import Taxonomy, fold
 from audit.errors import AuditError
 from audit.findings.model import Findings, finding_id
 
@@ -32,7 +34,8 @@ class Evaluation:
         listed = {name for action in plan.actions for name in action.findings}
         subjects = find_subjects(listed, self.findings, self.evidence.taxonomy, self.stages)
         review = plan.re_review
-        default_task = _CAREER_BREAK_TASK if self.has_career_gap else _GENERAL_TASK
+        about_gaps = self.has_career_gap or _looks_at_gaps(self.evidence.taxonomy)
+        default_task = _CAREER_BREAK_TASK if about_gaps else _GENERAL_TASK
         return ActionStatus(
             as_of=self.as_of,
             actions=[self._judge(n, action, subjects) for n, action in enumerate(plan.actions, 1)],
@@ -116,3 +119,11 @@ class Evaluation:
             return None
         finished = result == "met" or (done and done <= self.as_of and result != "not met")
         return due < self.as_of and not finished
+
+
+def _looks_at_gaps(taxonomy: Taxonomy) -> bool:
+    """Recognise a career-gap group that the export already holds as labels."""
+    return any(
+        {"gap", "break"} & set(re.split(r"[\W_]+", fold(group))) or "no gap" in map(fold, levels)
+        for group, levels in taxonomy.levels.items()
+    )

@@ -154,6 +154,17 @@ def test_a_draft_is_refused_until_filled_in_and_then_is_not_met_already(evaluate
     assert (status.unanswered, status.actions[0].result) == ([], "not met")
 
 
+@pytest.mark.parametrize(
+    ("group", "label", "expected"),
+    [("career_gap", "Yes", True), ("history", "No gap", True), ("singapore", "Yes", False)],
+)
+def test_the_default_task_is_about_career_breaks_if_a_group_is(group, label, expected):
+    evidence = Evidence(*counted([(label, "selected", 1)], groups=(group,)))
+    findings = Findings(findings=[], inconclusive=[], comparisons=0)
+    status = Evaluation(findings, evidence, ["screen"], None, "").status(ActionPlan())
+    assert ("career breaks" in status.advocacy_task) is expected
+
+
 def test_the_demo_answers_its_main_finding():
     plan = load_yaml(Path(__file__).parents[2] / "config/demo/actions.yaml", ActionPlan)
     cell = {"race": "Black or African American", "gender": "Woman", "career_gap": "Gap"}
