@@ -84,7 +84,8 @@ def eeo1_race(label: str) -> str | None:
     In a combination, Hispanic or Latino overrides race and several races are Two or More Races.
     """
     parts = {_category(part, _RACES) for part in label.split(COMBINED_BY)}
-    if HISPANIC in parts:
+    notes = {_category(note, _RACES) for note in re.findall(r"\(([^()]*)\)", label)}
+    if HISPANIC in parts | notes:
         return HISPANIC
     if len(parts - {None}) > 1 or TWO_OR_MORE in parts:
         return TWO_OR_MORE

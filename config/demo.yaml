@@ -43,6 +43,7 @@ ll144:
   data_source: Simulated applications from January to June 2026.
   first_used: 2026-01-05
 
-simulation: {}
+simulation:
+  affected: {race: [Black or African American, Hispanic or Latino], gender: Woman, career_gap: Gap}
 
 actions: demo/actions.yaml

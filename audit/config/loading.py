@@ -57,7 +57,8 @@ def load_yaml[Model: BaseModel](path: Path, model: type[Model]) -> Model:
 
 def _explain(path: Path, detail: ErrorDetails) -> str:
     # Pydantic also lists the validators and union members that it passed through.
-    key = ".".join(str(part) for part in detail["loc"] if "[" not in str(part))
+    parts = [part for part in detail["loc"] if "[" not in str(part)]
+    key = "".join(f" (item {p + 1})" if isinstance(p, int) else f".{p}" for p in parts).lstrip(". ")
     place = f"{path.name}, {key}" if key else path.name
     match detail["type"]:
         case "missing":

@@ -72,6 +72,11 @@ def headlines(results: Findings, most: int = 3) -> list[str]:
     lines += [f"  {f.id}  {who(f.cell)}: {statement(f)}" for f in results.findings[:most]]
     if (rest := len(results.findings) - most) > 0:
         lines.append(f"  The appendix has the other {count(rest)}.")
+    for gap in results.between_strata[:1]:
+        lines.append(
+            f"  The totals show a gap for {who(gap.cell)} that is gone within strata: it comes "
+            "from where people applied."
+        )
     return lines if results.findings else [*lines, NO_FINDING_IS_NOT_NO_DISPARITY]
 
 

@@ -79,6 +79,7 @@ def test_below_four_fifths_without_evidence_is_inconclusive(tmp_path):
 def test_findings_heed_the_strata(tmp_path, rows, findings, between):
     found = audit(tmp_path, rows, ("race", "job"), strata="job", reference={"race": "A"})
     assert (cells(found.findings), cells(found.between_strata)) == (findings, between)
+    assert ("gone within strata" in " ".join(headlines(found))) == bool(between)
     for finding in found.findings:
         assert finding.within_strata
         assert (finding.compared_cell, finding.compared.numerator) == ({"race": "A"}, 550)

@@ -136,6 +136,7 @@ def test_the_spellings_of_tracking_systems_are_known(real_data):
     [
         ("7-White (Not Hispanic or Latino) (United States of America)", "White"),
         ("Not Hispanic or Latino", None),
+        ("White (Hispanic or Latino)", "Hispanic or Latino"),
         ("Black + Hispanic or Latino", "Hispanic or Latino"),
         ("Asian + White", "Two or More Races"),
         ("African American + Black", "Black or African American"),
