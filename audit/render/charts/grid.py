@@ -89,6 +89,8 @@ def _draw_tiles(
         tile.value for *_, tile in placed if tile.value is not None and is_defined(tile.value)
     ]
     low, high = min(values, default=0), max(values, default=0)
+    # Rates that hardly differ must not fill the whole range of shades.
+    spread = max(high - low, high / 4) or 1
     letters = int((step - _GAP) / LETTER)
     boxes = []
     for x, y, tile in placed:
@@ -96,8 +98,8 @@ def _draw_tiles(
         box.set(facecolor="white", edgecolor=GRID, linewidth=0.6)
         colour = MUTED
         if tile.value is not None and is_defined(tile.value):
-            share = (tile.value - low) / (high - low) if high > low else 0.5
-            box.set_facecolor(_SHADES(float(1 - share if darker_is_lower else share)))
+            worse = high - tile.value if darker_is_lower else tile.value - low
+            box.set_facecolor(_SHADES(float(worse / spread)))
             colour = INK
         if tile.stressed:
             box.set(edgecolor=ORANGE, linewidth=2.2)

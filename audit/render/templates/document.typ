@@ -94,7 +94,7 @@
 
 #let facts(it) = {
   set text(body-size - 0.6pt)
-  show table: set block(above: 12pt, below: 14pt)
+  show table: set block(above: 12pt, below: 14pt, breakable: it.pairs.len() > 6 or it.pairs.flatten().map(str.len).sum(default: 0) > 900)
   table(
     columns: (30%, 70%),
     stroke: (x: none, y: hairline),
@@ -123,6 +123,8 @@
 
 #let data-table(it) = {
   let short = it.rows.len() <= 8 and it.rows.flatten().map(str.len).sum(default: 0) < 1200
+  // Start on the next page unless the caption, the headings and a few rows fit on this one.
+  if not short { block(height: 110pt, above: 0pt, below: 0pt, breakable: false) + v(-110pt) }
   show figure: set block(breakable: not short, sticky: short and it.note != "")
   figure(caption: it.caption, kind: table, {
     set text(it.size * 1pt)
@@ -159,7 +161,7 @@
   heading: it => heading(level: 2, it.text),
   paragraph: it => par(led(it)),
   callout: callout,
-  verbatim: it => block(width: 100%, fill: wash, inset: 9pt, raw(it.text, block: true)),
+  verbatim: it => block(width: 100%, fill: wash, inset: 9pt, breakable: it.text.len() > 900 or it.text.split("\n").len() > 15, raw(it.text, block: true)),
   bullets: it => list(..it.items.map(prose)),
   facts: facts,
   table: data-table,
@@ -185,7 +187,7 @@
 #for (index, section) in doc.sections.enumerate() {
   if doc.technical and index == 1 {
     pagebreak(weak: true)
-    show outline.entry: set block(above: 8pt)
+    show outline.entry: set block(above: 7pt)
     set outline.entry(fill: text(muted, repeat(gap: 3pt)[.]))
     outline(depth: 1)
   }
