@@ -18,7 +18,7 @@ STEPS = (
     Step(
         "prepare_screener",
         reads=("people", "features", "outcomes", "scores"),
-        settings=("screener", "screened_stage", "export_name", "decimal_mark", "seed"),
+        settings=("screener", "screened_stage", "id", "export_name", "decimal_mark", "seed"),
         libraries=_MODELS,
         makes=(
             Artifact("screened.parquet", Zone.RECORDS),
@@ -56,7 +56,7 @@ STEPS = (
     Step(
         "probe_text",
         reads=(*_AUDIENCE, "people", "screener_inputs", "rescored"),
-        settings=("screener", "screener_has_labels", "id", "seed"),
+        settings=("screener", "screener_has_labels", "id", "decimal_mark", "seed"),
         libraries=("scikit-learn", "sentence-transformers", "torch"),
         makes=(
             Artifact("text_summary.json", Zone.RESTRICTED),

@@ -9,7 +9,8 @@ import pandas as pd
 from audit.cells import SPARSE_BELOW
 from audit.config.screener import BASELINE
 from audit.counting.proportions import divide, exact_interval
-from audit.proxies.ablation import Audience, compare_scenario, only_flips, reverse
+from audit.proxies.ablation import Audience, compare_scenario, only_flips
+from audit.proxies.paired import reverse
 
 type ImpactRatios = Callable[[pd.DataFrame], np.ndarray]
 """Turns a counts table into an impact ratio for the total, and then for each view's cells."""

@@ -8,9 +8,15 @@ import pandas as pd
 from scipy.special import betaincinv, ndtri
 
 from audit.counting.proportions import METRICS, divide, proportion
-from audit.counting.table import LABELLED
+from audit.counting.table import LABELLED, WEIGHTED
 
 ALPHA: Final = 0.05
+_OPPOSITE: Final = {
+    column.replace(one, other): column
+    for column in ("selected", "rejected", *LABELLED, *WEIGHTED)
+    for one, other in (("selected", "rejected"), ("rejected", "selected"))
+    if one in column
+}
 
 type Interval = tuple[np.ndarray, np.ndarray]
 
@@ -33,6 +39,13 @@ class Change:
         return Change(
             self.value - other.value, self.centre - other.centre, self.variance + other.variance
         )
+
+
+def reverse(before: pd.DataFrame, flipped: pd.DataFrame) -> pd.DataFrame:
+    """Tally the decisions as they stand after the flips."""
+    return before.assign(
+        **{own: before[own] - flipped[own] + flipped[other] for own, other in _OPPOSITE.items()}
+    )
 
 
 def paired_change(before: pd.DataFrame, flipped: pd.DataFrame, metric: str) -> Change:

@@ -7,6 +7,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
+from audit.errors import AuditError, suggest
 from audit.proxies.features import Inputs, Scorer, kind_of, take
 from audit.proxies.sampling import sample
 
@@ -51,8 +52,14 @@ def neutral_values(features: pd.DataFrame, given: Mapping[str, object]) -> pd.Da
                 middle = column.quantile(0.5, interpolation="lower")
                 return pd.Series([given.get(name, middle)], dtype=float)
             case "category":
-                commonest = min(column.mode(), default=None)
-                return pd.Series([given.get(name, commonest)], dtype="str").astype("category")
+                level = given.get(name, min(column.mode(), default=None))
+                known = column.cat.categories
+                if isinstance(level, str) and level not in known:
+                    raise AuditError(
+                        f'screener.neutral: nobody has "{level}" for {name}.'
+                        f"{suggest(level, known) or ' Use a value as the export spells it.'}"
+                    )
+                return pd.Series([level], dtype="str").astype("category")
         return pd.Series([given.get(name, "")], dtype="str")
 
     return pd.DataFrame({name: neutral(name, column) for name, column in features.items()})

@@ -12,6 +12,12 @@ def record_keys(ids: pd.Series, seed: int) -> np.ndarray:
     return np.asarray(keys >> np.uint64(1), dtype=np.int64)
 
 
+def content_ids(records: pd.DataFrame) -> pd.Series:
+    """Name records that have no id by what they hold. Copies are told apart by a count."""
+    hashes = pd.util.hash_pandas_object(records, index=False)
+    return hashes.astype("str") + " " + hashes.groupby(hashes).cumcount().astype("str")
+
+
 def sample(keys: np.ndarray, limit: int, among: np.ndarray | None = None) -> np.ndarray:
     """Give the positions of at most `limit` records, in shuffled order."""
     rows = np.arange(len(keys)) if among is None else np.flatnonzero(among)

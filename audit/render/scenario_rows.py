@@ -127,7 +127,8 @@ def cell_tables(table: pd.DataFrame, metric: str, places: list[int], file: str) 
     """Give a table for each cell, with a row a scenario."""
     note = (
         "Brackets hold 95% intervals, paired for a change. The last column allows for the number "
-        f"of cells and scenarios. No clear gap is not proof of none. Every cell is in {file}."
+        "of cells and scenarios, and a gap narrows only if it does so in odds as well as in "
+        f"points. No clear gap is not proof of none. Every cell is in {file}."
     )
     columns = ["Scenario", METRIC_WORDS[metric].capitalize(), "Now pass / now fail"]
     columns += ["Change (points)", "Gap (points)", "The gap"]

@@ -8,34 +8,49 @@ import numpy as np
 import pandas as pd
 
 from audit.intake.values import parse_numbers
-from audit.proxies.employer import open_model
+from audit.proxies.employer import EmployerModel, open_model
 from audit.proxies.features import kind_of, type_features, unify_spellings
 from audit.proxies.preparation import prepare
 from audit.proxies.removal import neutral_values
-from audit.proxies.sampling import record_keys
+from audit.proxies.sampling import content_ids, record_keys
 from audit.store.files import digest
 from audit.store.job import Job
+from audit.store.results import Results
 
 
 def run(job: Job) -> None:
+    settings, stage = job.config.screener, job.config.screened_stage
+    assert settings
+    assert stage
+    features, neutral, records, employer = read_inputs(job)
+    prepared = prepare(features, neutral, records, settings, stage, employer, job.config.seed)
+    job.write_table("screened", prepared.screened)
+    job.write_table("screener_inputs", features)
+    job.write_table("neutral_inputs", neutral)
+    with job.writing("surrogate.pickle") as path:
+        path.write_bytes(pickle.dumps(prepared.surrogate))
+    hashed = {"sha256": digest(settings.model) if isinstance(settings.model, Path) else None}
+    job.write_model("screener_summary", prepared.summary.model_copy(update=hashed))
+
+
+def read_inputs(
+    job: Results,
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, EmployerModel | None]:
+    """Give the typed features, their neutral values, the records and the employer's model.
+
+    It fits nothing, and raises for any fault in the features or the model's file.
+    """
     config = job.config
     settings, stage = config.screener, config.screened_stage
     assert settings
     assert stage
     people, outcome = job.table("people"), job.table("outcomes")[settings.stage]
     rows = np.flatnonzero(outcome.isin(["selected", "rejected"]))
-    records = pd.DataFrame(
-        {
-            "row": rows,
-            "key": record_keys(people["id"].iloc[rows], config.seed),
-            "passed": (outcome == "selected").to_numpy()[rows],
-            "score": job.table("scores")[settings.stage].to_numpy()[rows]
-            if stage.score
-            else np.nan,
-        }
-    )
-    file = settings.model if isinstance(settings.model, Path) else None
-    employer = open_model(file, settings, stage) if file else None
+    score = job.table("scores")[settings.stage].to_numpy()[rows] if stage.score else np.nan
+    records = pd.DataFrame({"passed": (outcome == "selected").to_numpy()[rows], "score": score})
+    employer = None
+    if isinstance(settings.model, Path):
+        employer = open_model(settings.model, settings, stage)
 
     kinds = (employer.kinds() if employer else {}) | settings.types
     if settings.text:
@@ -51,12 +66,8 @@ def run(job: Job) -> None:
         partial(parse_numbers, file_name="screener.neutral"),
     )
     neutral = neutral_values(features, {name: column[0] for name, column in chosen.items()})
-
-    prepared = prepare(features, neutral, records, settings, stage, employer, config.seed)
-    job.write_table("screened", prepared.screened)
-    job.write_table("screener_inputs", features)
-    job.write_table("neutral_inputs", neutral)
-    with job.writing("surrogate.pickle") as path:
-        path.write_bytes(pickle.dumps(prepared.surrogate))
-    hashed = {"sha256": digest(file) if file else None}
-    job.write_model("screener_summary", prepared.summary.model_copy(update=hashed))
+    if config.id:
+        ids = people["id"].iloc[rows]
+    else:
+        ids = content_ids(pd.concat([features, records], axis=1, ignore_index=True))
+    return features, neutral, records.assign(row=rows, key=record_keys(ids, config.seed)), employer

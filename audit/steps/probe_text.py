@@ -8,6 +8,7 @@ import pandas as pd
 from audit.cells import fold
 from audit.config.screener import ALL
 from audit.errors import AuditError, name_rows
+from audit.intake.joining import align_ids
 from audit.intake.tables import read_table
 from audit.intake.values import parse_numbers
 from audit.proxies.embedding import embed_sentences
@@ -17,7 +18,7 @@ from audit.store.job import Job
 
 
 def run(job: Job) -> None:
-    settings = job.config.screener
+    config, settings = job.config, job.config.screener
     assert settings
     features, screened, after = map(job.table, ("screener_inputs", "screened", "rescored"))
     texts = features[settings.text]
@@ -25,7 +26,8 @@ def run(job: Job) -> None:
         ids = job.table("people", ["id"])["id"].iloc[screened["row"]]
         name = f"Vectors supplied in {file.name}"
         embedder = Embedder(
-            name, lambda rows: read_vectors(file, str(job.config.id), ids.iloc[rows])
+            name,
+            lambda rows: read_vectors(file, str(config.id), ids.iloc[rows], config.decimal_mark),
         )
     elif settings.embedding_folder or settings.embedding != "tfidf":
         model = settings.embedding_folder or settings.embedding
@@ -40,16 +42,18 @@ def run(job: Job) -> None:
         read_audience(job),
         after[ALL].to_numpy() if ALL in after else None,
         embedder,
-        job.config.seed,
+        config.seed,
     )
     job.write_model("text_summary", summary)
     for name, table in tables.items():
         job.write_table(name, table)
 
 
-def read_vectors(file: Path, id_column: str, ids: pd.Series) -> np.ndarray:
+def read_vectors(
+    file: Path, id_column: str, ids: pd.Series, decimal_mark: str | None = None
+) -> np.ndarray:
     """Read the vectors of some applications, in the order of their ids."""
-    held = read_table(file, [id_column])[id_column].dropna()
+    held = align_ids(read_table(file, [id_column])[id_column], file.name, ids.rename(id_column))
     table = read_table(file, None)
     dimensions = [name for name in table if fold(name) != fold(id_column)]
     if not dimensions:
@@ -66,7 +70,9 @@ def read_vectors(file: Path, id_column: str, ids: pd.Series) -> np.ndarray:
             f'such as "{ids[places < 0].min()}". Add a row for each, with the id as in the export.'
         )
     table = table.loc[held.index[places]]
-    vectors = np.column_stack([parse_numbers(table[name], file.name) for name in dimensions])
+    vectors = np.column_stack(
+        [parse_numbers(table[name], file.name, decimal_mark) for name in dimensions]
+    )
     if len(blank := table.index[np.isnan(vectors).any(axis=1)]):
         raise AuditError(
             f"{file.name}: {name_rows(sorted(blank))} with a blank. Fill in every dimension."

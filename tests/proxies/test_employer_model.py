@@ -8,8 +8,10 @@ import pytest
 import sklearn
 import skops.io
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
@@ -128,3 +130,18 @@ def test_faults_in_the_model_name_their_remedy(screen, tmp_path):
         audit(saved(tmp_path, scorer), people, ["prepare_screener"], **MODEL)
     with pytest.raises(AuditError, match="makes no predictions"):
         audit(saved(tmp_path, {"weights": [1]}), people, ["prepare_screener"], **MODEL)
+
+
+def test_boosted_trees_with_their_own_categories_and_threshold(tmp_path):
+    people = simulate(400, by_area=0.12)
+    learnt = people[FEATURES].astype({"Area": "category", "Club": "category"})
+    learnt.loc[::9, "Skill"] = people.loc[::9, "Skill"] = np.nan
+    trees = HistGradientBoostingClassifier(max_iter=10)
+    model = FixedThresholdClassifier(trees, threshold=0.7).fit(
+        learnt, people["Result"] == "Advance"
+    )
+    people["Result"] = np.where(model.predict(learnt), "Advance", "Reject")
+    (tmp_path / "screener.skops").write_bytes(pickle.dumps(model))
+    results = audit(tmp_path, people, ["rescore"], trust_pickle=True, **MODEL)
+    assert summary_of(results).agreed == 400
+    assert len(changed(results)) > 20

@@ -106,3 +106,18 @@ def test_a_stray_word_among_numbers_is_reported_with_its_row(tmp_path):
     people.loc[5, "Skill"] = "ten"
     with pytest.raises(AuditError, match=r'(?s)export.csv.*"Skill".*\(7\).*screener.types'):
         audit(tmp_path, people, ["prepare_screener"])
+
+
+def test_a_neutral_category_that_nobody_has_is_refused(tmp_path):
+    with pytest.raises(AuditError, match=r'nobody has "21" for Area\. Did you mean "021"'):
+        audit(tmp_path, simulate(40), ["prepare_screener"], neutral={"Area": "21"})
+
+
+def test_with_no_id_the_order_of_rows_changes_nothing(tmp_path):
+    people = simulate(300, by_area=0.12)
+    one, other = (
+        summary_of(audit(tmp_path / name, rows, ["prepare_screener"], without_id=True))
+        for name, rows in (("one", people), ("other", people[::-1]))
+    )
+    assert one.score_r2 > 0.9
+    assert one == other

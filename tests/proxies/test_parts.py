@@ -80,6 +80,19 @@ def test_rates_and_their_change_follow_the_label_weights():
     assert row["fnr_change_high"] - row["fnr_change_low"] > 0.3
 
 
+@pytest.mark.parametrize(("lift_for_a", "effect"), [(1.5, "persists"), (0, "closes")])
+def test_a_screen_that_is_only_looser_is_not_said_to_narrow_a_gap(lift_for_a, effect):
+    in_b = np.arange(4000) % 2 == 1
+    score = np.random.default_rng(0).logistic(size=4000) + np.where(in_b, 0, 1.5)
+    taxonomy = Taxonomy(levels={"race": ["A", "B"]}, views=[("race",)])
+    cells = pd.DataFrame({"race": np.where(in_b, "B", "A")})
+    audience = Audience(score > 0, cells, None, taxonomy)
+    counts = audience.count((score <= 0) & (score + np.where(in_b, 1.5, lift_for_a) > 0))
+    row = compare_scenario(audience, *audience.tallies([counts, only_flips(counts)]), 1).iloc[2]
+    assert row["selection_gap_change_low"] > 0.1
+    assert row["selection_effect"] == effect
+
+
 def test_a_surrogate_of_decisions_leaves_the_record_alone_until_it_moves():
     margin = np.tile([-50, -3, 0, 3, 50], 2)
     passed = np.repeat([False, True], 5)

@@ -46,13 +46,15 @@ def simulate(size=1600, by_area=0.0, by_phrase=0.0, linked=True, seed=0):
     )
 
 
-def write_audit(folder, people, stage=SCORED, labels=LABELLED, top=None, **screener_keys):
+def write_audit(
+    folder, people, stage=SCORED, labels=LABELLED, top=None, without_id=False, **screener_keys
+):
     folder.mkdir(exist_ok=True)
     people.to_csv(folder / "export.csv", index=False)
     config = {
         "name": "Test",
         "applicants": "export.csv",
-        "id": "Id",
+        **({} if without_id else {"id": "Id"}),
         "groups": {"race": "Group"},
         "stages": {"screen": stage},
         **({"qualification": labels} if labels else {}),
