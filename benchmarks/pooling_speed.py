@@ -13,12 +13,12 @@ from audit.pooling.layout import lay_out
 from audit.pooling.model import build_model
 from audit.pooling.priors import Priors
 from audit.pooling.sample import Sample
-from audit.pooling.sampler import Sampler
+from audit.pooling.sampler import TUNE, Sampler
 from benchmarks.pooling_scenarios import simulated
 
 SHAPES = {60: (10, 3, 2), 600: (20, 6, 5), 6000: (30, 20, 10)}
 PEOPLE_A_CELL = 50
-PRIORS, DRAWS, TUNE = Priors.of(Pooling()), Pooling().draws, 200
+PRIORS, DRAWS = Priors.of(Pooling()), Pooling().draws
 
 
 def prepare(shape: tuple[int, ...]) -> tuple[Sampler, Sample]:

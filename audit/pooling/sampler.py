@@ -16,7 +16,9 @@ from audit.pooling.sample import Sample
 
 # Each attempt's target acceptance rate, and how many times longer than the first it runs.
 ATTEMPTS: Final = ((0.8, 1), (0.95, 3), (0.99, 6))
-_TUNE: Final = 200
+TUNE: Final = 200
+# Cells times draws in a chain. This holds a repeated fit to a few gigabytes.
+_MOST_VALUES: Final = 12_000_000
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,15 @@ class Sampler:
     ) -> Fit:
         """Fit until the gates pass or the attempts run out. A rough fit has looser gates."""
         attempts: list[Attempt] = []
-        for target_accept, longer in ATTEMPTS:
+        longest = max(1, _MOST_VALUES // (len(self.layout.cells) * draws))
+        for target_accept, wanted in ATTEMPTS:
+            longer = min(wanted, longest)
             trace = self.draw(
                 sample,
                 priors,
                 seed,
                 draws=draws * longer,
-                tune=_TUNE * longer,
+                tune=TUNE * longer,
                 target_accept=target_accept,
             )
             log_odds, spread = (

@@ -96,7 +96,7 @@ def excess(rates: pd.DataFrame) -> Iterator[Block]:
     yield Paragraph(text.strip())
     if rows:
         yield Table(
-            "Findings among intersections, and cells clearly behind both everyone and the prediction",
+            "Findings in intersections, and cells clearly behind everyone and their prediction",
             ["Cell and measure", "Predicted", "Pooled", "Excess, points (95%)", "Finding"],
             [
                 [
