@@ -1,5 +1,8 @@
 """What a release shows and withholds."""
 
+from dataclasses import replace
+from itertools import product
+
 import pandas as pd
 import pytest
 from pydantic import ValidationError
@@ -105,6 +108,17 @@ def test_a_small_cell_is_told_within_a_cell_where_it_could_be_another(genders, a
     assert release.findings == [CoarseFinding(stage="screen", metric="selection", among=among)]
 
 
+def test_findings_about_the_same_few_people_cannot_be_put_together_to_name_them():
+    cells = dict.fromkeys(
+        product(["White", "Black"], ["Man", "Woman"], ["No gap", "Gap"]), (95, 100)
+    )
+    cells |= {("Black", "Non-binary", "Gap"): (0, 9), ("White", "Declined", "Gap"): (1, 1)}
+    sources = audit(cells, GROUPS)
+    assert len(sources.findings.findings) >= 3
+    coarse = [f for f in disclose(sources).release.findings if isinstance(f, CoarseFinding)]
+    assert [finding.among for finding in coarse] == [{}]
+
+
 def test_the_words_for_a_small_cell_do_not_depend_on_whether_all_were_rejected():
     first, second = (
         released({"White": (950, 1000), "Black": (selected, 9)}) for selected in (0, 2)
@@ -115,7 +129,7 @@ def test_the_words_for_a_small_cell_do_not_depend_on_whether_all_were_rejected()
 def test_an_audit_under_the_threshold_gives_no_result():
     sources = audit({"White": (5, 5), "Black": (0, 5)})
     found = audit({"White": (50, 50), "Black": (0, 5)}).findings
-    release = disclose(type(sources)(**{**vars(sources), "findings": found})).release
+    release = disclose(replace(sources, findings=found)).release
     assert release.too_few
     assert not release.findings
     assert not release.has_more_findings

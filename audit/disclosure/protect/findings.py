@@ -33,6 +33,7 @@ class PublicFindings:
 
 def publish_findings(shield: Shield) -> PublicFindings:
     told: dict[str, Finding | CoarseFinding] = {}
+    unnamed: dict[str, Subject] = {}
     has_retest = False
     for disparity in shield.sources.findings.findings[:MOST_FINDINGS]:
         subject = subject_of(disparity)
@@ -42,10 +43,9 @@ def publish_findings(shield: Shield) -> PublicFindings:
             retest = None if has_retest else _retest(shield, finding)
             has_retest = has_retest or retest is not None
             told[disparity.id] = finding.model_copy(update={"retest": retest})
-        elif (among := _coarser(shield, subject)) is not None:
-            told[disparity.id] = CoarseFinding(
-                stage=subject.stage, metric=subject.metric, among=among
-            )
+        else:
+            unnamed[disparity.id] = subject
+    told |= _coarsen(shield, unnamed)
     # Coarse findings go last and in a fixed order, since rank would hint at their counts.
     public = PublicFindings([one for one in told.values() if isinstance(one, Finding)])
     coarse = {one.model_dump_json(): one for one in told.values() if not isinstance(one, Finding)}
@@ -132,14 +132,28 @@ def _retest(shield: Shield, finding: Finding) -> Retest | None:
     )
 
 
-def _coarser(shield: Shield, subject: Subject) -> Cell | None:
+def _coarsen(shield: Shield, unnamed: dict[str, Subject]) -> dict[str, CoarseFinding]:
+    """Findings that could be about the same people share one level, or the levels could be put
+    together to name the cell."""
+    told: dict[str, CoarseFinding] = {}
+    for key, subject in sorted(unnamed.items(), key=lambda item: (len(item[1].labels), item[1])):
+        usable = set(subject.labels)
+        for other, finding in told.items():
+            if all(subject.cell.get(g, label) == label for g, label in unnamed[other].labels):
+                usable &= set(finding.among.items())
+        if (among := _coarser(shield, subject, dict(usable))) is not None:
+            told[key] = CoarseFinding(stage=subject.stage, metric=subject.metric, among=among)
+    return told
+
+
+def _coarser(shield: Shield, subject: Subject, usable: Cell) -> Cell | None:
     """Find the narrowest large cell within which the finding could be about two cells or more.
 
     A finding in a small cell means that nearly all of its people had one outcome. The choice rests
     on sizes alone, so that it says nothing of whether all did.
     """
-    cell = {g: subject.cell[g] for g in shield.named if g in subject.cell}
-    for kept in range(len(cell) - 1, -1, -1):
+    cell = {group: usable[group] for group in shield.named if group in usable}
+    for kept in range(len(subject.labels) - 1, -1, -1):
         for groups in combinations(cell, kept):
             among = {group: cell[group] for group in groups}
             parent = Subject.of(subject.stage, subject.metric, among)

@@ -9,7 +9,7 @@ from audit.render.brief.words import outcome, percent_words, where, who, whom
 from audit.render.charts.intervals import Row, interval_chart
 from audit.render.formats import capital, listing
 
-MOST_ROWS: Final = 10
+MOST_ROWS: Final = 8
 
 type Pair = tuple[Cell, Percent, Percent]
 
@@ -61,11 +61,11 @@ def _by_group(release: Release, gap: CareerGap, metric: Metric, pairs: list[Pair
     shown = sorted(pairs, key=lambda pair: (not is_found(pair), -penalty(pair)))[:MOST_ROWS]
     names = [who(cell, release.about) for cell, _, _ in shown]
     apart = [name for name, pair in zip(names, shown, strict=True) if penalty(pair) > 0]
-    text = "No one group’s range is clearly worse with a gap than without."
+    text = "Of the groups we can show, none fared clearly worse with a gap than without."
     if apart:
         text = f"Those with a gap fared worse than those without among {listing(apart[:3])}."
         text += " The chart has more such groups." if len(apart) > 3 else ""
-    text += " Unless it is a finding, a difference like this could be due to chance."
+        text += " Unless it is a finding, a difference like this could be due to chance."
     rows = [
         Row(
             capital(name),
