@@ -1,7 +1,7 @@
 """The one step that crosses into public, and the steps that read nothing but its release."""
 
 from audit.catalog.base import Artifact, Step, Zone
-from audit.catalog.documents import RENDERING_LIBRARIES
+from audit.catalog.rendering import RENDERING_LIBRARIES
 
 STEPS = (
     Step(

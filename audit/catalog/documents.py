@@ -2,7 +2,17 @@
 
 from typing import Final
 
-from audit.catalog import actions, counting, findings, intake, labels, measures, pooling, proxies
+from audit.catalog import (
+    actions,
+    counting,
+    disclosure,
+    findings,
+    intake,
+    labels,
+    measures,
+    pooling,
+    proxies,
+)
 from audit.catalog.base import Artifact, Step, Zone
 from audit.catalog.rendering import RENDERING_LIBRARIES
 from audit.config.settings import EVERY_SETTING
@@ -10,23 +20,26 @@ from audit.config.settings import EVERY_SETTING
 ANALYSIS_SETTINGS: Final = tuple(
     name for name in EVERY_SETTING if name not in ("actions", "change_log", "previous")
 )
-_ANALYSES: Final = [
-    artifact
-    for area in (intake, labels, counting, pooling, measures, proxies, findings)
+_ANALYSED: Final = (intake, labels, counting, pooling, measures, proxies, findings)
+_RESULTS: Final = tuple(
+    artifact.name
+    for area in _ANALYSED
     for step in area.STEPS
     for artifact in step.makes
     if artifact.zone is Zone.RESTRICTED and artifact.file.endswith((".parquet", ".json"))
-]
-_TABLES: Final = [
-    artifact
-    for artifact in (*_ANALYSES, *(made for step in actions.STEPS for made in step.makes))
+)
+_TABLES: Final = tuple(
+    artifact.name
+    for area in (*_ANALYSED, actions, disclosure)
+    for step in area.STEPS
+    for artifact in step.makes
     if artifact.delivered and artifact.destination.parent.name == "tables"
-]
+)
 
 STEPS = (
     Step(
         "compose_analyses",
-        reads=tuple(artifact.name for artifact in _ANALYSES),
+        reads=_RESULTS,
         settings=ANALYSIS_SETTINGS,
         libraries=("manimgx-fonts", "manimgx-fonts-cjk", "matplotlib"),
         makes=(Artifact("analysis_sections.json", Zone.RESTRICTED),),
@@ -43,7 +56,7 @@ STEPS = (
     ),
     Step(
         "write_workbook",
-        reads=tuple(artifact.name for artifact in _TABLES),
+        reads=_TABLES,
         settings=("name", "simulated"),
         libraries=("xlsxwriter",),
         makes=(Artifact("tables.xlsx", Zone.RESTRICTED, delivered=True),),
