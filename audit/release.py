@@ -105,6 +105,8 @@ class Table(Closed, frozen=True):
 
     groups: list[str]
     rows: list[Row]
+    overlaps: bool = False
+    """Whether one person can be in several rows."""
 
 
 class Comparison(Closed, frozen=True):

@@ -11,7 +11,7 @@ from audit.counting.table import MEASURES
 from audit.findings.model import Findings
 from audit.ll144_summary import Ll144Summary
 from audit.release import About, Effect, Release, Subject
-from audit.vocabulary import is_standard
+from audit.vocabulary import COMBINED_BY, is_standard
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ class Sources:
         """Whether a label may be named however few people hold it."""
         is_listed = fold(label) in map(fold, self.settings.publishable)
         is_fixed = label in UNKNOWN_LABELS or group in self.banded_groups
-        return is_listed or is_fixed or is_standard(label)
+        # A rare combination of standard answers can single someone out as their own words would.
+        return is_listed or is_fixed or (is_standard(label) and COMBINED_BY not in label)
 
 
 def over_strata(counts: pd.DataFrame) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from audit.render.brief.words import numbered, who
 from audit.render.html import to_html
 from audit.render.pdf import to_pdf
 from benchmarks.reading_grade import grade, passages
+from tests.browsing import PHONE, chromium, opened, scrolls_sideways, violations
 from tests.disclosure.audits import CROSSED, GROUPS, audit
 
 HARMED = {"race": "Black", "gender": "Woman", "career_gap": "Gap"}
@@ -77,6 +78,18 @@ def test_every_shape_of_audit_reads_plainly_and_fits_four_pages(briefs, shape):
 )
 def test_the_sentences_come_from_the_results(briefs, shape, words):
     assert words in text(briefs[shape])
+
+
+def test_any_label_stays_text_on_a_phone_and_in_the_pdf(tmp_path):
+    label = "<script>alert(1)</script> $x$ #[汉族] " + "long" * 20
+    cells = {(label if race == "Black" else race, *rest): n for (race, *rest), n in CROSSED.items()}
+    document = brief(audit(cells, GROUPS, qualified=True))
+    (tmp_path / "brief.html").write_text(to_html(document), encoding="utf-8")
+    with chromium() as browser, opened(browser, tmp_path / "brief.html", PHONE) as page:
+        assert label in page.text_content("main")
+        assert violations(page) == []
+        assert not scrolls_sideways(page)
+    assert "$x$" in PdfReader(BytesIO(to_pdf(document))).pages[0].extract_text()
 
 
 def test_the_annex_lists_all_forty_findings(briefs):

@@ -60,12 +60,24 @@ def test_one_outcome_for_all_looks_like_one_exception(people, everyone):
 
 def test_a_rare_label_appears_only_if_it_is_standard_or_listed():
     cells = {"White": (50, 90), "Asian": (1, 2), "Hmong": (2, 10), "Roma": (6, 11)}
+    cells |= {"Asian + White": (1, 1)}
     assert [row.labels for row in released(cells).tables[1].rows] == [
         ["White"],
         ["Asian"],
         ["Roma"],
     ]
     assert "Hmong" in released(cells, settings=Disclosure(publishable=["hmong"])).model_dump_json()
+
+
+def test_with_overlapping_labels_the_people_in_both_are_protected_too():
+    sources = audit({"White": (50, 90), "Asian": (4, 8), "Asian + White": (3, 3)})
+    members = {"race": {label: [label, "Asian + White"] for label in ("White", "Asian")}}
+    taxonomy = sources.taxonomy.model_copy(update={"members": members})
+    disclosed = disclose(replace(sources, taxonomy=taxonomy))
+    assert disclosed.release.tables[1].overlaps
+    assert figure(disclosed.release, race="Asian").percent == Percent(at_least=60, under=80)
+    sizes = disclosed.bounds.query("measure == 'decided'").set_index("cell")["count"]
+    assert sizes.to_dict() == {"Asian · alone": 8, "Asian + White": 3}
 
 
 def test_the_threshold_can_be_raised_and_not_lowered():

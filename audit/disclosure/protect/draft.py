@@ -73,4 +73,4 @@ def _table(shield: Shield, stage: str, view: View) -> Table:
         for labels in product(*(shield.named[group] for group in view))
         for cell in [dict(zip(view, labels, strict=True))]
     ]
-    return Table(groups=list(view), rows=rows)
+    return Table(groups=list(view), rows=rows, overlaps=shield.sources.taxonomy.overlaps(view))

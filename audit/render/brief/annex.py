@@ -56,6 +56,8 @@ def _table(release: Release, table: public.Table) -> Table:
             labels = [*labels[:-1], f"{labels[-1]} *"]
         rows.append([*labels, *cells])
     note = "* This group has a finding at this stage. " if marked else ""
+    if table.overlaps:
+        note += "Someone who gave more than one answer is counted under each. "
     if any("withheld" in row[len(names) :] for row in rows):
         note += "Withheld does not mean no disparity."
     return Table(
