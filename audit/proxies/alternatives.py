@@ -15,7 +15,8 @@ from audit.proxies.candidates import FOLDS, Candidate, Pool, new_fits, other_thr
 from audit.proxies.record import recorded_results
 from audit.proxies.sampling import sample
 from audit.proxies.summary import AlternativesSummary, ScreenerSummary
-from audit.proxies.tradeoff import Judge, Watched, compare_candidates, lay_out
+from audit.proxies.tradeoff import Judge, Watched
+from audit.proxies.verdicts import compare_candidates, lay_out
 
 MOST_RECORDS: Final = 20_000
 _FEWEST_RECORDS: Final = 200

@@ -9,10 +9,9 @@ from scipy.special import logit
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
 from audit.counting.proportions import proportion
 from audit.counting.table import MEASURES
-from audit.proxies.paired import ALPHA, Change, gap, paired_change, reverse
+from audit.proxies.paired import ALPHA, MATERIAL, Change, gap, paired_change, reverse
 
-# A gap counts as changed only if it moves by this share, however sure the evidence.
-_MATERIAL: Final = 0.1
+_SMALLEST_NEW_GAP: Final = 0.02
 
 type Pair = tuple[pd.DataFrame, pd.DataFrame]
 """Tallies of each cell, and of those it is compared with."""
@@ -60,17 +59,18 @@ def _effects(before: Pair, after: Pair, change: Change, metric: str, scenarios: 
     alpha = ALPHA / max(1, int(np.isfinite(size).sum()))
     was, remains = (is_harm(*gap(*pair, metric, alpha)[1:]) for pair in (before, after))
     low, high = change.interval(ALPHA / max(1, int(was.sum()) * scenarios))
-    moves = was & (np.abs(change.value) >= _MATERIAL * size)
+    moves = was & (np.abs(change.value) >= MATERIAL * size)
     # Merely passing more people shrinks a gap in points, but not in odds.
     odds_before, odds_after = (sign * _log_odds_ratio(pair, metric) for pair in (before, after))
-    narrows = moves & is_harm(-high, -low) & (odds_after <= (1 - _MATERIAL) * odds_before)
+    narrows = moves & is_harm(-high, -low) & (odds_after <= (1 - MATERIAL) * odds_before)
     halved, still_seen = np.abs(change.value) >= size / 2, is_harm(*gap(*after, metric)[1:])
+    noticeable = np.abs(gap(*after, metric)[0]) >= _SMALLEST_NEW_GAP
     effects = {
         "closes": narrows & halved & ~still_seen,
         "narrows": narrows,
         "widens": moves & is_harm(low, high),
         "persists": was,
-        "appears": remains & is_harm(*change.interval(alpha)),
+        "appears": remains & is_harm(*change.interval(alpha)) & noticeable,
     }
     effect = pd.Series(np.select(list(effects.values()), list(effects), ""), dtype="str")
     return effect.mask(effect == "")

@@ -11,6 +11,9 @@ from audit.counting.proportions import METRICS, divide, proportion
 from audit.counting.table import LABELLED, WEIGHTED
 
 ALPHA: Final = 0.05
+MATERIAL: Final = 0.1
+"""A gap counts as changed only if it moves by this share, however sure the evidence."""
+
 _OPPOSITE: Final = {
     column.replace(one, other): column
     for column in ("selected", "rejected", *LABELLED, *WEIGHTED)

@@ -4,17 +4,14 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.special import ndtri
 
 from audit.counting.proportions import divide
-from audit.proxies.candidates import Candidate, Pool
+from audit.proxies.candidates import Pool
 from audit.proxies.paired import ALPHA
 
 REPLICATES: Final = 300
-# The worst of many cells is noisy, so "no worse" allows this much.
-_LEEWAY: Final = 0.02
 
 
 @dataclass(frozen=True)
@@ -74,9 +71,9 @@ class Judge:
             "correct": (labelled & (passes == pool.qualified)).sum(),
             "labelled": labelled.sum(),
         }
-        low, high = _bounds_on_largest(-ratios, self.selection.people)
+        high = _bounds_on_largest(-ratios, self.selection.people)[1]
         counts["worst_impact_ratio_low"] = np.clip(-high, 0, 1)
-        counts["worst_impact_ratio_high"] = np.clip(-low, 0, 1)
+        counts["worst_impact_ratio_high"] = _ceiling_on_lowest_ratio(rate, self.selection)
         low, high = _bounds_on_largest(excess, self.errors.people)
         counts |= {"worst_fnr_gap_low": np.clip(low, -1, 1), "worst_fnr_gap_high": min(high, 1)}
         counts |= self._worst("impact", self.selection, -ratios, pool.at_random, passes)
@@ -100,46 +97,6 @@ class Judge:
         }
 
 
-def compare_candidates(candidates: list[Candidate], judge: Judge, margin: float) -> pd.DataFrame:
-    """Set each candidate against the first, which is the screen in use."""
-    measured = [judge.measure(candidate.passes) for candidate in candidates]
-    current, rows = measured[0][0], []
-    sure_of_each = -ndtri(ALPHA / max(1, len(candidates) - 1))
-    for candidate, (measures, counts) in zip(candidates, measured, strict=True):
-        change = {name: values - current[name] for name, values in measures.items()}
-        row = {"candidate": candidate.name, "family": candidate.family, **counts}
-        changes = {f"{name}_change": change[name] for name in ("accuracy", "disparity")}
-        for name, values in (measures | changes).items():
-            low, high = np.quantile(values[1:], [ALPHA / 2, 1 - ALPHA / 2])
-            row = {name: values[0], f"{name}_low": low, f"{name}_high": high} | row
-        accuracy, disparity = change["accuracy"], change["disparity"]
-        if candidate is not candidates[0]:
-            worsens = change["worst_impact_ratio"][0] < -_LEEWAY
-            worsens |= change["worst_fnr_gap"][0] > _LEEWAY
-            less = bool(disparity[0] + sure_of_each * disparity[1:].std() < 0 and not worsens)
-            as_good = bool(accuracy[0] + ndtri(ALPHA) * accuracy[1:].std() >= -margin)
-            row |= {"as_accurate": None if np.isnan(accuracy[0]) else as_good}
-            row |= {"less_disparity": None if np.isnan(disparity[0]) else less}
-            row |= {"named": as_good and less}
-        rows.append(row | {"status": "no labels" if np.isnan(accuracy[0]) else "ok"})
-    return lay_out(rows)
-
-
-def lay_out(rows: list[dict[str, object]]) -> pd.DataFrame:
-    def with_interval(*names: str) -> dict[str, str]:
-        return {f"{name}{end}": "float64" for name in names for end in ("", "_low", "_high")}
-
-    columns = {"candidate": "str", "family": "str"}
-    columns |= dict.fromkeys(["applicants", "selected", "changed", "labelled", "correct"], "Int64")
-    columns |= with_interval("selection_rate", "accuracy", "accuracy_change")
-    for name, measure in (("impact", "worst_impact_ratio"), ("fnr", "worst_fnr_gap")):
-        columns |= with_interval(measure) | {f"worst_{name}_cell": "str"}
-        columns |= {f"worst_{name}_{part}": "Int64" for part in ("numerator", "denominator")}
-    columns |= {"disparity": "float64"} | with_interval("disparity_change")
-    columns |= dict.fromkeys(["as_accurate", "less_disparity", "named"], "boolean")
-    return pd.DataFrame(rows, columns=[*columns, "status"]).astype(columns | {"status": "str"})
-
-
 def _against_others(
     cells: Watched, events: np.ndarray, trials: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -153,10 +110,25 @@ def _against_others(
 def _bounds_on_largest(values: np.ndarray, people: np.ndarray) -> tuple[float, float]:
     """Bound the largest of the cells' true values. Resampling the largest itself would overstate
     it, since some cell is always unlucky: the low end must hold for all the cells at once."""
-    # Resampling sees no doubt in a cell where everyone fared alike.
-    spread = np.hypot(values[:, 1:].std(axis=1), 1.5 / people)
+    spread = _spread(values, people)
     low = values[:, 0] + ndtri(ALPHA / 2 / max(1, len(values))) * spread
     return float(_largest(low)), float(_largest(values[:, 0] - ndtri(ALPHA / 2) * spread))
+
+
+def _ceiling_on_lowest_ratio(rates: np.ndarray, cells: Watched) -> float:
+    """Allow for the unluckiest cell, and also for the luckiest, which is the ratio's reference."""
+    reach = -ndtri(ALPHA / 2 / max(1, len(rates))) * _spread(rates, cells.people)
+    highest, lowest, ceilings = rates[:, 0] + reach, rates[:, 0] - reach, [1.0]
+    for view in np.unique(cells.views[cells.can_lead]):
+        own = cells.views == view
+        if (reference := lowest[own & cells.can_lead].max()) > 0:
+            ceilings.append(highest[own].min() / reference)
+    return min(ceilings) if cells.can_lead.any() else np.nan
+
+
+def _spread(values: np.ndarray, people: np.ndarray) -> np.ndarray:
+    # Resampling sees no doubt in a cell where everyone fared alike.
+    return np.asarray(np.hypot(values[:, 1:].std(axis=1), 1.5 / people))
 
 
 def _largest(values: np.ndarray) -> np.ndarray:

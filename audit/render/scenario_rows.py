@@ -157,7 +157,7 @@ def _scenario_row(name: str, row: Row, metric: str) -> list[str]:
         difference(row, f"{metric}_change"),
     ]
     if name == BASELINE:
-        effect, changes = "clear" if effect else "not clear", [UNDEFINED] * 2
+        effect, changes = "clear" if effect else "no clear harm", [UNDEFINED] * 2
     return [
         scenario_title(name),
         rate_words(row, metric, "after"),

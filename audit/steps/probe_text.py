@@ -53,9 +53,13 @@ def read_vectors(
     file: Path, id_column: str, ids: pd.Series, decimal_mark: str | None = None
 ) -> np.ndarray:
     """Read the vectors of some applications, in the order of their ids."""
-    held = align_ids(read_table(file, [id_column])[id_column], file.name, ids.rename(id_column))
-    table = read_table(file, None)
-    dimensions = [name for name in table if fold(name) != fold(id_column)]
+    # Asking for the id by name is what finds the header and the delimiter.
+    table = read_table(file, None, optional=[id_column])
+    own = next((name for name in table if fold(name) == fold(id_column)), None)
+    if own is None:
+        raise AuditError(f'{file.name} has no column "{id_column}". Add it, with the same ids.')
+    held = align_ids(table[own], file.name, ids.rename(id_column))
+    dimensions = sorted(name for name in table if name != own and table[name].notna().any())
     if not dimensions:
         raise AuditError(f"{file.name} holds only ids. Add a column for each dimension.")
     if (repeated := held.duplicated()).any():

@@ -93,6 +93,8 @@ def test_alternatives_without_the_proxy_are_named_and_the_decoy_is_not(planted):
     )
     assert table.loc["Refit without any proxy", "worst_fnr_gap_low"] < 0
     assert current["worst_fnr_gap_low"] > 0.2
+    assert table.loc["Refit without any proxy", "worst_impact_ratio_high"] == 1
+    assert current["worst_impact_ratio"] < current["worst_impact_ratio_high"] < 0.8
 
 
 def test_a_proxy_in_the_text_survives_ablation_and_is_found_there(in_text):

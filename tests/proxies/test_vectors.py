@@ -31,12 +31,19 @@ def test_supplied_vectors_are_joined_by_id(tmp_path):
         ("Id,d0,d1\n007,1,\n7,2,3\n", r"1 row \(2\) with a blank"),
         ("Id,d0\n007,1\n7,x\n", "not a number"),
         ("Id\n007\n7\n", "only ids"),
+        ("Name,d0\n007,1\n7,2\n", 'no column "Id"'),
     ],
 )
 def test_faults_in_the_vectors_are_named(tmp_path, content, message):
     (tmp_path / "vectors.csv").write_text(content)
     with pytest.raises(AuditError, match=f"vectors.csv.*{message}"):
         read_vectors(tmp_path / "vectors.csv", "Id", pd.Series(["007", "7"]))
+
+
+def test_vectors_from_a_european_spreadsheet(tmp_path):
+    (tmp_path / "vectors.csv").write_text("d1;id;d0;\n-1,5;a1;0,25;\n2,75;A2;0,5;\n")
+    vectors = read_vectors(tmp_path / "vectors.csv", "Id", pd.Series(["A2", "A1"]))
+    assert vectors.tolist() == [[0.5, 2.75], [0.25, -1.5]]
 
 
 def test_the_missing_extra_is_named(monkeypatch):
