@@ -104,6 +104,4 @@ def _log(plan: Plan, name: str) -> str:
 
 
 def _shown(path: Path) -> Path:
-    """Shorten a path, unless Snakemake has left the folder that the auditor is in."""
-    here = Path.cwd()
-    return path.relative_to(here) if here.name != "work" and path.is_relative_to(here) else path
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
