@@ -31,8 +31,6 @@ def run(config: Path) -> None:
                 shutil.rmtree(folder)
     print(f"Old results deleted from {work}: {len(old):,} ({size / 1e6:,.1f} MB).")
     if results & in_use:
-        print(
-            "The published run's remain, and hold applicants' records. Deleting work/ is safe."
-        )
+        print("The published run's remain, and hold applicants' records. Deleting work/ is safe.")
     if (output / "set-aside").exists():
         print(f"{output / 'set-aside'} holds files of your own, and is left as it is.")

@@ -41,7 +41,9 @@ class Console(logging.Handler):
                 _cancel_timers()
         elif event == LogEvent.JOB_ERROR:
             logs = "".join(f"\nLog: {log}" for log in facts["log"])
-            self.errors.append(f"The rule {facts['rule_name']} failed. {facts['rule_msg'] or ''}{logs}")
+            self.errors.append(
+                f"The rule {facts['rule_name']} failed. {facts['rule_msg'] or ''}{logs}"
+            )
         elif record.levelno >= logging.ERROR and not any(words in text for words in _STOCK):
             self.errors.append(text)
         elif text.startswith("Nothing to be done"):

@@ -18,7 +18,7 @@ def _keep_umask():
 @pytest.fixture(scope="session")
 def first_run(tmp_path_factory):
     """The one whole run that these tests share, made in a folder with an awkward name."""
-    config = tiny.write_audit(tmp_path_factory.mktemp("first") / "Zoë's \"audit\": {2026} #1 $HOME")
+    config = tiny.write_audit(tmp_path_factory.mktemp("first") / 'Zoë\'s "audit": {2026} #1 $HOME')
     ended = tiny.run(config)
     assert ended.status == 0, ended.text
     return config, ended

@@ -22,7 +22,7 @@ stages:
   offer: {column: Result, passed: [Advance], failed: [Reject]}
 qualification: {stage: screen, reviews: reviews}
 screener: {stage: screen, features: [Zip], proxies: {postal: [Zip]}, text: Resume}
-ll144: {sex: gender, race: race, stage: screen}
+ll144: {sex: gender, race: race, stage: screen, publish: true}
 simulation: {}
 cohorts: {event: {file: export.csv}}
 interviews: actions.yaml
@@ -49,7 +49,9 @@ def jobs(plan):
     assert ended.status == 0, ended.text
     assert not plan.output.exists()
     blocks = re.findall(r"^(?:local)?rule (\w+):\n((?:.+\n)+)", ended.text, re.MULTILINE)
-    return {rule: dict(re.findall(r"^\s*([\w ]+): (.*)", text, re.MULTILINE)) for rule, text in blocks}
+    return {
+        rule: dict(re.findall(r"^\s*([\w ]+): (.*)", text, re.MULTILINE)) for rule, text in blocks
+    }
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +96,9 @@ def test_rescoring_is_blind_to_groups_and_labels(plan, reads):
     assert "features" in artifacts
     assert not artifacts & (GROUPS | LABELS)
     # Only ingest, which splits the export, may open it.
-    assert not [path for rule in rules - {"ingest"} for path in named_files(plan.steps[rule].settings)]
+    assert not [
+        path for rule in rules - {"ingest"} for path in named_files(plan.steps[rule].settings)
+    ]
 
 
 def test_only_disclose_crosses_into_public(plan):
@@ -104,6 +108,9 @@ def test_only_disclose_crosses_into_public(plan):
     public = {n: s for n, s in plan.steps.items() if Zone.PUBLIC in {a.zone for a in s.step.makes}}
     crossing = {name for name, step in public.items() if zones(step.inputs) != {Zone.PUBLIC}}
     assert crossing == {"disclose"}
-    assert (set(public["render_brief"].inputs), public["render_brief"].settings) == ({"release"}, {})
+    assert (set(public["render_brief"].inputs), public["render_brief"].settings) == (
+        {"release"},
+        {},
+    )
     for name in ("disclose", "compose_analyses", "render_appendix", "write_workbook"):
         assert Zone.RECORDS not in zones(plan.steps[name].inputs), name

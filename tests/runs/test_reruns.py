@@ -10,9 +10,22 @@ from audit.runs.plan import Plan
 from tests.runs import tiny
 
 WATCHED = {
-    "ingest", "map_taxonomy", "adjudicate", "join_labels", "count_cells", "estimate_rates",
-    "pool_cells", "prepare_screener", "rescore", "compare_ablation", "findings",
-    "evaluate_actions", "compose_analyses", "disclose", "render_brief", "render_appendix",
+    "ingest",
+    "map_taxonomy",
+    "adjudicate",
+    "join_labels",
+    "count_cells",
+    "estimate_rates",
+    "pool_cells",
+    "prepare_screener",
+    "rescore",
+    "compare_ablation",
+    "findings",
+    "evaluate_actions",
+    "compose_analyses",
+    "disclose",
+    "render_brief",
+    "render_appendix",
 }
 DOCUMENTS = {"disclose", "render_brief", "render_appendix"}
 FROM_POOLING = {"pool_cells", "findings", "evaluate_actions", "compose_analyses", *DOCUMENTS}
@@ -28,7 +41,10 @@ EDITS = {
     "an action": ("actions.yaml", "2027-03-31", "2027-04-30", {"evaluate_actions", *DOCUMENTS}),
     "the title": ("audit.yaml", "Tiny audit", "Small audit", {"compose_analyses", *DOCUMENTS}),
     "the reference": (
-        "audit.yaml", "id: Id", "id: Id\nreference: {race: White}", {"map_taxonomy", *FROM_LABELS}
+        "audit.yaml",
+        "id: Id",
+        "id: Id\nreference: {race: White}",
+        {"map_taxonomy", *FROM_LABELS},
     ),
     "a prior": ("audit.yaml", "pooling: off", "pooling: {cell_spread: 0.2}", FROM_POOLING),
     "a proxy": ("audit.yaml", "{postal: [Zip]}", "{postal: [Zip], time: [Years]}", SCREENER),

@@ -58,11 +58,11 @@ def test_file_times_and_snakemakes_own_state_play_no_part(config):
     before = tiny.reports(config)
     shutil.rmtree(config.parent / "out/work/.snakemake")
     tomorrow = time.time() + 86400
-    for path in (config.with_name("export.csv"), *Plan(config).steps["ingest"].folder.iterdir()):
+    for path in (config.with_name("export.csv"), *Plan(config).steps["disclose"].folder.iterdir()):
         os.utime(path, (tomorrow, tomorrow))
-    shutil.rmtree(Plan(config).steps["map_taxonomy"].folder)
+    shutil.rmtree(Plan(config).steps["render_brief"].folder)
     ended = tiny.snakemake("--cores", "8", "--configfile", "audit.yaml", cwd=config.parent)
-    assert (ended.status, ended.rules) == (0, ["map_taxonomy", "publish"])
+    assert (ended.status, ended.rules) == (0, ["render_brief", "publish"])
     assert tiny.reports(config) == before
     assert stat.S_IMODE((config.parent / ".snakemake").stat().st_mode) == 0o700
 
@@ -127,8 +127,12 @@ def arguments_for(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("options", "cores", "jobs"),
-    [([], parse_cores("all"), None),
-     (["--cores", "7"], 7, None), (["ingest", "-c7"], 7, None), (["-j", "7"], None, 7)],
+    [
+        ([], parse_cores("all"), None),
+        (["--cores", "7"], 7, None),
+        (["ingest", "-c7"], 7, None),
+        (["-j", "7"], None, 7),
+    ],
 )
 def test_run_uses_all_cores_unless_told_otherwise(arguments_for, options, cores, jobs):
     parsed = arguments_for(*options)

@@ -58,7 +58,9 @@ def write_export(folder, black_women_passed=12):
 
 def write_audit(folder):
     (folder / "reviews").mkdir(parents=True)
-    verdicts = [f"{id},A,{'No' if n % 5 == 4 else 'Yes'}" for n, id in enumerate(write_export(folder))]
+    verdicts = [
+        f"{id},A,{'No' if n % 5 == 4 else 'Yes'}" for n, id in enumerate(write_export(folder))
+    ]
     (folder / "reviews" / "a.csv").write_text("\n".join(["id,reviewer,verdict", *verdicts]) + "\n")
     (folder / "actions.yaml").write_text(ACTIONS)
     (folder / "audit.yaml").write_text(SETTINGS)
