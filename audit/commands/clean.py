@@ -4,8 +4,10 @@ import re
 import shutil
 from pathlib import Path
 
+from audit.catalog.steps import STEPS
 from audit.config.loading import load_config
 from audit.history.manifest import read_manifest
+from audit.runs.orders import forget_jobs
 from audit.runs.workspace import claim
 from audit.store.layout import MANIFEST
 
@@ -23,12 +25,13 @@ def run(config: Path) -> None:
     with claim(output):
         rules = read_manifest(output / MANIFEST).rules if (output / MANIFEST).exists() else {}
         in_use = {work / name / rule.result for name, rule in rules.items()}
-        results = {p for p in work.glob("*/*") if _RESULT.fullmatch(p.name) and p.is_dir()}
+        folders = {path for name in STEPS for path in work.glob(f"{name}/*/")}
+        results = {path for path in folders if _RESULT.fullmatch(path.name)}
         old = results - in_use
         size = sum(file.stat().st_size for folder in old for file in folder.rglob("*"))
-        for folder in (*old, work / "jobs", work / ".snakemake"):
-            if folder.exists():
-                shutil.rmtree(folder)
+        forget_jobs(work)
+        for folder in old:
+            shutil.rmtree(folder)
     print(f"Old results deleted from {work}: {len(old):,} ({size / 1e6:,.1f} MB).")
     if results & in_use:
         print("The published run's remain, and hold applicants' records. Deleting work/ is safe.")

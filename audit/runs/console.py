@@ -59,7 +59,7 @@ class Console(logging.Handler):
             line = f"[{self._begun:2}/{self._total}] {rule}: {self.describe(rule)}"
             return logging.makeLogRecord({"msg": line})
         if not self.started:
-            return event != LogEvent.WORKFLOW_STARTED
+            return bool(event != LogEvent.WORKFLOW_STARTED)
         # Errors wait for the ending, which shows them unless a job explains itself.
         return record.levelno == logging.WARNING
 

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Final
 
 from audit.actions.status import ActionStatus
+from audit.catalog.steps import STEPS
+from audit.errors import suggest
 from audit.findings.model import Findings
 from audit.labels.summary import LabelSummary, ReviewSummary
 from audit.render.sentences import headlines
@@ -44,6 +46,11 @@ def not_published(plan: Plan, targets: Iterable[str]) -> str:
     return "\n".join([*lines, "The reports were not refreshed. Run with no rule's name for that."])
 
 
+def no_such_rule(name: str) -> str:
+    advice = suggest(name, [*STEPS, "publish"]) or " --list-rules lists them."
+    return f'There is no rule "{name}".{advice}'
+
+
 def failed(plan: Plan, snakemake_errors: Sequence[str]) -> str:
     """Explain a failure. What the auditor can mend comes last."""
     crashes, problems = [], []
@@ -51,7 +58,7 @@ def failed(plan: Plan, snakemake_errors: Sequence[str]) -> str:
         order = order_file(plan, name)
         if (problem := order.with_suffix(PROBLEM)).exists() and problem.stat().st_size:
             problems.append(problem.read_text(encoding="utf-8"))
-        elif order.with_suffix(LOG).exists() and not _is_done(plan, name):
+        elif order.with_suffix(LOG).exists() and not is_done(plan, name):
             crashes.append(_crash(plan, name))
     if not problems and is_full(plan.work):
         return no_space(plan.output)
@@ -81,14 +88,16 @@ def _crash(plan: Plan, name: str) -> str:
         "met an error that hiring-audit does not expect. Please report it, after checking the "
         "lines above for applicants' data"
         if "Traceback (most recent call last)" in log
-        else "was killed, perhaps for want of memory. Run the audit again, with fewer --cores"
+        else "was killed, perhaps for want of memory or, on a cluster, of time. Run it again"
     )
     place = _shown(order_file(plan, name).with_suffix(LOG))
     return "\n".join([*log.splitlines()[-_LOG_LINES:], f"The rule {name} {cause}. Log: {place}"])
 
 
-def _is_done(plan: Plan, name: str) -> bool:
-    return name in plan.steps and (plan.steps[name].folder / RECEIPT).exists()
+def is_done(plan: Plan, name: str) -> bool:
+    if name == "publish":
+        return not order_file(plan, name).exists()
+    return (plan.steps[name].folder / RECEIPT).exists()
 
 
 def _changed_inputs(plan: Plan) -> list[Path]:

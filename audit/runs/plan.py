@@ -59,8 +59,7 @@ class Plan:
         inputs = {
             name: path
             for name, path in self.paths.items()
-            if name in step.reads
-            or (step.reads_aggregates and ARTIFACTS[name].zone is not Zone.RECORDS)
+            if name in step.reads or (step.reads_aggregates and _is_aggregate(ARTIFACTS[name]))
         }
         code = code_digest(step.name)
         identity = {
@@ -92,3 +91,9 @@ class Plan:
         if isinstance(value, Path):
             return f"{value.name} {self.file_digests[value]}"
         return str(value)
+
+
+def _is_aggregate(artifact: Artifact) -> bool:
+    """Documents are left out, so that one is never kept waiting for another."""
+    is_document = artifact.file.endswith((".html", ".pdf", ".xlsx"))
+    return artifact.zone is not Zone.RECORDS and not is_document

@@ -125,6 +125,8 @@ def main() -> None:
         order = json.loads(order_file.read_bytes())
         sources = {name: Path(path) for name, path in order["sources"].items()}
         publish(Path(order["output"]), sources, order["manifest"])
+    # This job has no output, so an order that is gone is what shows that it finished.
+    order_file.unlink()
 
 
 if __name__ == "__main__":

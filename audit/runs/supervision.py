@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -10,11 +9,10 @@ from typing import Any
 from audit.runs import endings
 from audit.runs.console import Console
 from audit.runs.manifests import describe
-from audit.runs.orders import order_file, write_order, write_orders
+from audit.runs.orders import forget_jobs, keep_config, order_file, write_order, write_orders
 from audit.runs.plan import Plan
-from audit.runs.problems import LOG, needing_space
+from audit.runs.problems import needing_space
 from audit.runs.workspace import claim
-from audit.store.files import write_receipt
 from audit.store.layout import CONFIG
 
 
@@ -37,7 +35,7 @@ class Supervisor:
     def _hand_out_orders(self) -> None:
         plan = self._plan
         publish = order_file(plan, "publish")
-        shutil.rmtree(publish.parent, ignore_errors=True)
+        forget_jobs(plan.work)
         write_orders(plan)
         sources = {artifact.destination.as_posix(): path for artifact, path in plan.delivered()}
         sources[CONFIG] = keep_config(plan)
@@ -53,23 +51,20 @@ class Supervisor:
         console = self._console
         if console.stopped:
             return endings.STOPPED
-        if console.errors or not console.finished:
+        if self._alone and (unknown := self._unknown_rule()):
+            return endings.no_such_rule(unknown)
+        if not console.finished:
             return endings.failed(self._plan, console.errors if self._brief else [])
-        if order_file(self._plan, "publish").with_suffix(LOG).exists():
+        if endings.is_done(self._plan, "publish"):
             return endings.published(self._plan)
         if self._alone:
             asked = self._workflow.dag_settings
             return endings.not_published(self._plan, {*asked.targets, *asked.until})
         return ""
 
-
-def keep_config(plan: Plan) -> Path:
-    """Store the config as it was read, since the auditor may edit it before the run ends."""
-    folder = order_file(plan, "config").with_suffix("")
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "config.yaml").write_bytes(plan.config_text)
-    write_receipt(folder)
-    return folder / "config.yaml"
+    def _unknown_rule(self) -> str | None:
+        words = (target for target in self._workflow.dag_settings.targets if "/" not in target)
+        return min((word for word in words if not self._workflow.is_rule(word)), default=None)
 
 
 def _keep_private() -> None:

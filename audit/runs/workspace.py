@@ -31,7 +31,7 @@ def make_work_folder(output: Path) -> Path:
 
 def claim(output: Path) -> FileLock:
     """Take the output folder's lock, which the system frees however this process ends."""
-    lock = FileLock(make_work_folder(output) / "lock", mode=0o600, thread_local=False)
+    lock = FileLock(make_work_folder(output) / ".lock", mode=0o600, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout as error:
@@ -56,11 +56,11 @@ def refuse_occupied(plan: Plan) -> None:
                 f"The output folder is inside {path}, which the audit reads. "
                 "Name another folder with output: in the config."
             )
-    for folder in (plan.output / name for name in FOLDERS):
-        if folder.is_symlink() or folder.is_file():
-            raise AuditError(f"{folder} is not a plain folder, and each run replaces it. {remedy}")
+    for path in (plan.output / folder for folder in FOLDERS):
+        if path.is_symlink() or path.is_file():
+            raise AuditError(f"{path} is not a plain folder, and each run replaces it. {remedy}")
     if not (plan.output / MANIFEST).exists():
-        ours = [artifact.destination for artifact in ARTIFACTS.values() if artifact.delivered]
+        ours = [str(made.destination) for made in ARTIFACTS.values() if made.delivered]
         for name in published_digests(plan.output):
             if not any(Path(name).is_relative_to(destination) for destination in (*ours, CONFIG)):
                 raise AuditError(

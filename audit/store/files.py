@@ -42,6 +42,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 def write_receipt(folder: Path) -> None:
     digests = folder_digests(folder)
+    digests.pop(RECEIPT, None)
     with atomic(folder / RECEIPT) as partial:
         partial.write_text(json.dumps(digests, indent=1))
 

@@ -4,7 +4,9 @@ import shutil
 import pytest
 
 from audit.commands import archive as archive_command
+from audit.runs.plan import Plan
 from tests.runs import tiny
+from tests.support import run_steps
 
 
 @pytest.fixture(autouse=True)
@@ -17,8 +19,12 @@ def _keep_umask():
 
 @pytest.fixture(scope="session")
 def first_run(tmp_path_factory):
-    """The one whole run that these tests share, made in a folder with an awkward name."""
+    """The finished audit that these tests share, in a folder with an awkward name."""
     config = tiny.write_audit(tmp_path_factory.mktemp("first") / 'Zoë\'s "audit": {2026} #1 $HOME')
+    # The analyses run in this process, which takes a third of the time, with a step's umask.
+    plan, mask = Plan(config), os.umask(0o077)
+    run_steps(config, *(name for name in plan.steps if name not in tiny.LAST_RULES))
+    os.umask(mask)
     ended = tiny.run(config)
     assert ended.status == 0, ended.text
     return config, ended

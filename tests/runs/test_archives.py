@@ -194,11 +194,10 @@ def test_clean_deletes_old_results_and_nothing_else(config):
     tiny.write_export(config.parent, black_women_passed=13)
     run_steps(config, "ingest")
     unpublished = Plan(config).steps["ingest"].folder
-    (own := published.work / "ingest" / "my notes").mkdir()
+    (own := published.work / "jobs" / "vacancies.json").touch()
     config.with_name("export.csv").unlink()
     clean.run(config)
     assert not unpublished.exists()
-    assert not (published.work / "jobs").exists()
     assert all(step.folder.exists() for step in published.steps.values())
-    assert own.exists()
+    assert list(own.parent.iterdir()) == [own]
     assert tiny.reports(config) == reports

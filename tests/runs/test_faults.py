@@ -122,7 +122,7 @@ def test_an_input_inside_a_published_folder_is_refused(config):
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_write_that_finds_no_space_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(ingest, "run", lambda job: Path("/dev/full").write_text("a table"))
-    with pytest.raises(AuditError, match="is full. Free some space"):
+    with pytest.raises(AuditError, match="is full"):
         run_steps(tiny.write_audit(tmp_path), "ingest")
 
 

@@ -20,7 +20,7 @@ from tests.runs import tiny
 
 def test_a_run_shows_progress_then_findings_and_paths(first_run):
     config, ended = first_run
-    assert set(ended.rules) == {*Plan(config).steps, "publish"}
+    assert set(ended.rules) == {*tiny.LAST_RULES, "publish"}
     assert len(ended.text.splitlines()) < len(ended.rules) + 15
     assert "Black · Woman: at the screen stage, 20.0% (12 of 60) were selected" in ended.text
     for report in ("public/brief.html", "restricted/appendix.html"):
@@ -75,10 +75,17 @@ def test_a_single_rule_says_where_its_result_is(config):
     assert ended.last_line.startswith("The reports were not refreshed")
 
 
-def test_a_rule_that_is_off_says_what_it_needs(config):
-    ended = tiny.run(config, "rescore")
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ("rescore", "audit.yaml: the rule rescore needs a screener section."),
+        ("count", 'There is no rule "count". Did you mean "count_cells"?'),
+    ],
+)
+def test_a_rule_that_cannot_run_says_why(config, rule, message):
+    ended = tiny.run(config, rule)
     assert ended.status != 0
-    assert ended.last_line == "audit.yaml: the rule rescore needs a screener section."
+    assert ended.last_line == message
 
 
 def test_bad_data_ends_with_its_own_message_and_the_old_reports(config):

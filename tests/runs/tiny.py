@@ -12,13 +12,14 @@ from pathlib import Path
 from audit.catalog.steps import STEPS
 from audit.runs.location import SNAKEFILE
 from audit.runs.manifests import describe
+from audit.runs.orders import keep_config
 from audit.runs.plan import Plan
 from audit.runs.publishing import publish
-from audit.runs.supervision import keep_config
 from audit.store.files import folder_digests
 from audit.store.layout import CONFIG
 from tests.support import run_steps
 
+LAST_RULES = ("render_brief", "render_appendix")
 SETTINGS = """\
 name: Tiny audit
 simulated: true
@@ -48,10 +49,9 @@ def write_export(folder, black_women_passed=12):
     for race in ("Black", "White"):
         for gender in ("Woman", "Man"):
             passed = black_women_passed if (race, gender) == ("Black", "Woman") else 48
-            rows += [
-                f"{race[0]}{gender[0]}{n:02},{race},{gender},{'Advance' if n < passed else 'Reject'}"
-                for n in range(60)
-            ]
+            for n in range(60):
+                result = "Advance" if n < passed else "Reject"
+                rows.append(f"{race[0]}{gender[0]}{n:02},{race},{gender},{result}")
     (folder / "export.csv").write_text("\n".join(rows) + "\n")
     return [row.partition(",")[0] for row in rows[1:]]
 
