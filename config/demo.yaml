@@ -4,15 +4,27 @@ simulated: true
 output: ../reports/demo
 date: 2026-09-30
 employer: A simulated employer
+auditor: A simulated audit team
 
 applicants: demo/applicants.csv
 id: Application ID
 strata: Requisition ID
 
 groups:
-  race: Race/Ethnicity
-  gender: Gender
-  career_gap: {column: Longest Gap (months), over: 14}
+  race:
+    column: Race/Ethnicity
+    rationale: The EEO-1 categories, which the employer must already report.
+    protocol: A voluntary question at the end of the application, kept from recruiters.
+  gender:
+    column: Gender
+    rationale: Kept as each person described it, so that no one is folded into a larger group.
+    protocol: The same voluntary form, with a box for one’s own words.
+  career_gap:
+    column: Longest Gap (months)
+    over: 14
+    rationale: A break of over 14 months is longer than most parental leave or job searches.
+    protocol: Worked out from the dates in each application.
+    consulted: [A simulated panel of people returning to work]
 reference: {race: White, gender: Man, career_gap: No gap}
 
 stages:
@@ -46,4 +58,9 @@ ll144:
 simulation:
   affected: {race: [Black or African American, Hispanic or Latino], gender: Woman, career_gap: Gap}
 
+interviews: demo/themes.csv
 actions: demo/actions.yaml
+change_log:
+  - date: 2026-08-20
+    change: Career gap was added as a third group.
+    reason: The simulated panel asked for it before any result was seen.

@@ -22,16 +22,15 @@ NO_FINDING_IS_NOT_NO_DISPARITY = (
 
 
 def who(cell: dict[str, str] | None) -> str:
-    return cell_name(cell.values()) if cell else "everyone else with known groups"
+    return cell_name(cell.values()) if cell else "everyone else whose groups are known"
 
 
 def overview(results: Findings) -> str:
-    found = plural(len(results.findings), "finding") if results.findings else "No finding"
-    sentence = f"{found} among {plural(results.comparisons, 'rate')} examined."
+    found = plural(len(results.findings), "finding") if results.findings else "no finding"
+    sentence = f"The audit examined {plural(results.comparisons, 'rate')} and has {found}."
     if unsettled := len(results.inconclusive):
-        verb = "is" if unsettled == 1 else "are"
-        others = plural(unsettled, "other rate" if results.findings else "rate")
-        sentence += f" {others} {verb} below four-fifths but inconclusive."
+        rates = plural(unsettled, "other rate" if results.findings else "rate")
+        sentence += f" It is inconclusive on {rates} below four-fifths."
     return sentence
 
 
@@ -40,7 +39,11 @@ def statement(disparity: Disparity) -> str:
     observed, compared = _counted(disparity.observed), _counted(disparity.compared)
     did = "were selected" if disparity.metric == "selection" else "of the qualified were rejected"
     place = "over" if disparity.stage == "overall" else "at"
-    within = " The gap is within jobs, and these totals hide it." if disparity.within_strata else ""
+    within = (
+        " The disparity is within strata, and these totals hide it."
+        if disparity.within_strata
+        else ""
+    )
     return (
         f"{place} {stage_words(disparity.stage)}, {observed} {did}, against {compared} for "
         f"{who(disparity.compared_cell)}.{within}"
@@ -49,11 +52,11 @@ def statement(disparity: Disparity) -> str:
 
 def evidence(disparity: Disparity) -> str:
     observed, compared = disparity.observed, disparity.compared
-    size = f"The gap is {points(observed.rate - compared.rate, signed=False)}"
+    size = f"The difference is {points(observed.rate - compared.rate, signed=False)}"
     if compared.rate:
         size += f", a ratio of {ratio(observed.rate / compared.rate)}"
     return (
-        f"{size}. The rate's 95% interval is {interval(observed.low, observed.high)}; allowing for "
+        f"{size}. The rate’s 95% interval is {interval(observed.low, observed.high)}; allowing for "
         f"every rate examined, {p_value(disparity.p_adjusted, named=True)}."
     )
 

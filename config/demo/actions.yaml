@@ -1,7 +1,7 @@
 # The demo's actions. The employer, the roles and the feedback are all simulated.
 actions:
   - action: Take postal code and school tier out of the screen.
-    findings: [F-3569e8a6, F-761838ee, F-e70dfd50]
+    findings: [F-3569e8a6, F-761838ee]
     owner: Head of talent acquisition
     due: 2026-12-15
     test: {gap_under: 5}

@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from audit.cells import SPARSE_BELOW
-from audit.render.blocks import Block, Facts, Heading, NotMeasured, Paragraph, Section, Table
+from audit.render.blocks import Block, Heading, NotMeasured, Paragraph, Section, Table
 from audit.render.formats import (
     cell_label,
     count,
@@ -19,24 +18,17 @@ from audit.render.rate_rows import RateRow, counts, is_below, measure_title, mos
 from audit.store.results import Results
 
 _MOST_ROWS: Final = 150
-_KEY: Final = [
-    ("Observed", "The cell's own rate, with its 95% exact interval."),
-    ("Pooled", "A model's estimate, which borrows from similar cells. It is not an observation."),
-    ("Impact ratio", "The selection rate over the highest in the view, which each table names."),
-    ("Against", "The gap in points, and the ratio, to the declared reference and to everyone."),
-    ("Finding", "The evidence holds after allowing for every rate examined."),
-    (
-        "Below 4/5",
-        "The impact ratio is under four-fifths. That is a screening convention, and without a "
-        "finding it is inconclusive.",
-    ),
-    ("Sparse", f"Under {SPARSE_BELOW} people are behind the rate."),
-    ("Conflict", "The model and the cell's own counts disagree, so trust the model less."),
-]
+_INTRODUCTION: Final = (
+    "Observed rates are each cell’s own, with a 95% exact interval. Pooled rates are a model’s "
+    "estimates, not observations. “Against” gives the difference in points, and the ratio, to the "
+    "declared reference or to everyone; rates.csv has these for selection rates too. “Below 4/5” "
+    "without a finding is inconclusive, and “conflict” means that the model and the cell’s own "
+    "counts disagree."
+)
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    blocks: list[Block] = [Facts(_KEY)]
+    blocks: list[Block] = [Paragraph(_INTRODUCTION)]
     for (stage, metric), rates in results.table("rates").groupby(["stage", "metric"], sort=False):
         views = {view: rows.to_dict("records") for view, rows in rates.groupby("view", sort=False)}
         title = measure_title(stage, metric)
@@ -61,7 +53,7 @@ def _everyone(row: RateRow) -> Paragraph:
             "still pending."
         )
     if row["weighted"]:
-        text += " The rate is the product of the stages' rates, so it is not the counts' quotient."
+        text += " The rate is the product of the stages’ rates, so it is not the counts’ quotient."
     return Paragraph(text)
 
 
@@ -71,7 +63,7 @@ def _table(caption: str, rows: list[RateRow]) -> Table:
         present, _MOST_ROWS, lambda row: (row["finding"], is_below(row), row["denominator"])
     )
     selection = rows[0]["metric"] == "selection"
-    reference = next((row for row in rows if row["is_reference"]), None)
+    reference = next((row for row in rows if row["is_reference"] and not selection), None)
     columns = {
         view_title(rows[0]["view"]): [cell_label(row) for row in shown],
         "Selected" if selection else "Qualified, rejected": [counts(row) for row in shown],
@@ -82,7 +74,8 @@ def _table(caption: str, rows: list[RateRow]) -> Table:
         columns["Impact ratio"] = [ratio(row["impact_ratio"]) for row in shown]
     if reference:
         columns["Against reference"] = [_against(row, "reference") for row in shown]
-    columns["Against everyone"] = [_against(row, "overall") for row in shown]
+    if not selection:
+        columns["Against everyone"] = [_against(row, "overall") for row in shown]
     columns["Notes"] = [_remarks(row) for row in shown]
     notes = [
         *(f"Impact ratios are against {cell_label(row)}." for row in rows if row["is_highest"]),
@@ -113,7 +106,7 @@ def _remarks(row: RateRow) -> str:
     remarks = {
         "finding": row["finding"],
         "below 4/5": is_below(row),
-        "sparse": row["sparse"],
+        "sparse": row["sparse"] and is_defined(row["rate"]),
         "conflict": is_defined(row["conflict"]) and row["conflict"],
         "weighted": row["weighted"] and row["metric"] == "false_negative",
         row["status"].partition(":")[0]: not is_defined(row["rate"]),

@@ -3,10 +3,11 @@
 from typing import Final
 
 from audit.findings.model import Disparity, Findings, Observed
-from audit.render.blocks import Block, Bullets, NotMeasured, Paragraph, Section, Table
+from audit.render.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.render.formats import (
     estimate,
     k_of_n,
+    listing,
     metric_words,
     p_value,
     percent,
@@ -15,12 +16,11 @@ from audit.render.formats import (
     ratio,
     stage_title,
 )
-from audit.render.sentences import masking, overview, who
+from audit.render.sentences import overview, who
 from audit.store.results import Results
 
 _MOST_FINDINGS: Final = 200
-_MOST_INCONCLUSIVE: Final = 15
-_MOST_MASKED: Final = 5
+_MOST_INCONCLUSIVE: Final = 8
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
@@ -34,8 +34,12 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     ]
     if found.findings:
         blocks.append(_table("Findings, strongest evidence first", found.findings, _MOST_FINDINGS))
-    if masked := list(dict.fromkeys(masking(f) for f in found.findings if f.masked)):
-        blocks.append(Bullets(masked[:_MOST_MASKED]))
+    if masked := [finding.id for finding in found.findings[:_MOST_FINDINGS] if finding.masked]:
+        text = (
+            f"Checks of one group at a time would have missed {listing(masked)}: each group that "
+            "makes up the cell passes four-fifths on its own at that stage."
+        )
+        blocks.append(Paragraph(text, lead="Masking."))
     if found.between_strata:
         caption = f"Gaps in the totals that are gone within each {results.config.strata}"
         blocks.append(_table(caption, found.between_strata, _MOST_FINDINGS))
@@ -52,22 +56,32 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 def _table(caption: str, disparities: list[Disparity], most: int) -> Table:
     shown = disparities[:most]
-    note = "Gaps are in points." + " * marks a sparse cell." * any(d.sparse for d in shown)
+    note = (
+        "Differences are in points. “Everyone else” leaves out people with an unknown group."
+        + " * marks a sparse cell." * any(d.sparse for d in shown)
+    )
     if any(disparity.within_strata for disparity in shown):
         note += " † The evidence is from within strata; the totals shown here hide it."
     if rest := len(disparities) - len(shown):
         note += f" findings.json and rates.csv have {plural(rest, 'more row')}."
     return Table(
         caption,
-        ["Cell and measure", "Id", "Observed (95%)", "Compared with", "Gap (ratio)", "Adjusted p"],
+        [
+            "Cell and measure",
+            "Id",
+            "Observed (95%)",
+            "Compared with",
+            "Difference (ratio)",
+            "Adjusted p",
+        ],
         [
             [
                 f"{who(disparity.cell)}{'*' * disparity.sparse}{'†' * disparity.within_strata}. "
                 f"{stage_title(disparity.stage)}, {metric_words(disparity.metric)}",
                 disparity.id,
                 f"{_rate(disparity.observed)}, {_counts(disparity.observed)}",
-                f"{who(disparity.compared_cell)}: {percent(disparity.compared.rate)}, "
-                + _counts(disparity.compared),
+                f"{who(disparity.compared_cell) if disparity.compared_cell else 'Everyone else'}: "
+                f"{percent(disparity.compared.rate)}, {_counts(disparity.compared)}",
                 _gap(disparity),
                 p_value(disparity.p_adjusted),
             ]
