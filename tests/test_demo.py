@@ -44,7 +44,7 @@ def test_the_proxies_explain_part_of_it(demo):
 
 def test_the_funnel_compounds(demo):
     rows = demo.table("rates").query(
-        "view == 'race' and race == @HISPANIC and metric == 'selection'"
+        f"view == 'race' and race == '{HISPANIC}' and metric == 'selection'"
     )
     below = rows.set_index("stage")["below_four_fifths"].to_dict()
     assert below == {"screen": False, "interview": False, "offer": False, "overall": True}
