@@ -16,6 +16,9 @@ AXES: Final[dict[Metric, str]] = {
 }
 RANGE_NOTE: Final = "Each bar is a range, and the rate lies somewhere in it."
 
+_WHAT_IF: Final = "The same people in our what-if test"
+_KINDS: Final = ("What happened", "A model’s what-if")
+
 type Bar = tuple[str, Percent | None]
 
 
@@ -39,7 +42,7 @@ def finding_chart(release: Release, finding: Finding) -> list[blocks.Block]:
     cells = [{group: label} for group, label in finding.cell.items() if len(finding.cell) > 1]
     bars: list[Bar] = [(capital(who(finding.cell, release.about)), own)]
     if finding.retest:
-        bars.append(("The same people in our what-if test", finding.retest.after))
+        bars.append((_WHAT_IF, finding.retest.after))
     bars += [
         (f"All {who(cell, release.about)}", band)
         for cell in (*cells, {})
@@ -67,12 +70,14 @@ def overview_chart(release: Release) -> list[blocks.Block]:
 
 def _chart(bars: Sequence[Bar], metric: Metric, stage: str, stressed: int = -1) -> blocks.Figure:
     texts = [percent_words(band) if band else WITHHELD for _, band in bars]
+    series = _KINDS if any(label == _WHAT_IF for label, _ in bars) else ()
     rows = [
-        Row(label, [band_mark(band)], text, stressed=place == stressed)
+        # A model's result is a second series, so that it cannot be taken for an observation.
+        Row(label, [Mark()] * (label == _WHAT_IF) + [band_mark(band)], text, place == stressed)
         for place, ((label, band), text) in enumerate(zip(bars, texts, strict=True))
     ]
     return blocks.Figure(
         caption=f"{AXES[metric]} {where(stage)}. {RANGE_NOTE}",
-        svg=interval_chart(rows, axis=AXES[metric], limits=(0, 1)),
+        svg=interval_chart(rows, axis=AXES[metric], series=series, limits=(0, 1)),
         alt=" ".join([f"{AXES[metric]}.", *(f"{row.label}: {row.note}." for row in rows)]),
     )
