@@ -80,10 +80,10 @@ class _Layout:
 
 def fit_table(table: dict[str, Any], available: float) -> dict[str, Any]:
     """Choose the shortest legible layout, and give its widths in points."""
-    plain = table | {"bands": {}}
+    plain: dict[str, Any] = table | {"bands": {}}
     forms = [plain, *_banded(plain)]
-    layouts = product([*forms, *map(_stacked, forms)], _SIZES)
-    best = min((_Layout(*layout, available) for layout in layouts), key=lambda layout: layout.cost)
+    choices = product([*forms, *map(_stacked, forms)], _SIZES)
+    best = min((_Layout(form, size, available) for form, size in choices), key=lambda one: one.cost)
     return best.table | {
         "size": best.size,
         "indents": best.indents,

@@ -32,8 +32,10 @@ def lift_text(svg: str) -> dict[str, Any]:
     Typst shapes every script in its own text, but inside an SVG it cannot join Arabic or Hindi.
     """
     svg = versions(svg)[0]
+    drawing = _TEXT.sub("", svg)
     return {
-        "svg": _TEXT.sub("", svg),
+        "svg": drawing,
+        "height": float(ElementTree.fromstring(drawing).attrib["height"].removesuffix("pt")),
         "labels": [_label(ElementTree.fromstring(text)) for text in _TEXT.findall(svg)],
     }
 

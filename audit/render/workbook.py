@@ -57,16 +57,16 @@ def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:
         _write_text(sheet, 0, index, name, heading)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(table), len(table.columns) - 1)
-    for row, values in enumerate(table.itertuples(index=False, name=None), 1):
+    for row, values in enumerate(table.astype(object).where(table.notna(), None).to_numpy(), 1):
         for index, value in enumerate(values):
-            if not pd.isna(value):
+            if value is not None:
                 _write(sheet, row, index, value)
 
 
 def _write(sheet: Any, row: int, column: int, value: Any) -> None:
-    if pd.api.types.is_bool(value):
-        sheet.write_boolean(row, column, bool(value))
-    elif pd.api.types.is_number(value) and math.isfinite(value):
+    if isinstance(value, bool):
+        sheet.write_boolean(row, column, value)
+    elif isinstance(value, int | float) and math.isfinite(value):
         sheet.write_number(row, column, float(f"{value:.10g}"))
     else:
         _write_text(sheet, row, column, str(value))

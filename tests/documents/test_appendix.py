@@ -4,11 +4,12 @@ import openpyxl
 import pytest
 
 from audit.render.appendix.frame import assemble_appendix
+from audit.render.appendix.headline import headline
 from audit.render.appendix.parts import Parts
 from audit.render.blocks import NotMeasured
 from audit.runs.plan import Plan
 from tests.browsing import PHONE, chromium, opened, scrolls_sideways, violations
-from tests.documents.samples import text_of
+from tests.documents.samples import read, text_of
 from tests.support import run_steps
 
 CONFIG = """\
@@ -67,6 +68,25 @@ def test_it_prints_what_the_auditor_supplied(text):
     assert "A job analysis lists six skills." in text
     assert hashlib.sha256(b"study").hexdigest() in text.replace(" ", "")
     assert text.index("First edit") < text.index("Second edit")
+
+
+def test_the_summary_is_the_first_page(results):
+    first, second, *_ = (
+        page.extract_text() for page in read(results.inputs["appendix.pdf"].read_bytes()).pages
+    )
+    assert "Summary of findings" in first
+    assert "16.7% (20 of 120)" in first
+    assert second.startswith("Contents")
+
+
+def test_the_headline_sets_an_intersection_beside_each_of_its_groups(tmp_path):
+    cells = {"White,Man": 100, "White,Woman": 130, "Black,Man": 130, "Black,Woman": 50}
+    rows = [f"{cell},Advance,{n}\n{cell},Reject,{200 - n}\n" for cell, n in cells.items()]
+    config = write_audit(tmp_path, export="Race,Gender,Result,People\n" + "".join(rows))
+    assert headline(run_steps(config, "findings")).alt == (
+        "Selection rate. All “Black”: 45.0% (180 of 400); All “Woman”: 45.0% (180 of 400); "
+        "Black · Woman: 25.0% (50 of 200)"
+    )
 
 
 def test_the_limits_come_from_this_audit(text):

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audit.render.blocks import Bullets, Document, Section, Table
+from audit.render.blocks import Bullets, Document, Figure, Section, Table
 from audit.render.columns import BREAK, fit_table
 from audit.render.fonts import drawable, width
 from audit.render.outline import outline
 from audit.render.pdf import TEXT_WIDTH, to_pdf
-from tests.documents.samples import HOSTILE, MARKUP, SCRIPTS, document_of, read, text_of
+from tests.documents.samples import HOSTILE, MARKUP, SCRIPTS, chart, document_of, read, text_of
 
 
 def holding(*blocks):
@@ -109,6 +109,25 @@ def test_a_long_table_repeats_its_header_and_loses_no_row():
     assert len(read(pdf).pages) > 2
     assert all("Name People" in page.extract_text() for page in read(pdf).pages)
     assert text_of(pdf).count("cell") == 120
+
+
+def test_a_label_that_rows_share_is_repeated_on_each_page_that_they_reach():
+    names = [f"{'Long name ' * 9}{race} · site{site}" for race in "AB" for site in range(50)]
+    pdf = to_pdf(holding(Table("Caption", ["Cell", "People"], [[name, "1"] for name in names])))
+    pages = [page.extract_text() for page in read(pdf).pages]
+    assert all("Long name A" in page or "Long name B" in page for page in pages)
+    assert text_of(pdf).count("Long name A") < 4
+    assert text_of(pdf).count("site") == 100
+
+
+def test_a_chart_taller_than_a_page_stays_on_it():
+    svg = chart([f"{'Long name ' * 12} end{index}" for index in range(30)])
+    heights = []
+    read(to_pdf(holding(Figure("Caption", svg, "Thirty cells.")))).pages[-1].extract_text(
+        visitor_text=lambda text, matrix, *_: "end" in text and heights.append(matrix[5])
+    )
+    assert len(heights) == 30
+    assert min(heights) > 62
 
 
 def test_a_cell_taller_than_a_page_is_printed_whole():

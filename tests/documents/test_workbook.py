@@ -26,12 +26,14 @@ def test_numbers_and_booleans_keep_their_type_and_undefined_stays_empty(tmp_path
             "ratio": [0.25, float("nan"), float("inf")],
             "sparse": pd.array([False, None, True], dtype="boolean"),
             "race": pd.array([None, None, None], dtype="str"),
+            "plain": [1, 2, 3],
+            "flag": [True, False, True],
         }
     )
     assert list(written(tmp_path, rates=table)["rates"].values)[1:] == [
-        (0, 0.25, False, None),
-        (None, None, None, None),
-        (3, "inf", True, None),
+        (0, 0.25, False, None, 1, True),
+        (None, None, None, None, 2, False),
+        (3, "inf", True, None, 3, True),
     ]
 
 

@@ -30,7 +30,7 @@ from audit.store.results import Results
 OPENING = (summary, terms)
 CLOSING = (actions, disclosure, change_log, history, provenance)
 
-_LETTERS_BESIDE_A_CHART: Final = 1700
+_LETTERS_BESIDE_A_CHART: Final = 1550
 
 
 def assemble_appendix(results: Results, analyses: Parts) -> Document:
@@ -60,13 +60,13 @@ def assemble_appendix(results: Results, analyses: Parts) -> Document:
 
 def _illustrated(opening: Section, chart: Figure | None) -> Section:
     """Put the chart under the leading finding, if the summary still fits on one page with it."""
-    letters = sum(
-        len(block.text) for block in opening.blocks if isinstance(block, Paragraph | Callout)
-    )
-    letters += sum(
-        len(item) for block in opening.blocks if isinstance(block, Bullets) for item in block.items
-    )
-    if not chart or letters > _LETTERS_BESIDE_A_CHART:
+    words = [
+        block.lead + block.text
+        for block in opening.blocks
+        if isinstance(block, Paragraph | Callout)
+    ]
+    words += ["".join(block.items) for block in opening.blocks if isinstance(block, Bullets)]
+    if not chart or len("".join(words)) > _LETTERS_BESIDE_A_CHART:
         return opening
     at = next((i for i, block in enumerate(opening.blocks, 1) if isinstance(block, Callout)), 0)
     return replace(opening, blocks=[*opening.blocks[:at], chart, *opening.blocks[at:]])

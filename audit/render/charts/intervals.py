@@ -33,6 +33,9 @@ MOST_ROWS: Final = 30
 
 _MARK_HEIGHT: Final = 0.1
 _AXIS_HEIGHT: Final = 0.48
+_TALLEST: Final = 8.0
+# Letters and lines for a label. The first that lets the rows fit a page is used.
+_LABEL_SHAPES: Final = ((40, 3), (48, 2))
 
 
 @dataclass(frozen=True)
@@ -83,12 +86,15 @@ class _Chart:
     notes: str
 
     def labels_beside(self) -> str:
-        labels = [wrap(row.label, 40) for row in self.rows]
         remarks = [wrap(row.note, 26, 2) for row in self.rows]
-        heights = [
-            0.07 + max(_height(label, remark), _MARK_HEIGHT * len(row.marks))
-            for row, label, remark in zip(self.rows, labels, remarks, strict=True)
-        ]
+        for letters, lines in _LABEL_SHAPES:
+            labels = [wrap(row.label, letters, lines) for row in self.rows]
+            heights = [
+                0.07 + max(_height(label, remark), _MARK_HEIGHT * len(row.marks))
+                for row, label, remark in zip(self.rows, labels, remarks, strict=True)
+            ]
+            if sum(heights) <= _TALLEST:
+                break
         places = list(pairwise([0.0, *accumulate(heights)]))
         left, right = 0.2 + _width(labels), 0.2 + _width([*remarks, self.notes])
         across = WIDTH - left - right

@@ -75,9 +75,9 @@
   it.body
 })
 
-// A range such as 10.3–10.5% stays on one line.
+// A range such as 10.3–10.5%, or a finding's id, stays on one line.
 #let prose(value) = {
-  show regex("[\d.,]{1,12}–[\d.,]{1,12}"): box
+  show regex("[\d.,]{1,12}–[\d.,]{1,12}|F-[0-9a-f]{8}"): box
   value
 }
 #let led(block) = if block.lead == "" { prose(block.text) } else [#strong(block.lead) #prose(block.text)]
@@ -152,10 +152,14 @@
   place(top + left, dx: it.x * 1pt, dy: it.y * 1pt, rotate(it.angle * 1deg, anchored))
 }
 
-#let chart(it) = figure(caption: it.caption, kind: image, block(above: 0pt, below: 0pt, {
-  image(bytes(it.svg), format: "svg", width: doc.width * 1pt, alt: if it.alt == "" { it.caption } else { it.alt })
-  pdf.artifact(it.labels.map(lettering).join())
-}))
+#let chart(it) = figure(caption: it.caption, kind: image, {
+  let drawing = block(above: 0pt, below: 0pt, width: doc.width * 1pt, height: it.height * 1pt, {
+    image(bytes(it.svg), format: "svg", width: 100%, height: 100%, fit: "contain", alt: if it.alt == "" { it.caption } else { it.alt })
+    pdf.artifact(it.labels.map(lettering).join())
+  })
+  // A chart cannot break across pages, so one taller than a page is shrunk.
+  if it.height > 590 { scale(590 / it.height * 100%, reflow: true, drawing) } else { drawing }
+})
 
 #let kinds = (
   heading: it => heading(level: 2, it.text),
