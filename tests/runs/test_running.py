@@ -51,7 +51,7 @@ def test_the_manifest_names_what_went_in_and_came_out(first_run):
     }
     assert manifest["outputs"] == delivered
     assert str(folder.parent) not in text
-    assert export[:32] in (folder / "out/restricted/appendix.html").read_text()
+    assert export in (folder / "out/restricted/appendix.html").read_text()
 
 
 def test_file_times_and_snakemakes_own_state_play_no_part(config):

@@ -10,7 +10,7 @@ from audit.store.results import Results
 
 def sections(results: Results) -> list[Section | NotMeasured]:
     config = results.config
-    files = [[key, path.name, _halves(digest(path))] for key, path in input_files(config).items()]
+    files = [[key, path.name, digest(path)] for key, path in input_files(config).items()]
     libraries = library_versions(config)
     own = libraries.pop("hiring-audit", "(version unknown)")
     blocks: list[Block] = [
@@ -34,8 +34,3 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         ),
     ]
     return [Section("Provenance", blocks)]
-
-
-def _halves(hashed: str) -> str:
-    """Give a hash somewhere to wrap on a page."""
-    return f"{hashed[:32]}\N{ZERO WIDTH SPACE}{hashed[32:]}"
