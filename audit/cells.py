@@ -1,7 +1,9 @@
 """What identifies a cell: groups, their labels, and the views that cross them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from typing import Final
 
 from pydantic import BaseModel
@@ -12,12 +14,37 @@ UNKNOWN_LABELS: Final = (DECLINED, MISSING)
 OVERALL: Final = "overall"
 SPARSE_BELOW: Final = 30
 
+_NO_ANSWER: Final = re.compile(
+    r"((race|ethnicity|gender|sex|other|or|declined|missing) )*"
+    r"(unknown|unk|un(specified|declared|reported|stated|answered|recorded|identified|available)"
+    r"|not (specified|provided|reported|known|available|stated|given|answered|recorded|collected"
+    r"|captured|declared|indicated|identified|asked|entered|set|applicable)"
+    r"|no (answer|response|data|information)( given| provided)?|none (specified|given|provided)"
+    r"|did not (answer|respond|specify|disclose|(self )?identify)|n a|null|nan|blank|empty)"
+    r"( (race|ethnicity|gender|sex|other|or|declined|missing|unknown|not specified))*"
+)
+
 type View = tuple[str, ...]
 
 
 def fold(text: str) -> str:
     """Reduce a spelling to what is left when case and spacing are ignored."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+@cache
+def is_unknown(label: object) -> bool:
+    """Whether a label names no group: Missing, Declined, or an export's own word for no answer.
+
+    NA and None are answers, as they can mean Native American, or no religion. The null of a row
+    that sums over a group is not unknown.
+    """
+    if not isinstance(label, str):
+        return False
+    # A note in brackets, as in "Unknown (United Kingdom)", is no part of the answer.
+    text = re.sub(r"(?<=\w) \([^()]*\)$", "", fold(label))
+    in_words = _NO_ANSWER.fullmatch(" ".join(re.findall(r"\w+", text)))
+    return label in UNKNOWN_LABELS or bool(in_words or re.fullmatch(r"[-–—?._]+", text))
 
 
 def view_name(view: Iterable[str]) -> str:

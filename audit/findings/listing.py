@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from audit.cells import UNKNOWN_LABELS, cell_name
+from audit.cells import cell_name, is_unknown
 from audit.findings.model import Disparity, Findings, Observed, finding_id
 from audit.findings.verdicts import BETWEEN_STRATA, WITHIN_STRATA, cell_of
 
@@ -74,7 +74,7 @@ def _cautions(row: Row) -> list[str]:
     cautions = {
         "The cell is sparse, so the size of the gap is uncertain.": row["sparse"],
         "The cell is defined in part by an answer that was not given.": any(
-            label in UNKNOWN_LABELS for label in cell_of(row).values()
+            map(is_unknown, cell_of(row).values())
         ),
         "The pooled estimate depends on the model's priors.": row["prior_sensitive"] is True,
     }

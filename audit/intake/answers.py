@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from audit import vocabulary
-from audit.cells import DECLINED, MISSING
+from audit.cells import DECLINED, MISSING, is_unknown
 from audit.config.intake_groups import Group, HispanicQuestion
 from audit.errors import AuditError
 from audit.intake import limits
@@ -37,6 +37,11 @@ class Spellings:
         if vocabulary.is_refusal(answer):
             return DECLINED
         return MISSING if vocabulary.is_unanswered(answer) else answer
+
+    def plain_meaning(self, answer: str) -> str:
+        """The same for a number or a yes or no, where a word such as Unknown can be no label."""
+        meaning = self.meaning(answer)
+        return MISSING if meaning != DECLINED and is_unknown(meaning) else meaning
 
     def parts(self, answer: str) -> list[str]:
         """Give the meaning of each answer in a field. A listed answer is never split."""
@@ -95,14 +100,14 @@ def _origin(answer: str, question: HispanicQuestion, spellings: Spellings) -> st
         return vocabulary.HISPANIC
     if match_key(answer) in map(match_key, question.negative):
         return NOT_HISPANIC
-    if (meaning := spellings.meaning(answer)) in (DECLINED, MISSING):
+    if (meaning := spellings.plain_meaning(answer)) in (DECLINED, MISSING):
         return meaning
     labels = {True: vocabulary.HISPANIC, False: NOT_HISPANIC, None: _UNREADABLE}
     return labels[vocabulary.hispanic_origin(answer)]
 
 
 def _tick(answer: str, box: str, spellings: Spellings) -> str | None:
-    if (meaning := spellings.meaning(answer)) in (DECLINED, MISSING):
+    if (meaning := spellings.plain_meaning(answer)) in (DECLINED, MISSING):
         return DECLINED if meaning == DECLINED else None
     ticked = match_key(answer) == match_key(box) or vocabulary.yes_or_no(answer)
     return {True: box, False: None, None: _UNREADABLE}[ticked]
@@ -115,7 +120,7 @@ def _numbers(
 
     def meaning(answer: str) -> str:
         is_plain = answer[-1:].isdigit() and answer[:1].isdigit() and not spellings.listed
-        return answer if is_plain else spellings.meaning(answer)
+        return answer if is_plain else spellings.plain_meaning(answer)
 
     meant = _recode(column, meaning)
     declined = translate(meant, lambda answer: answer == DECLINED, bool)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from audit.catalog.intake import READING
-from audit.cells import UNKNOWN_LABELS, Taxonomy
+from audit.cells import Taxonomy, is_unknown
 from audit.config.intake_population import Cohort, CohortLabel
 from audit.config.model import AuditConfig
 from audit.config.settings import restore_settings, take_settings
@@ -45,7 +45,7 @@ def count_cohort(config: AuditConfig, name: str) -> CountedCohort:
         group: label
         for group, wanted in config.reference.items()
         for label in taxonomy.shown(group)
-        if match_key(label) == match_key(wanted) and label not in UNKNOWN_LABELS
+        if match_key(label) == match_key(wanted) and not is_unknown(label)
     }
     stage = (cohort.label.stage or next(iter(own.stages))) if cohort.label else None
     counts = count_cells(found.people, cells, found.outcomes, labels, stage)

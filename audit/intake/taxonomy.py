@@ -9,7 +9,16 @@ from math import prod
 import numpy as np
 import pandas as pd
 
-from audit.cells import DECLINED, MISSING, UNKNOWN_LABELS, Taxonomy, View, fold, view_name
+from audit.cells import (
+    DECLINED,
+    MISSING,
+    UNKNOWN_LABELS,
+    Taxonomy,
+    View,
+    fold,
+    is_unknown,
+    view_name,
+)
 from audit.config.intake_groups import Group
 from audit.errors import AuditError, suggest
 from audit.intake import limits
@@ -44,7 +53,7 @@ def map_taxonomy(
             )
             shown = list(one.members or one.labels.categories)
             # Where nobody's label is known, there is nothing for a reference to be mistaken for.
-            if name in reference and not set(shown) <= set(UNKNOWN_LABELS):
+            if name in reference and not all(map(is_unknown, shown)):
                 declared[name] = _find_reference(name, reference[name], group, shown)
     problems.raise_any()
     taxonomy = Taxonomy(
@@ -127,26 +136,26 @@ def _combinations(answers: pd.DataFrame) -> tuple[np.ndarray, list[dict[str, str
 def _meant(row: Mapping[str, str], name: str, group: Group, spellings: Spellings) -> list[str]:
     """Give what one person's answers stand for. Any real answer outweighs a refusal or a blank."""
     origin = row.get(f"{name}+hispanic", MISSING)
-    meant = [] if origin == NOT_HISPANIC else [spellings.meaning(origin)]
+    meant = [MISSING if origin == NOT_HISPANIC else spellings.meaning(origin)]
     if origin == HISPANIC and group.hispanic and group.hispanic.rule == "overrides":
         return meant
     for part, answer in row.items():
         if part != f"{name}+hispanic":
             meant += spellings.parts(answer)
-    known = [label for label in meant if label not in UNKNOWN_LABELS]
-    return known or [DECLINED if DECLINED in meant else MISSING]
+    known = [label for label in meant if not is_unknown(label)]
+    return known or [min(meant, key=lambda label: (label != DECLINED, label == MISSING, label))]
 
 
 def _in_order(labels: set[str]) -> list[str]:
-    return sorted(labels, key=lambda label: (label in UNKNOWN_LABELS, fold(label), label))
+    return sorted(labels, key=lambda label: (is_unknown(label), fold(label), label))
 
 
 def _find_reference(name: str, wanted: str, group: Group, shown: Sequence[str]) -> str:
-    known = {match_key(label): label for label in shown if label not in UNKNOWN_LABELS}
+    known = {match_key(label): label for label in shown if not is_unknown(label)}
     meant = Spellings(group).meaning(wanted)
     if found := known.get(match_key(wanted)) or known.get(match_key(meant)):
         return found
-    if meant in UNKNOWN_LABELS:
+    if is_unknown(meant):
         raise AuditError(f"reference.{name}: {meant} is never a reference. Name another label.")
     raise AuditError(
         f'reference.{name}: no applicant has the label "{wanted}".{suggest(wanted, known.values())}'

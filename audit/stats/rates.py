@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.cells import OVERALL, SPARSE_BELOW, UNKNOWN_LABELS, Taxonomy, View, cell_name, view_name
+from audit.cells import OVERALL, SPARSE_BELOW, Taxonomy, View, cell_name, is_unknown, view_name
 from audit.counting.proportions import divide, proportion
 from audit.counting.table import LABELLED, tally
 from audit.stats.funnel_rate import funnel_rate
@@ -110,7 +110,7 @@ def _compare(
 
 
 def _can_be_reference(cells: pd.DataFrame, view: View, any_size: bool) -> pd.Series:
-    known = ~cells[list(view)].isin(UNKNOWN_LABELS).any(axis=1) & cells["rate"].notna()
+    known = ~cells[list(view)].map(is_unknown).any(axis=1) & cells["rate"].notna()
     size = cells["denominator"]
     established = known & ((size >= SPARSE_BELOW) | (size * 10 >= size.sum()))
     return known if any_size or not established.any() else established

@@ -150,3 +150,20 @@ def test_eeo1_categories(label, category):
 @pytest.mark.parametrize("label", ["Two-spirit", "Woman (trans)", "White + Sámi", "Man ⚧"])
 def test_an_applicants_own_words_are_not_standard(label):
     assert not vocabulary.is_standard(label)
+
+
+def test_words_for_no_answer_keep_their_spelling_and_name_no_group(tmp_path):
+    rows = export("R1,R2", "White,N/A", "Unknown,", "Unknown,Opt Out", "Not specified,Unknown")
+    groups = "{race: {columns: [R1, R2]}}"
+    read = Read(tmp_path, rows, groups=groups)
+    assert read["race"] == ["White", "Unknown", "Declined", "Not specified"]
+    assert read.taxonomy.levels["race"] == ["White", "Declined", "Not specified", "Unknown"]
+    message = refusal(tmp_path, rows, groups=groups, reference="{race: Unknown}")
+    assert "Unknown is never a reference" in message
+
+
+def test_unknown_is_missing_where_it_cannot_be_a_label(tmp_path):
+    groups = "{race: {column: Race, hispanic: H}, gap: {column: Gap, over: 14}}"
+    rows = export("Race,H,Gap", "Asian,Not Specified,Unknown", ",Unknown,3")
+    read = Read(tmp_path, rows, groups=groups)
+    assert (read["race"], read["gap"]) == (["Asian", "Missing"], ["Missing", "No gap"])

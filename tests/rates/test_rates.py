@@ -136,3 +136,16 @@ def test_overlapping_labels_count_a_person_in_each():
         ["A", 5, 10],
         ["B", 6, 12],
     ]
+
+
+@pytest.mark.parametrize(
+    "label", ["Unknown", "NOT SPECIFIED", "N/A", "?", "Race/ethnicity unknown", "Unknown (Canada)"]
+)
+def test_an_exports_word_for_no_answer_is_not_the_reference(label):
+    rates = by_race(decisions(**{"A": (50, 100), "B": (45, 100), label: (90, 100)}))
+    assert rates["impact_ratio"].to_dict() == pytest.approx({"A": 1, "B": 0.9, label: 1.8})
+
+
+@pytest.mark.parametrize("label", ["NA", "None", "Other", "No gap", "Asian (unspecified)"])
+def test_a_real_answer_can_be_the_reference(label):
+    assert by_race(decisions(**{"A": (50, 100), label: (90, 100)})).loc[label, "is_highest"]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Final
 
 from audit import vocabulary
+from audit.cells import is_unknown
 from audit.intake.drafting.columns import GUESS, Column, first, listed, scalar
 
-_UNKNOWN: Final = r"unknown|not (specified|provided|reported|known|available)|unspecified|n a|null|"
 _FURTHER: Final = {"disability": "disability|disabled", "veteran": "veteran"}
 
 
@@ -45,7 +45,9 @@ def _asks_origin(column: Column) -> bool:
     read = {
         vocabulary.hispanic_origin(answer)
         for answer in column.values
-        if not (vocabulary.is_refusal(answer) or vocabulary.is_unanswered(answer))
+        if not (
+            vocabulary.is_refusal(answer) or vocabulary.is_unanswered(answer) or is_unknown(answer)
+        )
     }
     return False in read and (None not in read or column.is_called("hispanic|latino"))
 
@@ -60,7 +62,7 @@ def _answers(column: Column) -> list[str]:
     lines = [f"    # Answers: {listed(column.values)}"]
     if refusals := list(filter(vocabulary.is_refusal, column.values)):
         lines.append(f"    # Counted as Declined: {listed(refusals)}")
-    if unknown := [v for v in column.values if re.fullmatch(_UNKNOWN, vocabulary.bare(v))]:
+    if unknown := [v for v in column.values if is_unknown(v) and v not in refusals]:
         lines.append(f"    missing: {listed(unknown)}  {GUESS}: these mean no answer")
     if mark := next((m for m in ";|" if any(m in value for value in column.values)), None):
         lines.append(f'    separator: "{mark}"  {GUESS}: it stands between several answers')

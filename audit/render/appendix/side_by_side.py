@@ -4,7 +4,7 @@ from typing import Final
 
 import pandas as pd
 
-from audit.cells import UNKNOWN_LABELS, Taxonomy, View, view_name
+from audit.cells import Taxonomy, View, is_unknown, view_name
 from audit.render.blocks import Block, Figure, Table
 from audit.render.charts.intervals import Row, interval_chart
 from audit.render.formats import (
@@ -54,7 +54,7 @@ def _two_way_group(taxonomy: Taxonomy) -> tuple[View, str, list[str]] | None:
     candidates = []
     for view in sorted(taxonomy.views, key=len):
         for place, group in enumerate(view):
-            labels = [label for label in taxonomy.shown(group) if label not in UNKNOWN_LABELS]
+            labels = [label for label in taxonomy.shown(group) if not is_unknown(label)]
             is_gap = sorted(labels) == ["Gap", "No gap"]
             if len(view) > 1 and (is_gap or (len(labels) == 2 and place >= 2)):
                 candidates.append((is_gap, len(candidates), (view, group, sorted(labels))))

@@ -6,7 +6,7 @@ from typing import Final
 
 import pandas as pd
 
-from audit.cells import SPARSE_BELOW, UNKNOWN_LABELS, Taxonomy
+from audit.cells import SPARSE_BELOW, Taxonomy, is_unknown
 from audit.config.intake_groups import Group
 from audit.counting.table import tally
 from audit.intake.reconciliation import Recoding, Recodings
@@ -79,12 +79,16 @@ def _labels(
 ) -> Table:
     total = tally(counts, taxonomy, ())["applicants"].sum()
     largest = cells["applicants"].rank(method="first", ascending=False) <= _LABELS_SHOWN
-    shown = cells[largest | cells[name].isin(UNKNOWN_LABELS)]
+    shown = cells[largest | cells[name].map(is_unknown)]
     recoded = [] if name in taxonomy.members else sorted(recoded, key=lambda r: -r.people)
     rows = []
     for label, size in zip(shown[name], shown["applicants"], strict=True):
-        marks = {"reference": taxonomy.reference.get(name) == label, "sparse": size < SPARSE_BELOW}
-        notes = [mark.title() + "." for mark, holds in marks.items() if holds]
+        marks = {
+            "Reference.": taxonomy.reference.get(name) == label,
+            "No answer, so never the reference.": is_unknown(label),
+            "Sparse.": size < SPARSE_BELOW,
+        }
+        notes = [mark for mark, holds in marks.items() if holds]
         answers = [f"“{r.answer}” ({count(r.people)})" for r in recoded if r.label == label]
         if len(answers) > _SPELLINGS_SHOWN:
             answers[_SPELLINGS_SHOWN:] = [f"{len(answers) - _SPELLINGS_SHOWN} more"]
