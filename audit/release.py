@@ -160,8 +160,9 @@ class Goal(Closed, frozen=True):
 
     stage: str
     metric: Metric
-    cell: Cell | Withheld
-    against: Cell | Withheld | None
+    # Withheld is tried first, or its JSON would be read back as a cell of the group "kind".
+    cell: Annotated[Withheld | Cell, Field(union_mode="left_to_right")]
+    against: Annotated[Withheld | Cell | None, Field(union_mode="left_to_right")]
     target: Literal["gap_under", "ratio_at_least", "rate_under", "rate_at_least"]
     limit: float
 

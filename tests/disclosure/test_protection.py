@@ -95,14 +95,17 @@ def test_a_finding_about_a_rare_label_gets_out_by_no_route():
         "actions": [
             {**ACTION, "action": f"Fix {secret} for starborn people", "findings": [secret]}
             | {"test": {"gap_under": 5, "against": "others"}},
-            {**ACTION, "test": cell | {"gap_under": 5, "against": {"race": "Starborn"}}},
+            {**ACTION, "test": cell | {"gap_under": 5, "against": {"race": "Starborn"}}}
+            | {"owner": "Starborn liaison"},
         ],
-        "feedback": [{"source": "A union", "said": "Starborn people lose out", "changed": "None"}],
+        "feedback": [{"source": "Starborn Union", "said": "Starborn lose out", "changed": "None"}],
+        "advocacy": {"task": "Ask the Starborn", "contact": "starborn@example.org"},
     }
     release = released({"White": (900, 1000), "Starborn": (0, 8)}, plan=plan)
     text = release.model_dump_json().lower()
     assert "starborn" not in text
     assert secret.lower() not in text
+    assert Release.model_validate_json(release.model_dump_json()) == release
     assert release.findings == [CoarseFinding(stage="screen", metric="selection", among={})]
     assert [(a.findings, a.result) for a in release.accountability.actions] == [
         ([1], "withheld"),
@@ -136,6 +139,32 @@ def test_the_words_for_a_small_cell_do_not_depend_on_whether_all_were_rejected()
         released({"White": (950, 1000), "Black": (selected, 9)}) for selected in (0, 2)
     )
     assert first == second
+
+
+def test_a_small_cell_is_told_however_many_findings_outrank_it():
+    cells = {f"Site {n}": (100 if n < 61 else 196, 200) for n in range(150)}
+    sources = audit(cells | {"Asian": (0, 6)}, ("site",))
+    assert sources.findings.findings[-1].cell == {"site": "Asian"}
+    release = disclose(sources).release
+    assert release.findings[60:] == [CoarseFinding(stage="screen", metric="selection", among={})]
+    assert release.has_more_findings
+
+
+def test_a_coarse_finding_is_answered_only_when_all_that_it_stands_for_are():
+    ids = [finding_id("screen", "selection", {"race": race}) for race in ("Black", "Asian")]
+    cells = {"White": (950, 1000), "Black": (0, 9), "Asian": (0, 8)}
+    for listed, places in ((ids[:1], []), (ids, [1])):
+        release = released(cells, plan={"actions": [{**ACTION, "findings": listed}]})
+        assert release.accountability.actions[0].findings == places
+
+
+@pytest.mark.parametrize("kind", ["inconclusive", "between_strata"])
+def test_what_is_not_a_finding_does_not_give_away_a_rare_label(kind):
+    sources = audit({"White": (60, 100), "Black": (61, 100), "Starborn": (0, 2)})
+    low = audit({"White": (990, 1000), "Starborn": (0, 2)}).findings.findings
+    assert low
+    noted = replace(sources, findings=sources.findings.model_copy(update={kind: low}))
+    assert disclose(noted).release == disclose(sources).release
 
 
 def test_an_audit_under_the_threshold_gives_no_result():

@@ -1,7 +1,8 @@
 """Put actions, feedback and the fresh reviews in public form."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import partial
 
 from audit.actions.status import ActionResult, ActionStatus, Check
 from audit.disclosure.protect.findings import PublicFindings
@@ -26,21 +27,23 @@ def publish_accountability(
     shield: Shield, status: ActionStatus, public: PublicFindings
 ) -> Accountability:
     ids = {finding.id for finding in public.findings if isinstance(finding, Finding)}
-    rare = _rare_labels(shield, (finding.cell for finding in shield.sources.findings.findings))
+    screen = partial(_screen, public_ids=ids, rare_labels=_rare_labels(shield, status))
+    # A coarse finding can stand for several, and is answered only when they all are.
+    open_places = {public.places.get(key) for key in status.unanswered}
+    places = {key: place for key, place in public.places.items() if place not in open_places}
+    contact = status.advocacy_contact
     return Accountability(
-        actions=[_action(shield, status, action, public, ids) for action in status.actions],
+        actions=[_action(shield, status, action, places, screen) for action in status.actions],
         feedback=[
             Feedback(
-                source=item.source,
-                said=_screen(item.said, ids, rare),
-                changed=_screen(item.changed, ids, rare),
+                source=screen(item.source), said=screen(item.said), changed=screen(item.changed)
             )
             for item in status.feedback
         ],
-        fresh_reviews=_fresh_reviews(shield, status),
+        fresh_reviews=_fresh_reviews(shield, status, screen),
         next_evaluation=status.next_evaluation,
-        advocacy_task=_screen(status.advocacy_task, ids, rare),
-        advocacy_contact=status.advocacy_contact,
+        advocacy_task=screen(status.advocacy_task),
+        advocacy_contact=contact and screen(contact),
     )
 
 
@@ -48,23 +51,22 @@ def _action(
     shield: Shield,
     status: ActionStatus,
     action: ActionResult,
-    public: PublicFindings,
-    ids: set[str],
+    places: dict[str, int],
+    screen: Callable[[str], str],
 ) -> Action:
     goals = [_goal(shield, check) for check in action.checks]
     is_told = not any(isinstance(c, Withheld) for goal in goals for c in (goal.cell, goal.against))
     if is_told and action.checks:
         narrowest = min(map(_subject, action.checks), key=lambda s: shield.tallies.of(s).people)
         is_told = shield.allows("result", narrowest, action.number)
-    cells = [finding.cell for finding in shield.sources.findings.findings]
-    cells += [cell for check in action.checks for cell in (check.cell, check.against or {})]
     # An action whose test is met is not overdue, so without the result only dates may decide.
-    is_late = bool(status.as_of and action.due < status.as_of and not action.done)
+    today = status.as_of
+    is_late = bool(today and action.due < today and not (action.done and action.done <= today))
     return Action(
         number=action.number,
-        text=_screen(action.action, ids, _rare_labels(shield, cells)),
-        findings=sorted({public.places[key] for key in action.findings if key in public.places}),
-        owner=action.owner,
+        text=screen(action.action),
+        findings=sorted({places[key] for key in action.findings if key in places}),
+        owner=screen(action.owner),
         due=action.due,
         done=action.done,
         overdue=bool(action.overdue) if is_told else is_late,
@@ -90,13 +92,20 @@ def _goal(shield: Shield, check: Check) -> Goal:
     )
 
 
-def _fresh_reviews(shield: Shield, status: ActionStatus) -> FreshReviews | None:
+def _fresh_reviews(
+    shield: Shield, status: ActionStatus, screen: Callable[[str], str]
+) -> FreshReviews | None:
     totals, promised = shield.sources.reviews, status.re_review
     if not (totals and totals.rule):
         return None
     promise = None
     if promised:
-        promise = Promise(**promised.model_dump(), overdue=bool(status.re_review_overdue))
+        promise = Promise(
+            owner=screen(promised.owner),
+            due=promised.due,
+            done=promised.done,
+            overdue=bool(status.re_review_overdue),
+        )
     people = shield.people("fresh reviews", totals.people)
     if shield.corrections.would_show_reviews(people):
         people = Withheld()
@@ -107,13 +116,16 @@ def _subject(check: Check) -> Subject:
     return Subject.of(check.stage, check.metric, check.cell)
 
 
-def _rare_labels(shield: Shield, cells: Iterable[Cell]) -> set[str]:
+def _rare_labels(shield: Shield, status: ActionStatus) -> set[str]:
+    checks = [check for action in status.actions for check in action.checks]
+    cells = [finding.cell for finding in shield.sources.findings.findings]
+    cells += [cell for check in checks for cell in (check.cell, check.against or {})]
     labels = {pair for cell in cells for pair in cell.items()}
     return {label for group, label in labels if not shield.can_name({group: label})}
 
 
 def _screen(text: str, public_ids: set[str], rare_labels: set[str]) -> str:
-    """Take out of the auditor's words any id or rare label of a finding that is not named.
+    """Cut ids that are not public, and findings' and tests' rare labels, from the auditor's words.
 
     Other rare labels are left alone: cutting an everyday word that one applicant gave as an answer
     would point to that answer.

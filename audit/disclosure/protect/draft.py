@@ -11,6 +11,7 @@ from audit.disclosure.protect.findings import (
     PublicFindings,
     publish_findings,
     publish_inconclusive,
+    subject_of,
 )
 from audit.disclosure.protect.shield import Shield
 from audit.release import Metric, Release, Row, Subject, Table, Withheld
@@ -38,7 +39,7 @@ def draft_release(shield: Shield, views: Sequence[View]) -> Release:
     # Among so few people, that there is a finding at all would fix their outcomes.
     can_report = everyone >= shield.threshold
     public = publish_findings(shield) if can_report else PublicFindings()
-    inconclusive = publish_inconclusive(shield)
+    inconclusive, has_more_inconclusive = publish_inconclusive(shield)
     applicants = shield.people("applicants", everyone)
     return Release(
         about=sources.about,
@@ -52,8 +53,10 @@ def draft_release(shield: Shield, views: Sequence[View]) -> Release:
         findings=public.findings,
         has_more_findings=can_report and len(public.places) < len(sources.findings.findings),
         inconclusive=inconclusive,
-        has_more_inconclusive=can_report and len(inconclusive) < len(sources.findings.inconclusive),
-        has_gaps_between_jobs=can_report and bool(sources.findings.between_strata),
+        has_more_inconclusive=has_more_inconclusive,
+        has_gaps_between_jobs=any(
+            shield.is_large(subject_of(gap)) for gap in sources.findings.between_strata
+        ),
         tables=[_table(shield, stage, view) for view in views],
         untabulated=[list(view) for view in sources.taxonomy.views if view not in views],
         accountability=sources.actions and publish_accountability(shield, sources.actions, public),

@@ -35,8 +35,11 @@ def publish_findings(shield: Shield) -> PublicFindings:
     told: dict[str, Finding | CoarseFinding] = {}
     unnamed: dict[str, Subject] = {}
     has_retest = False
-    for disparity in shield.sources.findings.findings[:MOST_FINDINGS]:
+    for rank, disparity in enumerate(shield.sources.findings.findings):
         subject = subject_of(disparity)
+        # A small cell's finding tends to rank last, and no table can speak for it.
+        if rank >= MOST_FINDINGS and shield.is_large(subject):
+            continue
         if shield.is_large(subject) and shield.allows("finding", subject):
             finding = _name(shield, disparity, _ratio(shield, disparity))
             # One re-test only: two in nested cells could be subtracted.
@@ -54,21 +57,26 @@ def publish_findings(shield: Shield) -> PublicFindings:
     return public
 
 
-def publish_inconclusive(shield: Shield) -> list[Finding]:
+def publish_inconclusive(shield: Shield) -> tuple[list[Finding], bool]:
+    """List a few, and say whether there are more. A small cell does not count, or the words would
+    tell that it exists and how it fared."""
     listed: list[Finding] = []
     found = [finding.cell for finding in shield.sources.findings.findings]
-    for disparity in shield.sources.findings.inconclusive:
+    large = [
+        disparity
+        for disparity in shield.sources.findings.inconclusive
+        if disparity.cell not in found and shield.is_large(subject_of(disparity))
+    ]
+    for disparity in large:
         subject = subject_of(disparity)
         if (
             len(listed) < MOST_INCONCLUSIVE
-            and disparity.cell not in found
             and disparity.observed.denominator >= SPARSE_BELOW
-            and shield.is_large(subject)
             and shield.is_large(subject.against(disparity.compared_cell))
             and shield.allows("finding", subject)
         ):
             listed.append(_name(shield, disparity, None))
-    return listed
+    return listed, len(listed) < len(large)
 
 
 def subject_of(disparity: Disparity) -> Subject:
