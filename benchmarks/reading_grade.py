@@ -6,13 +6,14 @@ from pathlib import Path
 
 from audit.release import Release
 from audit.render.blocks import Bullets, Callout, Facts, Paragraph
+from audit.render.brief.annex import ANNEX
 from audit.render.brief.document import compose_brief
 
 
 def passages(document):
     """List what is read as sentences before the annex."""
     for section in document.sections:
-        for block in [] if section.new_page else section.blocks:
+        for block in [] if section.title == ANNEX else section.blocks:
             if isinstance(block, Paragraph | Callout):
                 yield f"{block.lead} {block.text}".strip()
             elif isinstance(block, Bullets):

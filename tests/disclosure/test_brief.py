@@ -55,7 +55,7 @@ def test_every_shape_of_audit_reads_plainly_and_fits_four_pages(briefs, shape):
     assert not re.search(r"(?i)\b(compliant|fair|illegal|nan)\b|\{|  |\.\.", text(document))
     assert "Withheld does not mean no disparity" in text(document)
     pages = [page.extract_text() for page in PdfReader(BytesIO(to_pdf(document))).pages]
-    assert 1 <= next(n for n, page in enumerate(pages) if "Annex: tables" in page) <= 4
+    assert any("Annex: tables" in page for page in pages[:4])
 
 
 @pytest.mark.parametrize(
@@ -67,6 +67,7 @@ def test_every_shape_of_audit_reads_plainly_and_fits_four_pages(briefs, shape):
         ("crossed", "Check that the new review accepts explanations of career breaks."),
         ("crossed", "Head of Talent. Due by March 31, 2027."),
         ("no findings", "This does not prove that all groups fared alike."),
+        ("no findings", "If a qualified person was turned down, we say they were wrongly"),
         ("no labels", "Black women with a career gap passed the screen stage less than half as"),
         ("no labels", "We could not measure who was wrongly rejected."),
         ("forty findings", "Applicants whose site is “Site "),
@@ -96,6 +97,19 @@ def test_the_annex_lists_all_forty_findings(briefs):
     assert len(briefs["forty findings"].sections[-1].blocks[0].rows) == 40
 
 
+def test_other_applicants_are_explained_where_some_are_left_out(briefs):
+    note = "“Other applicants” leaves out people whose group is not known."
+    assert note in text(brief(audit({"White": (90, 99), "Black": (20, 99), "Declined": (30, 50)})))
+    assert note not in text(briefs["crossed"])
+
+
+def test_touching_ranges_are_not_told_as_no_difference():
+    cells = {("White", "Man", "Gap"): (810, 1000), ("White", "Man", "No gap"): (990, 1000)}
+    told = text(brief(audit(cells, GROUPS, qualified=True)))
+    assert "with a career gap were rejected at the screen stage more than three times" in told
+    assert "Its ranges are wide, so a real difference may not show." in told
+
+
 def test_a_retest_is_told_as_a_what_if():
     rescored = {Subject.of("screen", "false_negative", HARMED): Rescored(20, 1 / 3, "narrows")}
     ablation = Ablation({"postal": ["ZIP3"]}, True, rescored)
@@ -118,7 +132,10 @@ def test_counts_within_the_same_bands_give_the_same_bytes(briefs):
         ({"gender": "Man", "race": "Missing"}, "men whose race is not on record"),
         ({"gender": "Declined"}, "applicants who chose not to give their gender"),
         ({"break": "No"}, "applicants with no career gap"),
-        ({"age": "40+", "shift": "M"}, "applicants whose age is “40+” and whose shift is “M”"),
+        ({"age": "40+", "shift": "M"}, "applicants aged 40+ whose shift is “M”"),
+        ({"disability": "Yes", "age": "Under 30"}, "applicants aged under 30 with a disability"),
+        ({"veteran": "No"}, "applicants who are marked “No” for veteran"),
+        ({"gender": "Woman", "sex": "Male"}, "women whose sex is “Male”"),
         ({"team": "White"}, "applicants whose team is “White”"),
     ],
 )

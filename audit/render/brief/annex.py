@@ -1,6 +1,7 @@
 """The annex: a table for each view, in bands."""
 
 from audit import release as public
+from audit.cells import DECLINED, MISSING
 from audit.release import Release
 from audit.render.blocks import Block, Paragraph, Section, Table
 from audit.render.brief.changes import change_tables
@@ -8,6 +9,9 @@ from audit.render.brief.found import findings_table
 from audit.render.brief.words import rate_cell, size_cell, where
 from audit.render.formats import EVERYONE, capital, group_words, view_words
 
+ANNEX = "Annex: tables"
+
+_UNKNOWNS = {MISSING: "no answer is on record", DECLINED: "the person chose not to answer"}
 _COLUMNS = {
     "selection": ["People with a decision", "Passed"],
     "false_negative": ["Qualified people", "Wrongly rejected"],
@@ -17,12 +21,7 @@ _COLUMNS = {
 def annex_sections(release: Release) -> list[Section]:
     blocks: list[Block] = [*findings_table(release), *change_tables(release)]
     if release.tables:
-        text = (
-            f"The tables below show what happened {where(release.stage)}. A rate on the line "
-            "between two ranges goes in the higher one. “Missing” means that no answer is on "
-            "record. “Declined” means that the person chose not to answer."
-        )
-        blocks += [Paragraph(text), *(_table(release, table) for table in _joined(release))]
+        blocks += [_key(release), *(_table(release, table) for table in _joined(release))]
     blocks += [
         Paragraph(
             f"The audit also looked at {view_words(view)}. That table is left out, as it is too "
@@ -30,7 +29,18 @@ def annex_sections(release: Release) -> list[Section]:
         )
         for view in release.untabulated
     ]
-    return [Section("Annex: tables", blocks, new_page=True)] if blocks else []
+    return [Section(ANNEX, blocks)] if blocks else []
+
+
+def _key(release: Release) -> Paragraph:
+    labels = {label for table in release.tables for row in table.rows for label in row.labels}
+    text = (
+        f"The tables below show what happened {where(release.stage)}. A rate on the line between "
+        "two ranges goes in the higher one."
+    )
+    for label, meaning in _UNKNOWNS.items():
+        text += f" “{label}” means that {meaning}." if label in labels else ""
+    return Paragraph(text)
 
 
 def _joined(release: Release) -> list[public.Table]:

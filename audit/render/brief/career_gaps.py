@@ -27,7 +27,7 @@ def career_gap_sections(release: Release) -> list[Section]:
             f"{outcome(metric)}. With no gap, it was {percent_words(overall[2])}."
         )
     else:
-        text += "We cannot compare all those with a gap to those without one and keep them private."
+        text += "This brief cannot compare all those with a gap to all those without one."
     blocks: list[Block] = [Paragraph(text)]
     widest = max((len(cell) for cell, _, _ in pairs), default=0)
     if crossed := [pair for pair in pairs if len(pair[0]) == widest > 0]:
@@ -61,10 +61,10 @@ def _by_group(release: Release, gap: CareerGap, metric: Metric, pairs: list[Pair
     shown = sorted(pairs, key=lambda pair: (not is_found(pair), -penalty(pair)))[:MOST_ROWS]
     names = [who(cell, release.about) for cell, _, _ in shown]
     apart = [name for name, pair in zip(names, shown, strict=True) if penalty(pair) > 0]
-    text = "Of the groups we can show, none fared clearly worse with a gap than without."
+    text = "The chart looks within groups. Its ranges are wide, so a real difference may not show."
     if apart:
         text = f"Those with a gap fared worse than those without among {listing(apart[:3])}."
-        text += " The chart has more such groups." if len(apart) > 3 else ""
+        text += " The same may be true in other groups."
         text += " Unless it is a finding, a difference like this could be due to chance."
     rows = [
         Row(
@@ -80,9 +80,10 @@ def _by_group(release: Release, gap: CareerGap, metric: Metric, pairs: list[Pair
         for row, (_, with_gap, without) in zip(rows, shown, strict=True)
     ]
     shaded = " A shaded row has a finding." if any(row.stressed for row in rows) else ""
+    more = " The annex has more groups." if len(pairs) > len(shown) else ""
     chart = Figure(
-        caption=f"With a career gap (upper bar) and without (lower bar). {RANGE_NOTE}{shaded} "
-        "The annex has all groups.",
+        caption=f"With a career gap (upper bar) and without (lower bar), {where(release.stage)}. "
+        f"{RANGE_NOTE}{shaded}{more}",
         svg=interval_chart(
             rows,
             axis=AXES[metric],

@@ -50,7 +50,7 @@ def change_tables(release: Release) -> list[Block]:
     tables: list[Block] = []
     if (plan := release.accountability) and len(plan.actions) > MOST_ACTIONS:
         rows = [
-            [str(a.number), _what(a), f"{a.owner}. {_when(a)}", _test(a, release)]
+            [str(a.number), _what(a), f"{sentence(a.owner)} {_when(a)}", _test(a, release)]
             for a in plan.actions[MOST_ACTIONS:]
         ]
         tables.append(Table("More actions", ["No.", "Action", "Who and when", "Test"], rows))
@@ -99,15 +99,17 @@ def _when(promise: Promise) -> str:
     text = f"Due by {date_words(promise.due)}."
     if promise.done:
         text += f" Marked done on {date_words(promise.done)}."
-    return text + (" This is overdue." if promise.overdue else "")
+    if promise.overdue:
+        text += " It still counts as overdue." if promise.done else " This is overdue."
+    return text
 
 
 def _test(action: Action, release: Release) -> str:
     if action.result == "no test":
         return "No test has been set."
     goals = list(dict.fromkeys(_goal(goal, release) for goal in action.goals))
-    more = [f"It has {plural(len(goals) - 1, 'more goal')} to meet."] if len(goals) > 1 else []
-    return " ".join([*goals[:1], *more, f"Status: {_RESULTS[action.result]}"])
+    status = f"This is one of {len(goals)} goals. Overall status" if len(goals) > 1 else "Status"
+    return " ".join([*goals[:1], f"{status}: {_RESULTS[action.result]}"])
 
 
 def _goal(goal: Goal, release: Release) -> str:

@@ -56,9 +56,10 @@ def figures(finding: Finding | CoarseFinding, release: Release) -> str:
 def doubts(finding: Finding | CoarseFinding) -> list[str]:
     found = []
     if isinstance(finding, CoarseFinding):
-        return ["It may rest on few people, so its size is less sure."]
+        return ["It may rest on few people."]
     if isinstance(finding.figure, Rate) and finding.figure.people.at_least < SPARSE_BELOW:
-        found.append("It rests on few people, so its size is less sure.")
+        rests = "rests" if finding.figure.people.under <= SPARSE_BELOW else "may rest"
+        found.append(f"It {rests} on few people, so its size is less sure.")
     if finding.has_cautions:
         found.append("The full audit notes limits on this result.")
     return found

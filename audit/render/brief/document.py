@@ -1,5 +1,6 @@
 """The whole brief, and its closing notes on how to read it."""
 
+from audit.cells import UNKNOWN_LABELS
 from audit.release import Release, Size
 from audit.render.blocks import Bullets, Document, Section
 from audit.render.brief.annex import annex_sections
@@ -48,12 +49,30 @@ def _notes(release: Release) -> list[str]:
     return [
         scope,
         *_on_labels(release),
+        *_on_others(release),
         ranges,
         f"“Withheld” marks a group of fewer than {release.smallest} people, or one whose numbers "
         "could expose someone else. Withheld does not mean no disparity: the group may still have "
         "been harmed. An answer that very few people gave in their own words is not shown.",
         "This brief reports patterns in the records. It is not a legal ruling.",
     ]
+
+
+def _on_others(release: Release) -> list[str]:
+    """Say who is in "other applicants", where that is not simply everyone else."""
+    compared = {
+        group
+        for finding in release.named
+        if finding.comparison and finding.comparison.cell is None
+        for group in finding.cell
+    }
+    leaves_out = any(
+        group in compared and label in UNKNOWN_LABELS and not table.overlaps
+        for table in release.tables
+        for row in table.rows
+        for group, label in zip(table.groups, row.labels, strict=True)
+    )
+    return ["“Other applicants” leaves out people whose group is not known."] if leaves_out else []
 
 
 def _on_labels(release: Release) -> list[str]:

@@ -61,7 +61,7 @@ def _headline(release: Release) -> list[Block]:
     place, main = _in_order_told(release)[0]
     blocks: list[Block] = [Callout(figures(main, release), claim(main, release), "finding")]
     if main.metric == "false_negative":
-        blocks.append(Paragraph(_wrongly_rejected(release)))
+        blocks += _wrongly_rejected(release)
     if isinstance(main, Finding):
         blocks += finding_chart(release, main)
         same_cell = [finding for finding in release.named if finding.cell == main.cell]
@@ -70,14 +70,18 @@ def _headline(release: Release) -> list[Block]:
         blocks += _cause(main)
     sure = "Chance is unlikely to explain this. Our test allows for how many groups we checked."
     text = " ".join([sure, *doubts(main), f"This is finding {place}{_id(main)}."])
-    return [*blocks, Paragraph(text, "How sure are we?")]
+    blocks.append(Paragraph(text, "How sure are we?"))
+    return blocks if main.metric == "false_negative" else [*blocks, *_wrongly_rejected(release)]
 
 
-def _wrongly_rejected(release: Release) -> str:
+def _wrongly_rejected(release: Release) -> list[Block]:
+    if not (release.labels and release.labels.usable):
+        return []
     text = "We call someone qualified if a separate review found that they met the job’s needs."
-    if release.labels and release.labels.blinded:
+    if release.labels.blinded:
         text += " The reviewers did not see the hiring decision."
-    return f"{text} If a qualified person was turned down, we say they were wrongly rejected."
+    text += " If a qualified person was turned down, we say they were wrongly rejected."
+    return [Paragraph(text)]
 
 
 def _cause(finding: Finding) -> list[Block]:
@@ -86,10 +90,11 @@ def _cause(finding: Finding) -> list[Block]:
 
 
 def _nothing(release: Release) -> list[Block]:
+    overview = [*_wrongly_rejected(release), *overview_chart(release)]
     if release.has_more_findings:
         lead = "The audit found a difference that we cannot describe here."
         text = "Any detail about it could expose the people involved."
-        return [Callout(text, lead, "finding"), *overview_chart(release)]
+        return [Callout(text, lead, "finding"), *overview]
     text = (
         f"We compared groups by {view_words(release.groups)}. No difference met our test for a "
         "finding. This does not prove that all groups fared alike. A small group can be harmed "
@@ -98,7 +103,7 @@ def _nothing(release: Release) -> list[Block]:
     rates = [sum(isinstance(r.figures["selection"], Rate) for r in t.rows) for t in release.tables]
     if max(rates, default=0) < 2:
         text += " Here the groups were too few or too small for us to show a comparison."
-    return [Callout(text, "We found no clear difference between groups."), *overview_chart(release)]
+    return [Callout(text, "We found no clear difference between groups."), *overview]
 
 
 def _other_findings(release: Release) -> list[Block]:
@@ -107,7 +112,7 @@ def _other_findings(release: Release) -> list[Block]:
     blocks: list[Block] = []
     others = _in_order_told(release)[1:]
     if others:
-        text = f"The audit has {plural(len(others), 'more finding')}."
+        text = f"This brief has {plural(len(others), 'more finding')}."
         if len(others) >= MOST_IN_TEXT:
             text += " Some are told here, and the annex lists them all."
         text += " The groups can overlap. Chance is unlikely to explain "
@@ -148,7 +153,9 @@ def _unsettled(release: Release) -> list[Block]:
     for finding in release.inconclusive:
         places.setdefault(who(finding.cell, release.about), []).append(where(finding.stage))
     items = [f"{capital(people)}, {listing(stages)}." for people, stages in places.items()]
-    if items and release.has_more_inconclusive:
+    if not items:
+        text += " The full audit lists the groups."
+    elif release.has_more_inconclusive:
         items.append("Other groups, which the full audit lists.")
     return [
         Paragraph(text, "Differences we are not sure of."),

@@ -1,6 +1,7 @@
 """Everyday words for cells, bands and rates."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Final
 
@@ -13,32 +14,51 @@ WITHHELD: Final = "withheld"
 
 _GENDER_GROUP: Final = re.compile(r"(gender|sex)(_identity)?", re.IGNORECASE)
 _RACE_GROUP: Final = re.compile(r"race|ethnic", re.IGNORECASE)
+_AGE_GROUP: Final = re.compile(r"age(_band|_group|_range)?", re.IGNORECASE)
+_AGES: Final = re.compile(r"((under|over) )?\d\d\b", re.IGNORECASE)
+_DISABILITY_GROUP: Final = re.compile(r"disabled|disability(_status)?", re.IGNORECASE)
 
 
 def who(cell: Mapping[str, str], about: About) -> str:
     """Write "Black women with a career gap", or for any other group "applicants whose ... is"."""
-    adjectives, noun, phrases, clauses = [], "applicants", [], []
-    gap = about.career_gap
+    parts: dict[str, list[str]] = defaultdict(list)
     for group, label in cell.items():
-        name, is_gender = group_words(group), _GENDER_GROUP.fullmatch(group)
-        race = eeo1_race(label) if _RACE_GROUP.search(group) and COMBINED_BY not in label else None
-        if label == MISSING:
-            clauses.append(f"whose {name} is not on record")
-        elif label == DECLINED:
-            clauses.append(f"who chose not to give their {name}")
-        elif gap and group == gap.group and label in (gap.gap, gap.no_gap):
-            phrases.append(f"with {'a' if label == gap.gap else 'no'} career gap")
-        elif is_gender and noun == "applicants" and (sex := _plain_sex(label)):
-            noun = "women" if sex == "Female" else "men"
-        elif is_gender and re.fullmatch("non[- ]?binary", fold(label)):
-            adjectives.append("non-binary")
-        elif race == TWO_OR_MORE:
-            phrases.insert(0, "of two or more races")
-        elif race:
-            adjectives.insert(0, label)
-        else:
-            clauses.append(f"whose {name} is “{label}”")
-    return " ".join(filter(None, [*adjectives, noun, *phrases, listing(clauses)]))
+        place, words = _everyday(group, label, about) or ("clause", _clause(group, label))
+        if place == "noun" and parts[place]:
+            place, words = "clause", _clause(group, label)
+        parts[place].append(words)
+    name = [*parts["race"], *parts["adjective"], *(parts["noun"] or ["applicants"])]
+    name += [*parts["phrase"], listing(parts["with"]), listing(parts["clause"])]
+    return " ".join(filter(None, name))
+
+
+def _everyday(group: str, label: str, about: About) -> tuple[str, str] | None:
+    """Give the usual words for a label, if it has any, and their place in the name."""
+    gap, answer, is_gender = about.career_gap, fold(label), _GENDER_GROUP.fullmatch(group)
+    if gap and group == gap.group and label in (gap.gap, gap.no_gap):
+        return "with", f"with {'a' if label == gap.gap else 'no'} career gap"
+    if _DISABILITY_GROUP.fullmatch(group) and answer in ("yes", "no"):
+        return "with", f"with {'a' if answer == 'yes' else 'no'} disability"
+    if _AGE_GROUP.fullmatch(group) and _AGES.match(label):
+        return "phrase", f"aged {label.lower()}"
+    if is_gender and (sex := _plain_sex(label)):
+        return "noun", "women" if sex == "Female" else "men"
+    if is_gender and re.fullmatch("non[- ]?binary", answer):
+        return "adjective", "non-binary"
+    if _RACE_GROUP.search(group) and COMBINED_BY not in label and (race := eeo1_race(label)):
+        return ("phrase", "of two or more races") if race == TWO_OR_MORE else ("race", label)
+    return None
+
+
+def _clause(group: str, label: str) -> str:
+    name = group_words(group)
+    if label == MISSING:
+        return f"whose {name} is not on record"
+    if label == DECLINED:
+        return f"who chose not to give their {name}"
+    if fold(label) in ("yes", "no"):
+        return f"who are marked “{label}” for {name}"
+    return f"whose {name} is “{label}”"
 
 
 def whom(cell: Mapping[str, str] | None, metric: Metric, about: About) -> str:
