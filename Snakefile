@@ -1,4 +1,4 @@
-"""Audit a hiring process by intersection. With no --configfile, audit the simulated demo."""
+# Audit a hiring process by intersection. With no --configfile, audit the simulated demo.
 
 from audit.runs.wiring import Wiring
 
@@ -7,9 +7,9 @@ audit = Wiring(workflow, config)
 
 rule publish:
     """Replace the reports with this run's."""
-    localrule: True
     input:
         audit.everything(),
+    localrule: True
     threads: 1
     resources:
         mem_mb=200,

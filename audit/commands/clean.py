@@ -18,6 +18,7 @@ _RESULT = re.compile(r"[0-9a-f]{16}")
 def run(config: Path) -> None:
     output = load_config(config).output
     assert output
+    output = output.resolve()
     work = output / "work"
     if not work.is_dir():
         print(f"Nothing is cached in {work}.")

@@ -11,14 +11,12 @@ from audit.commands import archive as archive_command
 from audit.commands import diff, verify
 from audit.errors import AuditError
 from audit.findings.model import finding_id
-from audit.history.bags import open_archive
+from audit.history.bags import FORMAT, open_archive
 from audit.history.changes import Changes
 from audit.history.releases import copy_releases
 from audit.store.spreadsheets import read_csv, write_csv
 from tests.runs import tiny
 from tests.support import run_steps
-
-KEPT = sorted(Path(__file__).parent.glob("archive-format-*"))
 
 
 @pytest.fixture(scope="module")
@@ -76,16 +74,19 @@ def test_a_damaged_previous_archive_stops_the_run(config, archive):
         run_steps(config, "open_previous")
 
 
-def test_an_archive_of_every_format_still_opens(config, capsys):
-    assert KEPT
-    for kept in KEPT:
-        verify.run(kept, rerun=False, inputs=None)
-        diff.run(kept, config.parent / "out")
-        assert "Stop scoring career breaks" in capsys.readouterr().out
-        config.write_text(f"{tiny.SETTINGS}previous: {json.dumps(str(kept))}\n")
-        results = run_steps(config, "compare_previous", "disclose")
-        assert results.model("changes", Changes).rates_compared > 0
-        assert results.has("release")
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_an_archive_of_every_format_still_opens(config, tmp_path, capsys, version):
+    """Each file is an archive of the tiny audit, made when its format was new. Never remake one."""
+    kept = tmp_path / f"archive-format-{version}"
+    shutil.unpack_archive(Path(__file__).with_name(f"{kept.name}.tar.xz"), tmp_path, filter="data")
+    verify.run(kept, rerun=False, inputs=None)
+    diff.run(kept, config.parent / "out")
+    assert "Stop scoring career breaks" in capsys.readouterr().out
+    config.write_text(f"{tiny.SETTINGS}previous: {json.dumps(str(kept))}\n")
+    results = run_steps(config, "compare_previous", "disclose")
+    unchanged = results.model("changes", Changes).findings[0]
+    assert (unchanged.status, unchanged.before) == ("still a finding", unchanged.after)
+    assert results.has("release")
 
 
 def test_a_delivered_table_reads_back_as_it_was(tmp_path):

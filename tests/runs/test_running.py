@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import stat
+import subprocess
 import time
 from importlib.metadata import version
 
@@ -12,8 +13,10 @@ import pytest
 from snakemake.cli import parse_args, parse_cores
 
 from audit.commands import run as run_command
+from audit.config.loading import load_config
+from audit.demo.location import DATA_FILES
 from audit.errors import AuditError
-from audit.runs.location import PROFILES
+from audit.runs.location import PROFILES, ROOT
 from audit.runs.plan import Plan
 from tests.runs import tiny
 
@@ -33,6 +36,15 @@ def test_only_the_public_folder_can_be_read_by_others(first_run):
         public = path.is_relative_to(output / "public")
         others = stat.S_IMODE(path.stat().st_mode) & 0o077
         assert others == ((0o055 if path.is_dir() else 0o044) if public else 0), path
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
+def test_git_ignores_all_that_the_demo_writes():
+    output = load_config(ROOT / "config/demo.yaml").output.resolve()
+    written = [output / "work/.lock", output / "public/brief.pdf", ROOT / ".snakemake/log/a.log"]
+    written += [ROOT / "config/demo" / name for name in (*DATA_FILES, ".generator")]
+    ignored = subprocess.check_output(["git", "check-ignore", "-vn", *written], cwd=ROOT, text=True)
+    assert not [line for line in ignored.splitlines() if line.startswith("::")]
 
 
 def test_the_manifest_names_what_went_in_and_came_out(first_run):
