@@ -35,8 +35,9 @@ def test_a_dot_sits_at_its_value_and_an_undefined_one_is_not_drawn():
     assert {"B", "nobody qualified"} <= set(labels_of(svg))
 
 
-def test_a_band_has_no_dot():
-    assert dots_of(interval_chart([Row("A", [Mark(None, 0.2, 0.3)])], axis="Rate")) == []
+def test_a_band_has_no_dot_and_nor_has_its_key():
+    rows = [Row("A", [Mark(None, 0.2, 0.3)])]
+    assert dots_of(interval_chart(rows, axis="Rate", series=["Observed"])) == []
 
 
 def test_the_axis_takes_in_negative_values_and_survives_an_unbounded_interval():

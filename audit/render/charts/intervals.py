@@ -162,7 +162,8 @@ class _Chart:
             self._draw_reference(axes, [(0, body)] if tracks == places else tracks, across)
             self._draw_marks(axes, tracks)
             if names:
-                draw_legend(axes, names, columns)
+                dots = any(is_defined(mark.value) for row in self.rows for mark in row.marks)
+                draw_legend(axes, names, columns, dots=dots)
             yield axes
 
     def _draw_reference(self, axes: Axes, stretches: Sequence[Span], across: float) -> None:

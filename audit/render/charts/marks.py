@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -14,6 +14,8 @@ from audit.render.formats import is_defined, number
 
 type Scale = Literal["percent", "points", "number"]
 type Span = tuple[float, float]
+
+_BAND: Final = 5.5
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def draw_series(axes: Axes, index: int, placed: Sequence[tuple[Mark, float]], sp
     """Draw each kind of mark as one artist, which is far quicker than one a row."""
     colour, marker = _style(index)
     thinnest = 0.004 * (span[1] - span[0])
-    for dotted, width in ((True, 1.3), (False, 5.5)):
+    for dotted, width in ((True, 1.3), (False, _BAND)):
         lines = [
             (y, max(mark.low, span[0]), min(max(mark.high, mark.low + thinnest), span[1]))
             for mark, y in placed
@@ -77,10 +79,15 @@ def draw_series(axes: Axes, index: int, placed: Sequence[tuple[Mark, float]], sp
             axes.plot(xs, ys, marker, ms=size, mec=colour, mfc=fill, clip_on=False, zorder=4)
 
 
-def draw_legend(axes: Axes, names: Sequence[str], columns: int) -> None:
-    """Name the series along the top of the figure."""
+def draw_legend(axes: Axes, names: Sequence[str], columns: int, *, dots: bool) -> None:
+    """Name the series along the top of the figure. Without `dots`, the keys are bands."""
     styles = map(_style, range(len(names)))
-    keys = [Line2D([], [], color=colour, marker=marker, ms=4.5) for colour, marker in styles]
+    keys = [
+        Line2D([], [], color=colour, marker=marker, ms=4.5)
+        if dots
+        else Line2D([], [], color=colour, lw=_BAND, solid_capstyle="butt")
+        for colour, marker in styles
+    ]
     axes.figure.legend(
         keys, names, ncols=columns, loc="upper center", borderpad=0.1, borderaxespad=0.1
     )

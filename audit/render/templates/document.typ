@@ -117,7 +117,7 @@
     } else if it.numeric.at(x) and "\n(" in cell {
       let (estimate, ..rest) = cell.split("\n")
       words(estimate) + linebreak() + text(muted, words(rest.join("\n")))
-    } else { words(cell) },
+    } else if " (F-" in cell { prose(words(cell)) } else { words(cell) },
   ))
 }
 
