@@ -63,7 +63,8 @@ def _table(caption: str, rows: list[RateRow]) -> Table:
         present, _MOST_ROWS, lambda row: (row["finding"], is_below(row), row["denominator"])
     )
     selection = rows[0]["metric"] == "selection"
-    reference = next((row for row in rows if row["is_reference"] and not selection), None)
+    reference = next((row for row in rows if row["is_reference"]), None)
+    is_compared = reference and is_defined(reference["rate"])
     columns = {
         view_title(rows[0]["view"]): [cell_label(row) for row in shown],
         "Selected" if selection else "Qualified, rejected": [counts(row) for row in shown],
@@ -72,15 +73,21 @@ def _table(caption: str, rows: list[RateRow]) -> Table:
     }
     if selection:
         columns["Impact ratio"] = [ratio(row["impact_ratio"]) for row in shown]
-    if reference:
+    if is_compared and not selection:
         columns["Against reference"] = [_against(row, "reference") for row in shown]
     if not selection:
         columns["Against everyone"] = [_against(row, "overall") for row in shown]
     columns["Notes"] = [_remarks(row) for row in shown]
-    notes = [
-        *(f"Impact ratios are against {cell_label(row)}." for row in rows if row["is_highest"]),
-        f"The declared reference is {cell_label(reference)}." if reference else "",
-    ]
+    notes = [f"Impact ratios are against {cell_label(row)}." for row in rows if row["is_highest"]]
+    if selection and not notes:
+        notes += {f"There is {row['status']}." for row in present if "no ratio" in row["status"]}
+    if reference and not is_compared:
+        notes.append(
+            f"The declared reference, {cell_label(reference)}, has no rate to compare with "
+            f"({reference['status']})."
+        )
+    elif reference and not selection:
+        notes.append(f"The declared reference is {cell_label(reference)}.")
     if empty := len(rows) - len(present):
         notes.append(f"Nobody is in {plural(empty, 'further cell')}, which rates.csv lists.")
     if len(shown) < len(present):
@@ -93,7 +100,7 @@ def _table(caption: str, rows: list[RateRow]) -> Table:
         list(columns),
         [list(row) for row in zip(*columns.values(), strict=True)],
         marked=tuple(index for index, row in enumerate(shown) if row["finding"]),
-        note=" ".join(filter(None, notes)),
+        note=" ".join(notes),
     )
 
 

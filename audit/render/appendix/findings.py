@@ -33,7 +33,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         )
     ]
     if found.findings:
-        blocks.append(_table("Findings, strongest evidence first", found.findings, _MOST_FINDINGS))
+        blocks.append(
+            _table("Findings: large gaps first, then by evidence", found.findings, _MOST_FINDINGS)
+        )
     if masked := [finding.id for finding in found.findings[:_MOST_FINDINGS] if finding.masked]:
         text = (
             f"Checks of one group at a time would have missed {listing(masked)}: each group that "
@@ -49,17 +51,24 @@ def sections(results: Results) -> list[Section | NotMeasured]:
                 "The rates below are under four-fifths of the highest in their view. Among this "
                 "many cells chance alone puts some there, so they are neither findings nor cleared."
             ),
-            _table("Below four-fifths, inconclusive", found.inconclusive, _MOST_INCONCLUSIVE),
+            _table(
+                "Below four-fifths, inconclusive",
+                found.inconclusive,
+                _MOST_INCONCLUSIVE,
+                tested=False,
+            ),
         ]
     return [Section("Findings", blocks)]
 
 
-def _table(caption: str, disparities: list[Disparity], most: int) -> Table:
+def _table(caption: str, disparities: list[Disparity], most: int, tested: bool = True) -> Table:
+    """`tested` says whether the p-values are for the comparisons shown, and so can be printed."""
     shown = disparities[:most]
-    note = (
-        "Differences are in points. “Everyone else” leaves out people with an unknown group."
-        + " * marks a sparse cell." * any(d.sparse for d in shown)
-    )
+    note = "Differences are in points."
+    if not all(disparity.compared_cell for disparity in shown):
+        note += " “Everyone else” leaves out people with an unknown group."
+    if any(disparity.sparse for disparity in shown):
+        note += " * marks a sparse cell."
     if any(disparity.within_strata for disparity in shown):
         note += " † The evidence is from within strata; the totals shown here hide it."
     if rest := len(disparities) - len(shown):
@@ -72,7 +81,7 @@ def _table(caption: str, disparities: list[Disparity], most: int) -> Table:
             "Observed (95%)",
             "Compared with",
             "Difference (ratio)",
-            "Adjusted p",
+            *["Adjusted p"] * tested,
         ],
         [
             [
@@ -83,7 +92,7 @@ def _table(caption: str, disparities: list[Disparity], most: int) -> Table:
                 f"{who(disparity.compared_cell) if disparity.compared_cell else 'Everyone else'}: "
                 f"{percent(disparity.compared.rate)}, {_counts(disparity.compared)}",
                 _gap(disparity),
-                p_value(disparity.p_adjusted),
+                *[p_value(disparity.p_adjusted)] * tested,
             ]
             for disparity in shown
         ],

@@ -51,7 +51,7 @@ def side_by_side(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str, metric: st
 
 def _two_way_group(taxonomy: Taxonomy) -> tuple[View, str, list[str]] | None:
     """Pick the career gap, or else a two-way group that is crossed with two others."""
-    candidates = []
+    candidates: list[tuple[bool, int, tuple[View, str, list[str]]]] = []
     for view in sorted(taxonomy.views, key=len):
         for place, group in enumerate(view):
             labels = [label for label in taxonomy.shown(group) if not is_unknown(label)]
@@ -59,6 +59,10 @@ def _two_way_group(taxonomy: Taxonomy) -> tuple[View, str, list[str]] | None:
             if len(view) > 1 and (is_gap or (len(labels) == 2 and place >= 2)):
                 candidates.append((is_gap, len(candidates), (view, group, sorted(labels))))
     return max(candidates)[-1] if candidates else None
+
+
+def _counts(row: RateRow, if_sparse: str = "") -> str:
+    return counts(row) + if_sparse * row["sparse"] if row["denominator"] else "nobody"
 
 
 def _rank(pair: Pair) -> tuple[bool, int, int]:
@@ -74,7 +78,7 @@ def _figure(pairs: list[Pair], title: str, others: View, labels: list[str]) -> F
             Row(
                 cell_label(pair[0], others),
                 [mark(row) for row in pair],
-                " | ".join(map(counts, pair)),
+                " | ".join(map(_counts, pair)),
                 stressed=_rank(pair)[0],
             )
             for pair in shown
@@ -106,12 +110,8 @@ def _table(pairs: list[Pair], title: str, others: View, group: str, labels: list
         [view_title(others), *columns, "Difference"],
         [
             [
-                cell_label(pair[0], others) + " (finding)" * _rank(pair)[0],
-                *(
-                    text
-                    for row in pair
-                    for text in (counts(row) + "*" * row["sparse"], observed(row))
-                ),
+                cell_label(pair[0], others) + _found(pair, group),
+                *(text for row in pair for text in (_counts(row, "*"), observed(row))),
                 points(_difference(pair), unit=False),
             ]
             for pair in shown
@@ -119,6 +119,11 @@ def _table(pairs: list[Pair], title: str, others: View, group: str, labels: list
         marked=tuple(index for index, pair in enumerate(shown) if _rank(pair)[0]),
         note=note,
     )
+
+
+def _found(pair: Pair, group: str) -> str:
+    sides = [row[group] for row in pair if row["finding"]]
+    return f" (finding: {' and '.join(sides)})" if sides else ""
 
 
 def _difference(pair: Pair) -> float | None:

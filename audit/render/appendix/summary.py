@@ -1,13 +1,25 @@
 """The appendix's opening page: what was found, how sure it is, and what follows."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from audit.actions.status import ActionStatus, ReReviewTotals
+from audit.cells import is_unknown
 from audit.findings.model import Disparity, Findings
 from audit.intake.reconciliation import Reconciliation
 from audit.labels.summary import LabelSummary
 from audit.render.blocks import Block, Bullets, Callout, NotMeasured, Paragraph, Section
-from audit.render.formats import capital, count, group_words, listing, percent, plural, view_words
+from audit.render.formats import (
+    capital,
+    count,
+    group_words,
+    listing,
+    percent,
+    plural,
+    stage_words,
+    view_words,
+)
+from audit.render.rate_rows import rows_of
 from audit.render.sentences import (
     NO_FINDING_IS_NOT_NO_DISPARITY,
     evidence,
@@ -24,6 +36,8 @@ _OTHERS_SHOWN: Final = 3
 def sections(results: Results) -> list[Section | NotMeasured]:
     found = results.model("findings", Findings)
     blocks: list[Block] = [Paragraph(f"{_scope(results)} {overview(found)}")]
+    if gaps := " ".join(_not_comparable(results)):
+        blocks.append(Paragraph(gaps, lead="What could not be compared."))
     if found.findings:
         first = found.findings[0]
         text = " ".join([capital(statement(first)), evidence(first), *first.cautions])
@@ -36,9 +50,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         first = found.between_strata[0]
         text = (
             f"The totals show {plural(len(found.between_strata), 'gap')} that comparing people "
-            f"within the same {results.config.strata} does not, the clearest for {who(first.cell)}. "
-            "Such a gap comes from where people applied. It is not a finding about the decisions, "
-            "though it may be one to raise about recruiting."
+            f"within the same {results.config.strata} does not, the clearest for "
+            f"{who(first.cell)}. Such a gap comes from where people applied. It is not a finding "
+            "about the decisions, though it may be one to raise about recruiting."
         )
         blocks.append(Paragraph(text, lead="Totals that mislead."))
     blocks += _follow_up(results, found)
@@ -58,6 +72,23 @@ def _scope(results: Results) -> str:
     if results.model("label_summary", LabelSummary).withheld:
         return f"{scope} False-negative rates are withheld: being labelled depended on the outcome."
     return scope
+
+
+def _not_comparable(results: Results) -> Iterator[str]:
+    """Say where the data left no disparity possible, lest no finding be read as a pass."""
+    rates = results.table("rates").query("denominator > 0")
+    for stage in results.config.stage_names:
+        everyone, at = rows_of(rates, stage, "selection", ""), stage_words(stage)
+        if not everyone:
+            yield f"Nobody has a decision at {at}."
+        elif everyone[0]["rate"] in (0, 1):
+            yield f"{'Everybody' if everyone[0]['rate'] else 'Nobody'} was selected at {at}."
+    if results.config.labelled_stage and "false_negative" not in set(rates["metric"]):
+        yield "Nobody with a decision is labelled qualified, so there is no false-negative rate."
+    for group in results.config.group_names:
+        labels = rates[group].dropna().unique()
+        if len(labels) and (known := sum(not is_unknown(label) for label in labels)) < 2:
+            yield f"{capital(group_words(group))} has {'only one' if known else 'no'} known label."
 
 
 def _without_proxies(results: Results, finding: Disparity) -> list[Block]:
