@@ -37,12 +37,13 @@ _OTHER_CATEGORIES: Final = (
     r"|(white|black|asian|mixed) (british|irish|african|caribbean|other|other european)"
 )
 _REFUSAL: Final = (
-    r"(i )?(decline[ds]?|refuse[ds]?|(would )?(prefer(red|s)?|rather|cho+ses?) not|"
-    r"(do|does|did) not (wish|want|care))"
-    r"( (to )?(self )?(answer|say|state|identify|disclose|respond|specify|provide|share)"
-    r"( this( information| question)?)?)?|opt(ed)? out|not disclosed|undisclosed"
+    r"(i )?(decline[ds]?|refuse[ds]?|(would |d )?(prefer(red|s)?|rather|cho+ses?|wish(es)?) not|"
+    r"(do|does|did) not (wish|want|care)|(am )?(not |un)willing)"
+    r"( (to )?(self )?(answer|say|state|identify|disclose|respond|specify|provide|share|declare"
+    r"|be identified)( (this|my|their))?( (information|question|race|ethnicity|gender|sex))*"
+    r"( at this time)?)?|opt(ed)? out|not disclosed|undisclosed|pnts"
 )
-_UNANSWERED: Final = r"missing|select one|please select|no selection"
+_UNANSWERED: Final = r"missing|(please )?select( one| an option)?|no selection"
 _YES: Final = r"yes|y|true|t|1|1 0|x|checked"
 _NO: Final = r"no|n|false|f|0|0 0|unchecked"
 
@@ -59,7 +60,8 @@ def is_refusal(answer: str) -> bool:
 
 def is_unanswered(answer: str) -> bool:
     """Whether this is what a form or a failed look-up leaves where there is no answer."""
-    return fold(answer) in ("", "#n/a") or bool(re.fullmatch(_UNANSWERED, bare(answer)))
+    failed = fold(answer) in ("", "#n/a", "#ref!", "#value!", "#name?")
+    return failed or bool(re.fullmatch(_UNANSWERED, bare(answer)))
 
 
 def yes_or_no(answer: str) -> bool | None:

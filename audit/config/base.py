@@ -1,5 +1,6 @@
 """What every section of the config shares: strict keys, lists of words, and input files."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -51,6 +52,14 @@ def _as_list(given: Any) -> Any:
     return [given] if isinstance(given, str) else given
 
 
+def _from_percent(given: Any) -> Any:
+    if isinstance(given, str) and re.fullmatch(r"\d*\.?\d+ ?%", given):
+        # Dividing would leave some shares a hair from the same number written as a decimal.
+        return f"{given.rstrip('% ')}e-2"
+    return given
+
+
+OrPercent = BeforeValidator(_from_percent)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Words = Annotated[list[str], BeforeValidator(_as_list)]
 ConfigPath = Annotated[Path, AfterValidator(_beside_config)]

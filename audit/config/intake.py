@@ -25,7 +25,8 @@ RESERVED_NAMES: Final = frozenset(
         crude_odds_ratio homogeneity_p fnr_before fnr_after changed cases pairs unpaired
         agreement alpha kappa reviewed unresolved reason against verdict ratio difference z pattern
         comparisons band strata measure decided worst_ratio best_ratio feature agreed poor auc
-        candidate term selected_reviewed rejected_reviewed labelled_people""",
+        candidate term selected_reviewed rejected_reviewed labelled_people basis excess
+        excluded outside qualified represented unknown exact""",
     )
 )
 
@@ -133,6 +134,7 @@ class IntakeSettings(Section):
         columns = [name for stage in self.stages.values() for name in (stage.column, stage.score)]
         if layout := self.progress or self.status_history:
             columns += [layout.column, layout.status]
+        columns.append(self.progress.reason if self.progress else None)
         return list(dict.fromkeys(filter(None, columns)))
 
     @property

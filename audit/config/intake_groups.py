@@ -132,8 +132,8 @@ class Group(Section):
             raise ValueError("give exactly one of column, columns, checkboxes and employment.")
         if self.employment and not self.is_numeric:
             raise ValueError("add over, the months that a gap must exceed, as in over: 14.")
-        if self.separator == "":
-            raise ValueError('separator is empty. Put it in quotes, as in separator: ";".')
+        if self.separator == "" or set(self.separator or "") & set("“”‘’"):
+            raise ValueError('put the separator in straight quotes, as in separator: ";".')
         if both := set(map(fold, self.declined)) & set(map(fold, self.missing)):
             raise ValueError(f'"{min(both)}" is in both declined and missing. Keep one.')
         if "" in map(fold, self.declined):

@@ -1,11 +1,11 @@
 """Settings for the stages, in the three layouts in which exports record them."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import model_validator
 
 from audit.cells import fold
-from audit.config.base import ConfigPath, Section, Text, Words
+from audit.config.base import ConfigPath, OrPercent, Section, Text, Words
 
 
 class Decisions(Section):
@@ -51,10 +51,10 @@ class Stage(Decisions):
     score: Text | None = None
     """The column with a score. Beside `column` or `reached`, the recorded decision still counts."""
 
-    at_least: float | None = None
+    at_least: Annotated[float, OrPercent] | None = None
     """The lowest score that passes."""
 
-    at_most: float | None = None
+    at_most: Annotated[float, OrPercent] | None = None
     """The highest score that passes."""
 
     reached: Words = []
@@ -95,6 +95,10 @@ class FinalStatuses(Decisions):
 class Progress(FinalStatuses):
     column: Text
     """The column with the furthest stage reached."""
+
+    reason: Text | None = None
+    """The column that says why an application ended, for systems that file withdrawals as
+    rejections. A rejection whose reason is listed under `withdrew` counts as a withdrawal."""
 
 
 class StatusHistory(FinalStatuses):

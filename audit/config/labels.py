@@ -1,23 +1,16 @@
 """Settings for qualification labels and the blinded review that produces them."""
 
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from audit.cells import fold
-from audit.config.base import ConfigPath, Section, Text, Words
+from audit.config.base import ConfigPath, OrPercent, Section, Text, Words
 from audit.config.intake import IntakeSettings
 from audit.errors import suggest
 
-
-def _from_percent(given: Any) -> Any:
-    if isinstance(given, str) and given.strip().endswith("%"):
-        return float(given.strip()[:-1]) / 100
-    return given
-
-
-Fraction = Annotated[float, Field(gt=0, le=1), BeforeValidator(_from_percent)]
+Fraction = Annotated[float, Field(gt=0, le=1), OrPercent]
 Paths = Annotated[
     list[ConfigPath], BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 ]

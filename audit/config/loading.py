@@ -42,9 +42,7 @@ def load_yaml[Model: BaseModel](path: Path, model: type[Model]) -> Model:
         raise AuditError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        advice = (
-            " Check the indentation, and put quotes round text that holds a colon or a bracket."
-        )
+        advice = " Indent with spaces, and put quotes round text that holds any of : , ? # [ ] { }"
         advice = advice if type(error) is not yaml.MarkedYAMLError else ""
         raise AuditError(f"{path.name}, line {line}: {error.problem}.{advice}") from error
     except yaml.YAMLError as error:
@@ -65,6 +63,8 @@ def _explain(path: Path, detail: ErrorDetails) -> str:
             return f"{place}: this key is required. Add it."
         case "value_error":
             return f"{place}: {detail['msg'].removeprefix('Value error, ')}"
+        case _ if detail["input"] == "":
+            return f"{place}: this is empty. Give it a value, or remove the key."
         case "model_type" | "dict_type":
             return f"{place}: this needs keys of its own, each written as key: value."
     given = f', not "{detail["input"]}"' if isinstance(detail["input"], str) else ""

@@ -49,7 +49,7 @@ def read_export(config: AuditConfig, extra_columns: Sequence[str]) -> Export:
     for jobs in filter(None, (group.employment for group in groups)):
         text += [jobs.matches, jobs.applied]
     if config.progress:
-        words += [config.progress.column, config.progress.status]
+        words += [config.progress.column, config.progress.status, config.progress.reason]
     if (history := config.status_history) and not history.file:
         words += [history.column, history.status, history.date]
     audited = list(dict.fromkeys(filter(None, [*text, *words, *answers])))

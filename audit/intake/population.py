@@ -57,6 +57,7 @@ def read_population(config: AuditConfig, extra_columns: Sequence[str] = ()) -> P
     problems.raise_any()
     export.account.rows_analysed, export.account.people = len(rows), int(people["people"].sum())
     _note_results_after_exit(export, outcomes)
+    _note_idle_thresholds(export, config, scores)
 
     def text(columns: Iterable[str]) -> pd.DataFrame:
         return rows[list(dict.fromkeys(columns))].astype("str").reset_index(drop=True)
@@ -146,4 +147,16 @@ def _note_results_after_exit(export: Export, outcomes: pd.DataFrame) -> None:
             export.account.notes.append(
                 f"At {stage}, a result is recorded on {name_rows(outcomes.index[late])} for people "
                 "who had not passed an earlier stage. They are outside that stage's rates."
+            )
+
+
+def _note_idle_thresholds(export: Export, config: AuditConfig, scores: pd.DataFrame) -> None:
+    """A threshold of 0.62 on scores out of 100 passes everyone, and so shows no disparity."""
+    for name in scores.columns:
+        stage, low, high = config.stages[name], scores[name].min(), scores[name].max()
+        cut = stage.at_least if stage.at_most is None else stage.at_most
+        if cut is not None and (cut < low or cut > high or (0 < cut < 1 and high > 10)):
+            export.account.notes.append(
+                f"At {name}, the threshold is {cut:g} and the scores run from {low:g} to {high:g}. "
+                "Check that they are on the same scale."
             )

@@ -13,7 +13,17 @@ from audit.intake.dates import parse_dates
 from audit.intake.export import Export
 from audit.intake.joining import locate, read_joined
 from audit.intake.problems import Problems, by_value, place, quote
-from audit.intake.stages import BLANK, NOT_REACHED, PENDING, SELECTED, UNLISTED, Tracked
+from audit.intake.stages import (
+    BLANK,
+    NOT_REACHED,
+    PENDING,
+    REJECTED,
+    SELECTED,
+    UNLISTED,
+    WITHDREW,
+    Tracked,
+    code_decisions,
+)
 from audit.intake.values import NO_VALUE, code_listed, holds, match_key, translate
 
 _STAGE_REMEDY: Final = "to a stage's reached, or to beyond if it comes after the last stage"
@@ -28,6 +38,13 @@ def track_stages(export: Export, config: AuditConfig) -> Tracked:
         status = export.rows[layout.status]
         furthest, final = _read(source, status, export.name, steps, layout, "progress")
         _refuse_blank_status(status[(final == BLANK) & (furthest < len(steps))], export.name)
+        if layout.reason:
+            left = holds(export.rows[layout.reason], filter(None, layout.withdrew))
+            left &= final == REJECTED
+            final[left] = WITHDREW
+            export.account.notes.append(
+                f"Rejections that count as withdrawals, going by {layout.reason}: {left.sum():,}."
+            )
     elif config.status_history:
         source = export.rows[config.id]
         furthest, final = _replay(export, config, config.status_history, steps)
@@ -58,8 +75,7 @@ def _read(
     stages = code_listed(
         step, {BLANK: NO_VALUE, **dict(enumerate([*steps, layout.beyond]))}, UNLISTED
     )
-    meanings = {BLANK: NO_VALUE, **dict(enumerate(layout.meanings.values()))}
-    statuses = code_listed(status, meanings, UNLISTED)
+    statuses = code_decisions(status, layout)
     if step.name == status.name:
         unlisted = (stages == UNLISTED) & (statuses == UNLISTED)
         wrong = [(step[unlisted], f"{_STAGE_REMEDY}, or {_STATUS_REMEDY}")]

@@ -1,5 +1,7 @@
 """Narrow the export to the audited population: no cohort rows, the filter, and the period."""
 
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 
@@ -10,10 +12,11 @@ from audit.intake.dates import parse_dates
 from audit.intake.export import Export
 from audit.intake.problems import Problems, place, quote_all, rows_hold
 from audit.intake.progress import fold_history
-from audit.intake.values import distinct, match_key
+from audit.intake.values import distinct, holds, match_key
 
 
 def select_rows(export: Export, config: AuditConfig) -> None:
+    _skip_repeated_headers(export, config)
     if export.rows.empty:
         raise AuditError(f"{export.name} has a header and no rows. Export it again.")
     if config.status_history and not config.status_history.file:
@@ -29,6 +32,26 @@ def select_rows(export: Export, config: AuditConfig) -> None:
         raise AuditError(
             f"{export.name}: no row is left to audit ({reasons}). Check only, period and cohorts."
         )
+
+
+def _skip_repeated_headers(export: Export, config: AuditConfig) -> None:
+    """Paged reports, and exports pasted one below another, repeat their header."""
+    for stage in config.stages.values():
+        # Where Hired under the header Hired is a decision, such a row can be an application.
+        if match_key(stage.column or "?") in map(match_key, chain(*stage.meanings.values())):
+            return
+    rows = export.rows
+    for name in sorted(rows.columns, key=lambda name: rows[name].dtype != "category"):
+        rows = rows[_spells(rows[name], name)]
+    if len(rows):
+        export.exclude(export.rows.index.isin(rows.index), "Repeats the header")
+        export.every_row = export.rows
+
+
+def _spells(column: pd.Series, word: str) -> np.ndarray:
+    if column.dtype == "category":
+        return holds(column, [word])
+    return np.asarray(column.str.lower() == word.lower())
 
 
 def _refuse_absent_values(export: Export, config: AuditConfig) -> None:

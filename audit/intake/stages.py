@@ -1,12 +1,12 @@
 """Work out each applicant's outcome at each stage."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Final
 
 import numpy as np
 import pandas as pd
 
-from audit.config.intake_stages import Stage
+from audit.config.intake_stages import Decisions, Stage
 from audit.counting.table import OUTCOMES
 from audit.errors import AuditError, name_rows
 from audit.intake.problems import Problems, by_value, place
@@ -44,7 +44,7 @@ def read_stages(
         else:
             source = table[stage.column or stage.score]
         if stage.column:
-            recorded = _decided(source, stage)
+            recorded = code_decisions(source, stage, stage.not_reached)
             problems.found += by_value(
                 file_name,
                 source[recorded == UNLISTED],
@@ -62,9 +62,13 @@ def read_stages(
     return pd.DataFrame(outcomes, index=table.index), pd.DataFrame(scores, index=table.index)
 
 
-def _decided(column: pd.Series, stage: Stage) -> np.ndarray:
-    lists = {BLANK: [*NO_VALUE, *stage.not_reached], **dict(enumerate(stage.meanings.values()))}
-    return code_listed(column, lists, UNLISTED)
+def code_decisions(column: pd.Series, listed: Decisions, blanks: Sequence[str] = ()) -> np.ndarray:
+    """Give each row's result. Unless itself listed, NA or the like means what a blank does."""
+    lists = dict(enumerate(listed.meanings.values()))
+    blank = next((code for code, words in lists.items() if "" in words), BLANK)
+    codes = code_listed(column, {UNLISTED - 1: NO_VALUE, BLANK: blanks, **lists}, UNLISTED)
+    codes[codes == UNLISTED - 1] = blank
+    return codes
 
 
 def _scored(
@@ -76,12 +80,13 @@ def _scored(
     if stage.column or stage.reached:
         # There the lists describe the decision column, whose 1 and 0 are not scores to set aside.
         words = [word for word in words if not match_key(word).lstrip("-").isdigit()]
+    words += NO_VALUE if "" in words else ()
     if words:
         # Scores can all differ, so only the fields that might be listed are looked up.
         listed = ~column.str.fullmatch(r"\d*[.,]?\d+").to_numpy(dtype=bool, na_value=False)
         listed |= column.isin(words).to_numpy()
         listed[listed] = holds(column[listed], words)
-        recorded[listed] = _decided(column[listed].astype("str"), stage)
+        recorded[listed] = code_decisions(column[listed].astype("str"), stage, stage.not_reached)
         column = column.mask(listed)
     remedy = "Correct it, or list it under the stage's withdrew, pending or failed."
     scores = parse_numbers(column, file_name, decimal_mark, remedy=remedy)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import prod
 
@@ -51,6 +51,8 @@ def map_taxonomy(
             mapped[name] = one = (
                 _band(own, name, group) if group.is_numeric else _label(own, people, name, group)
             )
+            if name in reference and not one.members:
+                mapped[name] = one = _with_empty_reference(one, name, reference[name], group)
             shown = list(one.members or one.labels.categories)
             # Where nobody's label is known, there is nothing for a reference to be mistaken for.
             if name in reference and not all(map(is_unknown, shown)):
@@ -148,6 +150,18 @@ def _meant(row: Mapping[str, str], name: str, group: Group, spellings: Spellings
 
 def _in_order(labels: set[str]) -> list[str]:
     return sorted(labels, key=lambda label: (is_unknown(label), fold(label), label))
+
+
+def _with_empty_reference(one: _Mapped, name: str, wanted: str, group: Group) -> _Mapped:
+    """Keep a reference that nobody holds, where the group's own settings show it is no typo."""
+    held = list(one.labels.categories)
+    named = band_names(name, group) if group.is_numeric else list(group.rename.values())
+    label = next((label for label in named if match_key(label) == match_key(wanted)), MISSING)
+    if label in held or is_unknown(label) or all(map(is_unknown, held)):
+        return one
+    order = [*named, DECLINED, MISSING] if group.is_numeric else _in_order({label, *held})
+    levels = [level for level in dict.fromkeys(order) if level in (label, *held)]
+    return replace(one, labels=one.labels.set_categories(levels))
 
 
 def _find_reference(name: str, wanted: str, group: Group, shown: Sequence[str]) -> str:

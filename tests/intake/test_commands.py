@@ -18,6 +18,10 @@ EXPORTS = {
 1,Asian,Female,Interview,hired
 2,White,Male,Application Review,rejected
 3,White,Male,Interview,rejected""",
+    "negative": """ID,Race,Marital Status,Screened Out,Rejected at Interview
+1,Asian,Single,No,No
+2,White,Married,Yes,
+3,White,Single,No,Yes""",
     "history": """candidate_id,race,gender,status,changed_on
 1,Asian,Female,NEW,2026-01-01
 1,Asian,Female,HIRED,2026-01-09
@@ -43,6 +47,20 @@ def test_a_draft_reads_its_export_and_marks_what_means_selected(tmp_path, layout
     assert all("# GUESS" in line for line in passed)
     with pytest.raises(AuditError, match="exists already"):
         init.run(tmp_path / "an export.csv", False, None, config)
+
+
+def test_a_draft_tells_withdrawals_from_rejections_and_reads_the_gaps_unit(tmp_path):
+    (tmp_path / "export.csv").write_text(
+        """application_id,Gap (years),current_stage,status,rejection_reason.type.name
+        1,1,Interview,hired,
+        2,2,Interview,rejected,They rejected us
+        3,0,Interview,rejected,We rejected them"""
+    )
+    init.run(tmp_path / "export.csv", False, None, tmp_path / "audit.yaml")
+    config = load_config(tmp_path / "audit.yaml")
+    outcomes = read_population(config).outcomes
+    assert outcomes["interview"].tolist() == ["selected", "withdrew", "rejected"]
+    assert config.groups["career_gap"].over == pytest.approx(14 / 12, abs=0.01)
 
 
 def test_check_reports_every_problem_at_once(tmp_path):

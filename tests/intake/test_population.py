@@ -94,3 +94,14 @@ def test_repeats_can_be_found_by_other_columns(tmp_path):
 def test_strata_ignore_case_and_keep_blanks(tmp_path):
     read = Read(tmp_path, "Race,Result,R\nA,Pass,R1\nA,Pass,r1\nA,Pass,R1\nA,Pass,", strata="R")
     assert read["stratum"] == ["R1", "R1", "R1", "Missing"]
+
+
+def test_a_repeated_header_is_left_out_and_counted(tmp_path):
+    read = Read(tmp_path, "ID,Race,Result\n1,A,Pass\nID,Race,Result\n2,Race,Fail", id="ID")
+    assert (read["id"], read.excluded) == (["1", "2"], [1])
+
+
+def test_answers_that_repeat_their_headers_are_an_application(tmp_path):
+    stages = "{offer: {column: Hired, passed: [Hired], failed: [No]}}"
+    read = Read(tmp_path, "Veteran,Hired\nVeteran,Hired", groups="{v: Veteran}", stages=stages)
+    assert read["offer"] == ["selected"]

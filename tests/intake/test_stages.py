@@ -104,3 +104,19 @@ def test_an_unlisted_furthest_stage_and_status_are_both_named(tmp_path):
     message = refusal(tmp_path, "Race,Stage,Status\nA,Test,Odd", stages=REACHED, progress=progress)
     assert '"Test", which progress does not list' in message
     assert '"Odd", which progress does not list' in message
+
+
+def test_na_means_what_a_blank_is_listed_as(tmp_path):
+    stages = '{screen: {column: Result, passed: [Pass], pending: [""], withdrew: ["-"]}}'
+    read = Read(tmp_path, "Race,Result\nA,NA\nA,\nA,-", stages=stages)
+    assert read["screen"] == ["pending", "pending", "withdrew"]
+    stages = '{screen: {score: Result, at_least: 57%, pending: [""]}}'
+    read = Read(tmp_path, "Race,Result\nA,NA\nA,57%\nA,0.56", stages=stages)
+    assert read["screen"] == ["pending", "selected", "rejected"]
+
+
+def test_a_threshold_on_another_scale_is_noted(tmp_path):
+    stages = "{screen: {score: Result, at_least: 0.62}}"
+    assert not Read(tmp_path, "Race,Result\nA,0\nA,0.9", stages=stages).account.notes
+    (note,) = Read(tmp_path, "Race,Result\nA,0\nA,90", stages=stages).account.notes
+    assert "the threshold is 0.62 and the scores run from 0 to 90" in note

@@ -167,3 +167,22 @@ def test_unknown_is_missing_where_it_cannot_be_a_label(tmp_path):
     rows = export("Race,H,Gap", "Asian,Not Specified,Unknown", ",Unknown,3")
     read = Read(tmp_path, rows, groups=groups)
     assert (read["race"], read["gap"]) == (["Asian", "Missing"], ["Missing", "No gap"])
+
+
+def test_refusals_as_forms_word_them(tmp_path):
+    answers = ["I’d rather not say", "I prefer not to disclose my gender", "Wish not to answer"]
+    read = Read(tmp_path, export("Race", *answers, "-- Select --", "#REF!"))
+    assert read["race"] == [*["Declined"] * 3, *["Missing"] * 2]
+
+
+def test_a_reference_that_the_settings_name_may_be_empty(tmp_path):
+    groups = "{gap: {column: Gap, over: 14}, sex: {column: Sex, rename: {M: Man, F: Woman}}}"
+    reference = "{gap: No gap, sex: Man}"
+    read = Read(tmp_path, export("Gap,Sex", "20,F", ",F"), groups=groups, reference=reference)
+    assert read.taxonomy.levels == {"gap": ["No gap", "Gap", "Missing"], "sex": ["Man", "Woman"]}
+    assert (read["gap"], read["sex"]) == (["Gap", "Missing"], ["Woman", "Woman"])
+
+
+def test_a_separator_in_curly_quotes_is_refused(tmp_path):
+    groups = "{race: {column: Race, separator: “;”}}"
+    assert "straight quotes" in refusal(tmp_path, export("Race", "A;B"), groups=groups)

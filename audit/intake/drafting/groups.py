@@ -8,6 +8,7 @@ from audit import vocabulary
 from audit.cells import is_unknown
 from audit.intake.drafting.columns import GUESS, Column, first, listed, scalar
 
+_FOURTEEN_MONTHS: Final = {"months": 14, "years": 1.17, "yrs": 1.17, "weeks": 61, "days": 426}
 _FURTHER: Final = {"disability": "disability|disabled", "veteran": "veteran"}
 
 
@@ -26,7 +27,11 @@ def draft_groups(columns: Sequence[Column]) -> tuple[list[str], list[Column]]:
         if column:
             lines += [f"  {name}:", f"    column: {scalar(column.name)}  {GUESS} from its name"]
             if column is gap and not (column.values and set(column.values) <= {"0", "1"}):
-                lines.append(f"    over: 14  {GUESS}: the column is in months; 14 is no gap")
+                unit = next(filter(column.is_called, _FOURTEEN_MONTHS), "months")
+                over = _FOURTEEN_MONTHS[unit]
+                lines.append(
+                    f"    over: {over}  {GUESS}: the column is in {unit}; {over} is no gap"
+                )
             else:
                 lines += _answers(column)
         if column and origin and name == "race":

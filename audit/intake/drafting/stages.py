@@ -12,7 +12,7 @@ from audit.intake.values import NO_VALUE, match_key
 _MEANINGS: Final = {
     "withdrew": r"withdr\w+|no show|by candidate|they rejected|(has|candidate|offer) declined",
     "pending": r"pending|hold|active|in (review|progress|process)|under review|open|to be|not yet",
-    "failed": r"reject\w*|fail\w*|not|no|unsuccessful|disqualified|denied",
+    "failed": r"reject\w*|fail\w*|not|no|unsuccessful|disqualified|denied|rescinded",
     "passed": r"pass\w*|advanc\w+|hired?|offer\w*|selected|accepted|admitted|successful|converted"
     r"|shortlisted|invited|proceed",
 }
@@ -24,17 +24,20 @@ _DECISION_NAMES: Final = (
     r"result|decision|status|outcome|disposition|screen\w*|interview\w*|offer\w*|hired?|selected"
     r"|callback|call|shortlist\w*|advanced|passed|admit\w*|assessment"
 )
+_PERSONAL: Final = "marital|visa|citizen\\w*|immigration|military|student|parental"
+# In a column with such a name, Yes means rejected.
+_NEGATIVE: Final = r"reject\w*|out|fail\w*|disqualified|knock\w*|not"
 
 
 def draft_stages(columns: Sequence[Column], ids_repeat: bool) -> list[str]:
-    choices = [column for column in columns if column.values and not column.holds_dates]
+    choices = [c for c in columns if c.values and not (c.holds_dates or c.is_called(_PERSONAL))]
     status = first(choices, "final status", "status|disposition|outcome")
     step = first((column for column in choices if column is not status), "stage|step")
     step = step if step and not _holds_decisions(step) else None
     dates = (column for column in columns if column.holds_dates)
     changed = first(dates, "changed?|updated|moved|status|entered") if ids_repeat else None
     if status and (step or changed):
-        return _tracked(status, step, changed)
+        return _tracked(status, step, changed, first(choices, "reason type", "reason"))
     decisions = [column for column in choices if _is_decision(column)]
     lines = [
         f"stages:  {GUESS}: in the order of the columns. Use the order that applicants meet them"
@@ -42,7 +45,7 @@ def draft_stages(columns: Sequence[Column], ids_repeat: bool) -> list[str]:
     names: list[str] = []
     for column in decisions:
         lines += [f"  {_name(column.name, names)}:", f"    column: {scalar(column.name)}"]
-        lines += _meanings(column.values, "    ")
+        lines += _meanings(column.values, "    ", column.is_called(_NEGATIVE))
     for column in columns:
         if column.is_called("score|rating|rank") and (numbers := column.numbers) is not None:
             lines.append(
@@ -63,9 +66,9 @@ def draft_stages(columns: Sequence[Column], ids_repeat: bool) -> list[str]:
     return lines
 
 
-def _meaning(value: str) -> str | None:
+def _meaning(value: str, yes_fails: bool = False) -> str | None:
     if (answer := vocabulary.yes_or_no(value)) is not None:
-        return "passed" if answer else "failed"
+        return "failed" if answer == yes_fails else "passed"
     words = vocabulary.bare(value.replace("_", " "))
     return next(
         (key for key, spelt in _MEANINGS.items() if re.search(rf"\b({spelt})\b", words)), None
@@ -84,7 +87,7 @@ def _is_decision(column: Column) -> bool:
     return _holds_decisions(column) and not any(map(vocabulary.yes_or_no, column.values))
 
 
-def _meanings(values: Sequence[str], indent: str) -> list[str]:
+def _meanings(values: Sequence[str], indent: str, yes_fails: bool = False) -> list[str]:
     lines, values = [], [value for value in values if match_key(value) not in NO_VALUE]
     for key, means in {
         "passed": "selected",
@@ -92,7 +95,7 @@ def _meanings(values: Sequence[str], indent: str) -> list[str]:
         "withdrew": "the applicant left",
         "pending": "no decision yet",
     }.items():
-        if (meant := [value for value in values if _meaning(value) == key]) or key == "passed":
+        if (meant := [v for v in values if _meaning(v, yes_fails) == key]) or key == "passed":
             lines.append(
                 f"{indent}{key}: {listed(meant)}  {GUESS}: confirm that this means {means}"
             )
@@ -103,7 +106,9 @@ def _meanings(values: Sequence[str], indent: str) -> list[str]:
     return lines
 
 
-def _tracked(status: Column, step: Column | None, changed: Column | None) -> list[str]:
+def _tracked(
+    status: Column, step: Column | None, changed: Column | None, reason: Column | None
+) -> list[str]:
     endings = [
         value
         for value in status.values
@@ -116,6 +121,11 @@ def _tracked(status: Column, step: Column | None, changed: Column | None) -> lis
         lines.append(f"  date: {scalar(changed.name)}")
     else:
         lines = [f"progress:  {GUESS}: the furthest stage reached, and the final status"]
+        if reason and (left := [v for v in reason.values if _meaning(v) == "withdrew"]):
+            lines.append(
+                f"  reason: {scalar(reason.name)}  {GUESS}: some rejections were withdrawals"
+            )
+            endings = list(dict.fromkeys([*endings, *left]))
     lines += [f"  column: {scalar(step.name)}"] if step else []
     lines += [f"  status: {scalar(status.name)}", *_meanings(endings, "  ")]
     lines += [f"  beyond: {listed(beyond)}  {GUESS}: these passed every stage"] if beyond else []
