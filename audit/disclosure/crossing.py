@@ -98,7 +98,7 @@ def _summarise(shield: Shield, release: Release, checked: Checked, drafts: int) 
         concealed=sorted(map(_describe, shield.concealed)),
         earlier_releases=len(shield.sources.earlier),
         unnamed_labels=sum(
-            len(taxonomy.shown(g)) - len(named) for g, named in shield.named.items()
+            len(set(taxonomy.shown(g)) - set(named)) for g, named in shield.named.items()
         ),
         applicants=applicants,
         in_published_cells=min(shown, applicants),

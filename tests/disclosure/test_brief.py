@@ -73,7 +73,7 @@ def test_every_shape_of_audit_reads_plainly_and_fits_four_pages(briefs, shape):
         ("forty findings", "Applicants whose site is “Site "),
         ("forty findings", "No action has been set yet for findings 3 to 40."),
         ("small cell", "At least one group of applicants passed the screen stage less often"),
-        ("one label", "too few or too small for us to show a comparison"),
+        ("one label", "Too few groups have figures that we can share"),
         ("four rows", "Fewer than 11 people are in this audit."),
     ],
 )

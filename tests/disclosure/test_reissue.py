@@ -10,12 +10,13 @@ from audit.disclosure.crossing import disclose
 from audit.disclosure.gathering import read_earlier
 from audit.disclosure.sources import Earlier
 from audit.errors import AuditError
-from audit.release import Rate, Withheld
+from audit.release import CoarseFinding, Rate, Withheld
 from audit.store.spreadsheets import write_csv
 from benchmarks.random_audits import audit_of
 from tests.disclosure.audits import CROSSED, GROUPS, audit, exposed, figure
 
 REST = {"White": (250, 450), "Asian": (70, 150)}
+SCREEN = {"stage": "screen", "metric": "selection"}
 
 
 def after(first, second):
@@ -53,6 +54,20 @@ def test_a_correction_within_a_band_changes_nothing():
 
 def test_a_label_that_a_correction_makes_common_stays_unnamed():
     assert "Hmong" not in reissued((5, 10), (5, 11), "Hmong").model_dump_json()
+
+
+@pytest.mark.parametrize("label", ["Black", "Hmong"])
+def test_a_harmed_cell_that_falls_to_ten_looks_like_one_that_falls_to_eleven(label):
+    ten, eleven = (reissued((0, size + 1), (0, size), label) for size in (10, 11))
+    assert ten.tables == eleven.tables
+    assert ten.findings == eleven.findings == [CoarseFinding(**SCREEN, among={})]
+    assert isinstance(figure(ten, race="White"), Rate)
+
+
+def test_a_row_does_not_come_or_go_with_one_person():
+    without, with_one = audit(REST), audit({"Black": (0, 1)} | REST)
+    for first, second in ((without, with_one), (with_one, without)):
+        assert disclose(after(first, second)).release == disclose(first).release
 
 
 def test_an_audit_of_other_people_is_not_treated_as_a_correction():

@@ -93,7 +93,7 @@ class Checker:
 
     def _read(self, reader: Reader, once_shown: set[Subject]) -> None:
         reader.read_figures(once_shown)
-        reader.read_labels(self.sources.is_publishable)
+        reader.read_labels(self.sources.is_publishable, once_shown)
         read_findings(reader, {f.id: f.p_adjusted for f in self.sources.findings.findings})
 
 

@@ -87,8 +87,12 @@ class Reader:
             elif subject not in once_shown and subject.stage != OVERALL:
                 self.puzzle.assume(share.people, high=self.smallest(subject) - 1)
 
-    def read_labels(self, is_publishable: Callable[[str, str], bool]) -> None:
-        """Someone holds each label that is named, and few hold one that is not."""
+    def read_labels(
+        self, is_publishable: Callable[[str, str], bool], once_shown: Collection[Subject]
+    ) -> None:
+        """Someone holds each label that is named, and few hold one that is not. After a
+        correction, a label can lose its name at up to twice the threshold."""
+        once_named = {label for subject in once_shown for label in subject.labels}
         shown = {label for subject, _ in self.release.figures() for label in subject.labels}
         for group in self.census.groups:
             for label in self.census.layout.taxonomy.shown(group):
@@ -97,7 +101,8 @@ class Reader:
                     fewest = 1 if is_publishable(group, label) else self.release.smallest
                     self.puzzle.assume(holders, low=fewest)
                 elif any(group in table.groups for table in self.release.tables):
-                    self.puzzle.assume(holders, high=self.release.smallest - 1)
+                    few = self.release.smallest * (2 if (group, label) in once_named else 1)
+                    self.puzzle.assume(holders, high=few - 1)
 
     def read_people(self, count: Count, band: People) -> None:
         if isinstance(band, Size):

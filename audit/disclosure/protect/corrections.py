@@ -4,6 +4,7 @@ A band that moves when a few records change gives away those people's outcomes, 
 the band's edge. Such a figure is withheld, whichever way it moved.
 """
 
+from collections.abc import Callable
 from typing import Final
 
 import pandas as pd
@@ -45,6 +46,27 @@ class Corrections:
     def would_show_reviews(self, people: People) -> bool:
         plans = (release.accountability for _, _, release in self._earlier)
         return any(p and p.fresh_reviews and p.fresh_reviews.people != people for p in plans)
+
+    def would_show_size(self, subject: Subject) -> bool:
+        """A cell that crossed the threshold would have its size fixed, so any near it is small."""
+        if not self._earlier or (people := self.now.of(subject).people) >= 2 * self.smallest:
+            return False
+        return any(
+            0 < abs(people - tallies.of(subject).people) < self.smallest
+            for tallies, _, _ in self._earlier
+        )
+
+    def steady_labels(
+        self, group: str, named: list[str], is_publishable: Callable[[str, str], bool]
+    ) -> list[str]:
+        """Keep a group's rows as they were, since one that came or went would count its people."""
+        tables = self._earlier[-1][2].tables if self._earlier else []
+        if not (table := next((table for table in tables if group in table.groups), None)):
+            return named
+        before = dict.fromkeys(row.labels[table.groups.index(group)] for row in table.rows)
+        kept = [label for label in before if label in named or is_publishable(group, label)]
+        new = [label for label in named if label not in before]
+        return kept + [label for label in new if not self.would_show_label(group, label)]
 
     def would_show_label(self, group: str, label: str) -> bool:
         """A label that came or went at the threshold would fix its count, so any near it goes."""

@@ -32,14 +32,7 @@ class Shield:
         stage = sources.labelled_stage
         self.spread = self.tallies.weight_spread(stage) if stage else 1.0
         self.labels = self._describe_labels(stage) if stage else None
-        self.named = {
-            group: [
-                label
-                for label in sources.taxonomy.shown(group)
-                if sources.is_publishable(group, label) or self._is_common(group, label)
-            ]
-            for group in sources.taxonomy.groups
-        }
+        self.named = {group: self._nameable(group) for group in sources.taxonomy.groups}
         """For each group, the labels that may appear."""
 
         self._fragile = {
@@ -64,7 +57,11 @@ class Shield:
 
     def is_large(self, subject: Subject) -> bool:
         """Whether the cell may be named as the subject of a result."""
-        return self.can_name(subject.cell) and self.tallies.of(subject).people >= self.threshold
+        return (
+            self.can_name(subject.cell)
+            and self.tallies.of(subject).people >= self.threshold
+            and not self.corrections.would_show_size(subject)
+        )
 
     def smallest(self, metric: Metric) -> int:
         return self.labels.smallest if self.labels and metric != "selection" else self.threshold
@@ -78,7 +75,8 @@ class Shield:
         is_weighted = self.labels and self.labels.weighted and subject.metric != "selection"
         top, bottom = tally[2:] if is_weighted else tally[:2]
         rate = Rate(people=size, percent=percent_band(top, bottom, size, smallest))
-        if subject in self._fragile or self.corrections.would_show(subject, rate):
+        moved = self.corrections.would_show(subject, rate)
+        if subject in self._fragile or moved or self.corrections.would_show_size(subject):
             return Withheld()
         return rate if self.allows("rate", subject) else Withheld()
 
@@ -86,6 +84,15 @@ class Shield:
         size = total_band(count, self.threshold)
         everyone = Subject.of(self.tallies.stages[0], "selection", {})
         return size if isinstance(size, Size) and self.allows(kind, everyone) else Withheld()
+
+    def _nameable(self, group: str) -> list[str]:
+        is_publishable = self.sources.is_publishable
+        labels = [
+            label
+            for label in self.sources.taxonomy.shown(group)
+            if is_publishable(group, label) or self._is_common(group, label)
+        ]
+        return self.corrections.steady_labels(group, labels, is_publishable)
 
     def _is_common(self, group: str, label: str) -> bool:
         holders = self.tallies.applicants({group: label})

@@ -102,7 +102,7 @@ def _nothing(release: Release) -> list[Block]:
     )
     rates = [sum(isinstance(r.figures["selection"], Rate) for r in t.rows) for t in release.tables]
     if max(rates, default=0) < 2:
-        text += " Here the groups were too few or too small for us to show a comparison."
+        text += " Too few groups have figures that we can share, so we show no comparison."
     return [Callout(text, "We found no clear difference between groups."), *overview]
 
 
