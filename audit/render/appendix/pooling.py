@@ -39,15 +39,17 @@ _MOST_MARKS: Final = 600
 def sections(results: Results) -> list[Section | NotMeasured]:
     diagnostics = results.model("diagnostics", Diagnostics)
     if diagnostics.skipped:
-        remedy = "" if results.config.pooling.enabled else " Remove `pooling` from the config."
+        remedy = (
+            "" if results.config.pooling.enabled else " Remove the pooling key from the config."
+        )
         why = f"The rates were {diagnostics.skipped}. Findings do not depend on pooling.{remedy}"
         return [NotMeasured("Pooled estimates for small cells", why)]
     blocks: list[Block] = [
         Paragraph(
-            "A small cell's own rate is mostly noise. Pooling estimates it from its own counts "
+            "A small cell’s own rate is mostly noise. Pooling estimates it from its own counts "
             "together with the cells that share its labels. That lowers the error on average, but "
             "it pulls a cell that really is different back toward the rest. So findings rest on "
-            "counts alone, and a pooled interval is widened toward the cell's own data as far as "
+            "counts alone, and a pooled interval is widened toward the cell’s own data as far as "
             "the two disagree. Pooled figures are model output, never observations."
         )
     ]
@@ -87,13 +89,11 @@ def _moved(rates: pd.DataFrame) -> Iterator[Block]:
     yield Heading("How far pooling moved the cells")
     yield Paragraph(
         f"{summary} The model conflicts with {plural(int(cells['conflict'].sum()), 'cell')} of "
-        f"{count(len(cells))}: its estimate is over one standard error from the cell's own rate. "
+        f"{count(len(cells))}: its estimate is over one standard error from the cell’s own rate. "
         "Chance alone does that to about one cell in five. A conflict is a caution about the "
         "model, not evidence of harm."
     )
-    ranked = cells.sort_values(
-        ["finding", "conflict", "denominator"], ascending=False, kind="stable"
-    )
+    ranked = cells.sort_values(["finding", "p_adjusted"], ascending=[False, True], kind="stable")
     drawn = ranked.head(_MOST_MARKS).to_dict("records")
     yield Figure(
         f"Observed and pooled: {about}. Larger marks hold more people."
@@ -120,5 +120,5 @@ def _moved(rates: pd.DataFrame) -> Iterator[Block]:
             for row in rows
         ],
         marked=tuple(at for at, row in enumerate(rows) if row["finding"]),
-        note="rates.csv gives every cell's move as pooled_shift.",
+        note="rates.csv gives every cell’s move as pooled_shift.",
     )

@@ -60,7 +60,7 @@ def compared(rates: pd.DataFrame) -> Iterator[Block]:
             for row in rows
         ],
         note="Impact ratios are for selection, against the cell with the highest observed rate. "
-        "The probability is withheld where the model conflicts with the cell. These figures do "
+        "No probability is given where the model conflicts with the cell. These figures do "
         "not allow for the number of cells examined." + left_out(len(rows), len(notable)),
     )
 
@@ -81,7 +81,7 @@ def excess(rates: pd.DataFrame) -> Iterator[Block]:
     rows = ranked.head(_MOST_ROWS).to_dict("records")
     yield Heading("Beyond what the separate groups predict")
     text = (
-        "Checks of one group at a time can only predict a cell's rate from each of its labels "
+        "Checks of one group at a time can only predict a cell’s rate from each of its labels "
         "alone. The excess is how far the pooled rate lies from that prediction. "
     )
     if rows and rows[0]["finding"] and rows[0]["pooled_beyond"] > 0:
@@ -105,8 +105,8 @@ def excess(rates: pd.DataFrame) -> Iterator[Block]:
                 ]
                 for row in rows
             ],
-            note="The prediction adds the labels' effects in log odds. A harmed cell lowers its "
-            "own labels' standing, so the excess errs on the small side."
+            note="The prediction adds the labels’ effects in log odds. A harmed cell lowers its "
+            "own labels’ standing, so the excess errs on the small side."
             + left_out(len(rows), len(notable)),
         )
 
@@ -122,6 +122,6 @@ def _in_points(row: RateRow, name: str) -> str:
 def _probability(row: RateRow) -> str:
     chance = row["probability_below_four_fifths"]
     if not is_defined(chance):
-        return "withheld" if is_defined(row["pooled_impact_ratio"]) else UNDEFINED
+        return "conflict" if is_defined(row["pooled_impact_ratio"]) else UNDEFINED
     # A share of a few thousand draws is never certainty.
     return percent(min(max(chance, 0.001), 0.999), 0)

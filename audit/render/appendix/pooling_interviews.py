@@ -25,7 +25,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         return []
     why = (
         "No themes were supplied. Interview people from interview_records.csv, and name a table of "
-        "what they describe under `interviews` in the config."
+        "what they describe under the config’s interviews key."
     )
     missing = NotMeasured("What applicants in sparse cells experienced", why)
     return [Section("Interviews in sparse cells", blocks), missing]
@@ -48,7 +48,7 @@ def _candidates(cells: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[Block]:
         shown |= {"Qualified": "qualified", "Qualified, rejected": "qualified_rejected"}
     rows = cells.head(_MOST_CELLS).to_dict("records")
     yield Table(
-        "Sparse cells to start with",
+        "Cells to start with, sparse in applicants" + " or in the number qualified" * int(labelled),
         ["Cell", *shown],
         [[cell_label(r, taxonomy.groups), *(count(r[c]) for c in shown.values())] for r in rows],
         note=f"interview_cells.csv has all {count(len(cells))}." * (len(rows) < len(cells)),
@@ -60,7 +60,7 @@ def _themes(themes: pd.DataFrame, results: Results) -> Iterator[Block]:
         yield Paragraph("The table of themes has no rows.")
         return
     yield Paragraph(
-        "The themes below are the auditor's record of what interviewees said. They show how a "
+        "The themes below are the auditor’s record of what interviewees said. They show how a "
         "failure can happen, not how often, and no estimate or finding uses them."
         + f" interview_themes.csv has all {count(len(themes))}."
         * (len(themes) > _MOST_THEMES)

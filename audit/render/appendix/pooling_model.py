@@ -43,7 +43,7 @@ def _model(settings: Pooling, cells: int) -> Iterator[Block]:
     tails = ", and may be large for one cell while it is small for the rest" * settings.heavy_tails
     yield Paragraph(
         f"Each stage and rate is fitted apart, over the {count(cells)} finest cells that hold "
-        f"anyone. A cell's log odds are a baseline, an effect for each of its labels,{pairs} and "
+        f"anyone. A cell’s log odds are a baseline, an effect for each of its labels,{pairs} and "
         f"an effect of its own. The last is expected to be small{tails}. How large each kind of "
         "effect tends to be is learned from the data, starting from the priors below. Coarser "
         "views average the same draws, weighted by people. The whole funnel is the product of "
@@ -65,8 +65,8 @@ def _model(settings: Pooling, cells: int) -> Iterator[Block]:
     yield Paragraph(
         "The second figure in each distribution is a standard deviation. Where labels were sampled "
         "by outcome, the log of the ratio of the sampling fractions is added to the log odds of "
-        "the counts. An estimate is the posterior median. Its 95% interval is the posterior's, "
-        "with the end on the side of the observed rate moved toward the cell's own Jeffreys limit: "
+        "the counts. An estimate is the posterior median. Its 95% interval is the posterior’s, "
+        "with the end on the side of the observed rate moved toward the cell’s own Jeffreys limit: "
         "half way at half a standard error of disagreement, and all the way from one."
     )
 
@@ -131,7 +131,7 @@ def _checks(fits: list[FitReport]) -> Iterator[Block]:
 def _check_row(fit: FitReport, check: Check) -> list[str]:
     name, show = _STATISTICS[check.statistic]
     return [
-        f"{measure_title(fit.stage, fit.metric)}: {name}",
+        f"{measure_title(fit.stage, fit.metric)} · {name}",
         show(check.observed),
         interval(*check.prior, show),
         interval(*check.posterior, show),

@@ -8,7 +8,7 @@ from audit.render.formats import count, is_defined, percent, plural
 from audit.render.rate_rows import RateRow, counts
 from audit.store.results import Results
 
-_MOST_ROWS: Final = 15
+_MOST_ROWS: Final = 8
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
@@ -20,7 +20,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         Paragraph(
             "Each cell is tested for doing worse than everyone else whose labels are known, than "
             "the declared reference, and than the best cell in its view. The tests are one-sided: "
-            "Fisher's on counts, and one on effective sizes where a rate is weighted. They are "
+            "Fisher’s on counts, and one on effective sizes where a rate is weighted. They are "
             "adjusted together, so that where nothing is wrong at most 1 audit in 20 has any "
             "finding. A gap of under 10% in the odds is called slight, and is not a finding "
             "however strong the evidence.",
@@ -37,10 +37,10 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         blind = int(open_["detectable_rate"].isna().sum())
         blocks.append(
             Paragraph(
-                f"Nothing is settled for {plural(len(open_), 'rate')}. For {count(blind)} of "
-                "them, so few people were counted that no disparity of any size could be relied "
-                "on to show. For the others, rates.csv gives the detectable rate: the true rate "
-                "that would have been a finding 4 times in 5.",
+                f"For {count(blind)} of the {plural(len(open_), 'rate')} without a finding, too "
+                "few people were counted to detect any disparity reliably. For the others, "
+                "rates.csv gives the detectable rate: the true rate that would have been a "
+                "finding 4 times in 5.",
                 lead="No finding does not mean no disparity.",
             )
         )
@@ -87,4 +87,6 @@ def _needed(row: RateRow) -> str:
     left = row["applicants"] - row["withdrew"] - row["pending"] - row["reviewed"]
     if row["more_reviews"] <= left:
         return f"{reviews}, of {count(left)} without a label"
+    if left <= 0:
+        return recruits
     return f"{reviews}, which takes {plural(row['more_reviews'] - left, 'more applicant')}"

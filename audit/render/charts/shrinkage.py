@@ -5,7 +5,8 @@ from typing import Any
 
 from matplotlib.ticker import PercentFormatter
 
-from audit.render.charts.canvas import BLUE, INK, MUTED, ORANGE, WIDTH, canvas, to_svg
+from audit.render.charts.canvas import BLUE, INK, MUTED, ORANGE, WIDTH, canvas, to_svg, wrap
+from audit.render.formats import cell_label
 
 _SIDE = 2.9
 _KINDS = {
@@ -16,7 +17,7 @@ _KINDS = {
 
 
 def shrinkage_chart(rows: Sequence[Mapping[str, Any]], measure: str) -> str:
-    """Draw a mark a cell, larger where it holds more people. On the diagonal nothing moved."""
+    """Draw a mark a cell, larger where it holds more people. The first finding is named."""
     largest = max(row["denominator"] for row in rows)
     drawn = [row for row in rows if not row["conflict"]], [row for row in rows if row["conflict"]]
     findings = [row for row in rows if row["finding"]]
@@ -33,10 +34,19 @@ def shrinkage_chart(rows: Sequence[Mapping[str, Any]], measure: str) -> str:
                 label=label,
                 **style,  # type: ignore[arg-type]
             )
+        for row in findings[:1]:
+            axes.annotate(
+                wrap(cell_label(row), 34),
+                (row["rate"], row["pooled"]),
+                (1.1, 0.9),
+                textcoords="axes fraction",
+                va="center",
+                arrowprops={"arrowstyle": "-", "color": MUTED, "shrinkB": 7, "relpos": (0, 0.5)},
+            )
         axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04))
         axes.set(xlabel=f"Observed {measure}", ylabel="Pooled estimate")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid()
-        axes.legend(loc="center left", bbox_to_anchor=(1.08, 0.5), labelspacing=1)
+        axes.legend(loc="center left", bbox_to_anchor=(1.06, 0.3), labelspacing=1)
         return to_svg(axes)
