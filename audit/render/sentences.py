@@ -1,9 +1,10 @@
 """Findings in words, with exact figures. For the terminal and the appendix, never the brief."""
 
-from audit.cells import cell_name
+from audit.cells import cell_name, fold
 from audit.findings.model import Disparity, Findings, Observed
 from audit.render.formats import (
     count,
+    group_words,
     interval,
     k_of_n,
     listing,
@@ -14,6 +15,7 @@ from audit.render.formats import (
     ratio,
     stage_words,
 )
+from audit.vocabulary import eeo1_race, eeo1_sex
 
 NO_FINDING_IS_NOT_NO_DISPARITY = (
     "No finding does not mean no disparity: a small group can be harmed without leaving enough "
@@ -22,7 +24,16 @@ NO_FINDING_IS_NOT_NO_DISPARITY = (
 
 
 def who(cell: dict[str, str] | None) -> str:
-    return cell_name(cell.values()) if cell else "everyone else whose groups are known"
+    if not cell:
+        return "everyone else whose groups are known"
+    return cell_name(_named(group, label) for group, label in cell.items())
+
+
+def _named(group: str, label: str) -> str:
+    """Add the group to a label, such as Yes, M or Missing, that does not say what it answers."""
+    is_sex = len(label) > 1 and eeo1_sex(label)
+    is_clear = is_sex or eeo1_race(label) or fold(label) in ("gap", "no gap", "non-binary")
+    return label if is_clear else f"{label} ({group_words(group)})"
 
 
 def overview(results: Findings) -> str:
@@ -62,7 +73,7 @@ def evidence(disparity: Disparity) -> str:
 
 
 def masking(disparity: Disparity) -> str:
-    labels = listing(f"“{label}”" for label in disparity.cell.values())
+    labels = listing(f"“{_named(*pair)}”" for pair in disparity.cell.items())
     return (
         f"Checked one at a time, {labels} each pass four-fifths at {stage_words(disparity.stage)}. "
         "Those checks mask the harm to people who are in all of these groups."

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from audit.findings.model import Findings, finding_id
-from audit.render.sentences import headlines
+from audit.render.sentences import headlines, who
 from tests.support import run_steps
 
 
@@ -91,3 +91,8 @@ def test_an_id_depends_only_on_what_the_finding_is_about():
     assert known != finding_id("screen", "false_negative", {"race": "Black", "gender": "Woman"})
     cell = {"race": "Black or African American", "gender": "Woman", "career_gap": "Gap"}
     assert finding_id("screen", "false_negative", cell) == "F-3569e8a6"
+
+
+def test_a_label_that_does_not_speak_for_itself_gets_its_group():
+    assert who({"race": "Black", "sex": "Woman", "gap": "Gap"}) == "Black · Woman · Gap"
+    assert who({"race": "Missing", "is_veteran": "Yes"}) == "Missing (race) · Yes (is veteran)"

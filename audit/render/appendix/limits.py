@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from audit.cells import DECLINED, MISSING, SPARSE_BELOW, UNKNOWN_LABELS, Taxonomy, view_name
+from audit.cells import SPARSE_BELOW, Taxonomy, is_unknown, view_name
 from audit.render.blocks import NotMeasured, Paragraph, Section
 from audit.render.formats import (
     count,
@@ -82,7 +82,7 @@ def _small_cells(rates: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[Paragraph]
 def _unknown_groups(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[Paragraph]:
     people = counts[["selected", "rejected", "withdrew", "pending"]].sum(axis=1)
     everyone = people.sum()
-    unknown = {group: people[counts[group].isin(UNKNOWN_LABELS)].sum() for group in taxonomy.groups}
+    unknown = {group: people[counts[group].map(is_unknown)].sum() for group in taxonomy.groups}
     shares = [
         f"{group_words(group)} for {k_of_n(number, everyone)} ({percent(number / everyone)})"
         for group, number in unknown.items()
@@ -90,8 +90,8 @@ def _unknown_groups(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[Paragr
     ]
     if shares:
         yield Paragraph(
-            f"Some applications give no answer: {listing(shares)}. They are counted as {MISSING} "
-            f"or {DECLINED}, and nobody’s group is inferred. If they belong mostly to one group, "
+            f"Some applications give no answer: {listing(shares)}. They are counted in rows of "
+            "their own, and nobody’s group is inferred. If they belong mostly to one group, "
             "that group’s true rates differ from those shown.",
             lead="Unknown groups.",
         )
