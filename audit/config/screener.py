@@ -23,6 +23,24 @@ _IDENTITY: Final = re.compile(
     r"(?<![a-z])(rac(e|ial)|ethni\w*|hispanic|colou?r|sex\w*|gender\w*|age|birth\w*|dob|disab\w*"
     r"|veteran|religio\w*|national\w*|citizen\w*|pregnan\w*|marital|lgbt\w*)(?![a-z])"
 )
+_SAME_IDENTITY: Final = (
+    frozenset(("sex", "gender")),
+    frozenset(("race", "ethnicity", "ethnic", "hispanic", "latino")),
+)
+_BESIDE_IDENTITY: Final = frozenset(
+    (
+        "applicant",
+        "candidate",
+        "code",
+        "eeo",
+        "group",
+        "identity",
+        "or",
+        "origin",
+        "reported",
+        "self",
+    )
+)
 _CAREER_GAP: Final = re.compile(r"(?<![a-z])(gaps?|breaks?|holes?)(?![a-z])")
 
 type Kind = Literal["number", "category"]
@@ -215,4 +233,15 @@ class ScreenerSettings(LabelSettings):
                 refused[column] = reason
             elif not (is_fact or _CAREER_GAP.search(words)):
                 refused[column] = f"{reason}, or if it is no identity list {name} in screener.facts"
+        for name, group in self.groups.items():
+            for column in screener.columns:
+                if _is_other_record(column, " ".join([name, *group.source_columns])):
+                    refused.setdefault(column, f"also records the group {name}. {remedy}")
         return {fold(column): reason for column, reason in refused.items()}
+
+
+def _is_other_record(column: str, group: str) -> bool:
+    """Say whether a column is named as the group is, such as "EEO Sex" beside "Gender"."""
+    own, theirs = (set(re.findall("[a-z]+", fold(name))) for name in (column, group))
+    own -= _BESIDE_IDENTITY
+    return any(own and own <= words and theirs & words for words in _SAME_IDENTITY)

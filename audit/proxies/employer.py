@@ -1,19 +1,18 @@
 """The employer's own estimator, given its columns as it was trained on them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 
 from audit.cells import fold
 from audit.config.intake import Stage
 from audit.config.screener import Screener
 from audit.errors import AuditError
+from audit.proxies.encoders import Levels, as_learnt, count_unknown, learnt_levels
 from audit.proxies.features import FeatureKind, Inputs, kind_of
 from audit.proxies.model_file import load_model
 
@@ -26,6 +25,9 @@ class EmployerModel:
     names: dict[str, str]
     """Each configured column that the estimator reads, and the estimator's name for it."""
 
+    levels: dict[str, Levels]
+    """What its encoders and scalers learnt, by configured column."""
+
     method: str
     column: int
     """Which class's probability is the score."""
@@ -36,7 +38,9 @@ class EmployerModel:
 
     def encode(self, features: pd.DataFrame) -> Inputs:
         return {
-            name: column.to_numpy(dtype=float if kind_of(column) == "number" else object)
+            name: as_learnt(column, self.levels.get(name, frozenset()))
+            if kind_of(column) == "category"
+            else column.to_numpy(dtype=float if kind_of(column) == "number" else object)
             for name, column in features.items()
             if name in self.names
         }
@@ -58,8 +62,16 @@ class EmployerModel:
 
     def kinds(self) -> dict[str, FeatureKind]:
         """Read from the pipeline's encoders which columns it knows as codes or numbers."""
-        known = dict(_encoded_kinds(self.estimator, list(self.names.values())))
-        return {name: known[own] for name, own in self.names.items() if own in known}
+        return {name: "category" if levels else "number" for name, levels in self.levels.items()}
+
+    def unknown_values(self, features: pd.DataFrame) -> dict[str, int]:
+        """Count, for each column of codes, the people with one that the model never learnt."""
+        counts = {
+            name: count_unknown(features[name], levels)
+            for name, levels in self.levels.items()
+            if levels and kind_of(features[name]) == "category"
+        }
+        return {name: people for name, people in counts.items() if people}
 
     def describe(self) -> str:
         steps = self.estimator.steps if isinstance(self.estimator, Pipeline) else []
@@ -117,8 +129,10 @@ def open_model(path: Path, settings: Screener, stage: Stage) -> EmployerModel:
             "screener.threshold to the lowest score that passes."
         )
     assert cutoff is not None
+    learnt = learnt_levels(estimator, list(names.values()))
+    levels = {name: learnt[own] for name, own in names.items() if own in learnt}
     return EmployerModel(
-        estimator, path.name, saved_with, names, method, column, sign, cutoff, rule
+        estimator, path.name, saved_with, names, levels, method, column, sign, cutoff, rule
     )
 
 
@@ -143,22 +157,3 @@ def _passing_class(estimator: Any, path: Path, settings: Screener, stage: Stage)
         f"{path.name} has the classes {', '.join(map(str, estimator.classes_))}. Set "
         "screener.selected_class to the one that means passing."
     )
-
-
-def _encoded_kinds(step: Any, columns: list[str]) -> Iterator[tuple[str, FeatureKind]]:
-    if isinstance(step, Pipeline):
-        for _, inner in step.steps:
-            if found := list(_encoded_kinds(inner, columns)):
-                yield from found
-                return
-    elif isinstance(step, ColumnTransformer):
-        every = pd.Index(getattr(step, "feature_names_in_", columns))
-        for _, inner, chosen in getattr(step, "transformers_", ()):
-            if not isinstance(chosen, str | int | slice):
-                by_name = all(isinstance(name, str) for name in chosen)
-                yield from _encoded_kinds(inner, list(chosen if by_name else every[chosen]))
-    elif len(getattr(step, "categories_", ())) == len(columns):
-        for name, levels in zip(columns, getattr(step, "categories_", ()), strict=True):
-            yield name, "category" if any(isinstance(x, str) for x in levels) else "number"
-    elif hasattr(step, "scale_") and getattr(step, "n_features_in_", 0) == len(columns):
-        yield from ((name, "number") for name in columns)

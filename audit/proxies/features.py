@@ -17,7 +17,7 @@ type Inputs = dict[str, np.ndarray]
 type NumberParser = Callable[[pd.Series], pd.Series]
 
 _NO_NUMBER: Final = ("n/a", "#n/a", "na", "nan", "null", "none", "unknown", "?", "-", "–", ".")
-_TRUTH: Final = {"true": "1", "false": "0"}
+TRUTH: Final = {"true": "1", "false": "0"}
 _NUMBER: Final = r"[-+−$€£]?\s?[\d.,'\s]*\d(?:[eE][-+]?\d+)?\s?%?"
 _CODE_NAME: Final = re.compile(r"(?<![a-z])(zip|postal|post ?code|zip ?code|code|id|fips)(?![a-z])")
 
@@ -84,7 +84,7 @@ def _guess_kind(name: str, column: pd.Series) -> FeatureKind:
 def _as_numbers(column: pd.Series, parse: NumberParser) -> pd.Series:
     lower = column.str.lower()
     cleaned = column.mask(lower.isin(_NO_NUMBER))
-    for word, digit in _TRUTH.items():
+    for word, digit in TRUTH.items():
         cleaned = cleaned.mask(lower == word, digit)
     try:
         return parse(cleaned).astype(float)

@@ -53,6 +53,6 @@ def _load(path: Path, settings: Screener) -> Any:
         raise AuditError(
             f"{path.name} holds types that skops does not trust: {', '.join(untrusted)}. Loading "
             "them can run code. If you trust whoever made the file, list them under "
-            "screener.trusted_types."
+            f"screener.trusted_types, as `trusted_types: [{', '.join(needed)}]`."
         )
     return skops.io.load(path, trusted=needed)

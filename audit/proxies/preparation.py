@@ -56,9 +56,7 @@ def prepare(
         facts |= {"file": employer.file, "reads_text": settings.text in employer.names}
     needs_fit = not employer or settings.removal == "refit"
     if not len(passed) or (needs_fit and not can_fit(keys, passed)):
-        facts["withheld"] = (
-            "there are too few decisions to fit a model: it takes 100, with about 10 of each kind"
-        )
+        facts["withheld"] = "a fit takes 100 decisions, with about 10 passes and 10 rejections"
         summary = ScreenerSummary(features=_describe(features, neutral, {}), **facts)
         return Prepared(screened.assign(margin=np.nan, bar=np.nan), None, summary)
 
@@ -79,6 +77,11 @@ def prepare(
         bars = record.bars_from_scores(margin, recorded)
     screened = screened.assign(margin=margin, bar=bars)
     facts |= _agreement(margin, passed, recorded, settings.min_agreement)
+    if employer:
+        facts["unknown_values"] = unknown = employer.unknown_values(features)
+        unread = [name for name, people in unknown.items() if people == features[name].count()]
+        if unread and facts["agreed"] < len(passed):
+            facts["withheld"] = f"it knows none of the export's values of {', '.join(unread)}"
     moved = {}
     if not facts["withheld"]:
         rows = sample(keys, _INFLUENCE_SAMPLE)

@@ -43,6 +43,9 @@ class ScreenerSummary(BaseModel, frozen=True):
     agreed: int | None = None
     """How many recorded decisions the model reproduces. A surrogate's are held out."""
 
+    unknown_values: dict[str, int] = {}
+    """For each feature, how many people have a category that the employer's model never learnt."""
+
     kappa: float | None = None
     score_r2: float | None = None
     withheld: str | None = None

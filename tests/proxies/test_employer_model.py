@@ -7,16 +7,17 @@ import numpy as np
 import pytest
 import sklearn
 import skops.io
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import FixedThresholdClassifier
+from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 from audit.errors import AuditError
-from tests.proxies.world import DECIDED, audit, cell, simulate, summary_of
+from tests.proxies.world import DECIDED, appendix_words, audit, cell, simulate, summary_of
 
 FEATURES = ["Skill", "Area", "Club"]
 MODEL = {"model": "screener.skops", "stage": DECIDED}
@@ -84,6 +85,48 @@ def test_codes_reach_the_model_as_it_learnt_them(tmp_path, as_numbers):
     results = audit(saved(tmp_path, model), people, ["prepare_screener"], model="screener.skops")
     assert summary_of(results).agreed == 400
     assert summary_of(results).score_r2 > 0.9999
+
+
+def lenient():
+    codes = OneHotEncoder(handle_unknown="ignore"), ["Area"]
+    encoders = make_column_transformer(codes, remainder="passthrough")
+    return make_pipeline(encoders, LogisticRegression())
+
+
+@pytest.mark.parametrize(
+    ("model", "learnt", "exported"),
+    [
+        (CalibratedClassifierCV(lenient(), cv=2), 21, "021"),
+        (GridSearchCV(lenient(), {}, cv=2), 21, "021"),
+        (lenient(), "021", "21"),
+        (lenient(), np.nan, "None"),
+        (lenient(), "", ""),
+        (lenient(), "True", "TRUE"),
+    ],
+)
+def test_a_proxy_is_not_cleared_by_its_spelling(tmp_path, model, learnt, exported):
+    people = simulate(400, by_area=0.12)
+    harmed, north = people["Area"] == "021", people["Club"] == "North"
+    others = people["Area"].astype(type(learnt) if learnt == 21 else object)
+    training = people.assign(Area=others.mask(harmed, learnt), Club=north)[FEATURES]
+    people["Result"] = model.fit(training, people["Result"]).predict(training)
+    people["Area"], people["Club"] = people["Area"].mask(harmed, exported), north
+    (tmp_path / "screener.skops").write_bytes(pickle.dumps(model))
+    summary = summary_of(audit(tmp_path, people, ["prepare_screener"], trust_pickle=True, **MODEL))
+    assert (summary.agreed, summary.unknown_values) == (400, {})
+    assert summary.features[1].kind == "category"
+    assert summary.features[1].decisions_moved > 0.1
+
+
+def test_a_model_that_knows_none_of_a_features_values_is_withheld(tmp_path):
+    people = simulate(400, by_area=0.03).assign(Club=1)
+    model = lenient().fit(people[FEATURES], people["Result"])
+    people = people.assign(Result=model.predict(people[FEATURES]), Area="Zone " + people["Area"])
+    rules = "compare_ablation", "proxy_inventory", "alternatives"
+    results = audit(saved(tmp_path, model), people.iloc[:150], rules, **MODEL)
+    assert summary_of(results).agreed > 0.85 * 150
+    assert summary_of(results).withheld == "it knows none of the export's values of Area"
+    assert "never learnt the value of Area for 150 people" in appendix_words(results)
 
 
 def test_a_model_that_reads_text_is_refitted_and_masked(tmp_path):

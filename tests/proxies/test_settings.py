@@ -21,12 +21,19 @@ def load(folder, feature, groups=None, top=None, **keys):
         ("Id", {}, "is an id"),
         ("Years", {"age": {"column": "Years", "over": 39}}, "holds the group age"),
         ("Latino", {"origin": {"column": "Race", "hispanic": "Latino"}}, "holds the group origin"),
+        ("EEO Sex", {"gender": "Self-ID"}, "also records the group gender"),
+        ("Race/Ethnicity", {}, "also records the group race"),
         ("Source", {"channel": "Source"}, r"list channel in screener\.facts"),
     ],
 )
 def test_identities_labels_and_results_are_refused_as_features(tmp_path, feature, groups, reason):
     with pytest.raises(AuditError, match=reason):
         load(tmp_path, feature, groups)
+
+
+def test_a_feature_that_only_mentions_an_identity_is_allowed(tmp_path):
+    name = "Gender-coded words"
+    assert name in load(tmp_path, name, {"gender": "Sex"}).feature_columns
 
 
 def test_an_identity_cannot_be_declared_a_fact(tmp_path):

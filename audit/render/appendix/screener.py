@@ -10,6 +10,7 @@ from audit.render.formats import (
     count,
     estimate,
     k_of_n,
+    listing,
     number,
     percent,
     plural,
@@ -38,9 +39,10 @@ def sections(results: Results) -> list[Section | NotMeasured]:
             if summary.source == "surrogate"
             else "Check that this version made the decisions, and its threshold and feature types."
         )
+        advice = "" if summary.agreed is None else f" {remedy}"
         blocks.append(
             Callout(
-                f"{capital(summary.withheld)}. Nobody was re-scored. {remedy}",
+                f"{capital(summary.withheld)}. Nobody was re-scored.{advice}",
                 "Conclusions from this model are withheld.",
                 "caution",
             )
@@ -52,12 +54,14 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         )
         blocks.append(Callout(text, tone="caution"))
     blocks += [_facts(summary, settings.version), _features(summary)]
-    if summary.agreed is not None:
+    if summary.agreed not in (None, summary.decided):
         blocks += _agreement(results.table("screener_agreement"), settings.min_agreement)
     return [Section("The screener", blocks)]
 
 
 def _introduction(summary: ScreenerSummary) -> str:
+    if summary.source == "surrogate" and summary.agreed is None:
+        return "The screen's own model was not available, and no surrogate could be fitted."
     if summary.source == "employer":
         source, tested = "The employer supplied its model", "Run on the export"
     else:
@@ -109,6 +113,11 @@ def _features(summary: ScreenerSummary) -> Table:
         note = "The model reads the text." if summary.reads_text else "The model ignores the text."
         if summary.source == "surrogate" and not summary.reads_text:
             note = "The surrogate leaves out the text, which did not improve its held-out fit."
+    if unknown := summary.unknown_values:
+        named = listing(
+            f"{name} for {plural(n, 'person', 'people')}" for name, n in unknown.items()
+        )
+        note = f"The model never learnt the value of {named}. {note}".strip()
     columns = ["Feature", "Read as", "Declared proxy", "Distinct values", "Blank"]
     return Table("The screener's inputs", columns, rows, label_columns=3, note=note)
 
