@@ -44,10 +44,13 @@ def search(
         candidates += other_thresholds(pool, *ranking)
     else:
         left_out.append("other thresholds, as no score is recorded and the model is a poor match")
-    removals = dict(settings.proxies)
+    removals = {f"the {name} proxy": columns for name, columns in settings.proxies.items()}
     if len(removals) > 1:
         removals["any proxy"] = settings.scenarios[ALL]
-    candidates += refits(pool, removals, seed)
+    if not screener.withheld:
+        candidates += refits(pool, removals, seed)
+    elif removals:
+        left_out.append("refits of the screen, as no model matches the record")
     candidates += new_fits(pool, settings.scenarios.get(ALL, []), seed)
 
     baseline = ablation[(ablation["scenario"] == BASELINE) & (ablation["view"] != "")]

@@ -17,6 +17,7 @@ from audit.proxies.training import Lesson, Scores, constrained, plain, resampled
 from audit.proxies.words import find_terms
 
 FOLDS: Final = 3
+WHOLE_REFIT: Final = "Refit with every feature"
 _RATE_STEPS: Final = (-0.1, -0.05, 0.05, 0.1)
 _TEXT_DIMENSIONS: Final = 40
 _PENALTY: Final = 0.3
@@ -85,8 +86,8 @@ def other_thresholds(
 
 
 def refits(pool: Pool, removals: Mapping[str, list[str]], seed: int) -> Iterator[Candidate]:
-    """Refit the screen's own results without each proxy. The trees keep its interactions, so
-    that what a refit gains is owed to the removal and not to a simpler model."""
+    """Refit the screen's own results with every feature, and then without each proxy. The first
+    shows what is owed to refitting, which blurs a screen, and not to any removal."""
     basis, (text, presence) = learn_basis(pool.features), pool.terms
     examples = Examples(encode(basis, pool.features), presence, pool.results)
 
@@ -96,6 +97,8 @@ def refits(pool: Pool, removals: Mapping[str, list[str]], seed: int) -> Iterator
         taught = examples.rows(np.flatnonzero(learning & pool.at_random))
         return imitate(kept, taught, recipe, seed).predict(examples)
 
+    if removals:
+        yield Candidate(WHOLE_REFIT, "refit", _held_out(pool, partial(scores, [])))
     for name, removed in removals.items():
         yield Candidate(f"Refit without {name}", "refit", _held_out(pool, partial(scores, removed)))
 

@@ -11,6 +11,7 @@ from scipy.stats import hypergeom
 from audit.counting.proportions import divide
 from audit.proxies.paired import ALPHA
 from audit.proxies.targets import Target
+from audit.proxies.words import is_telling
 
 LEAST_LIFT: Final = 1.5
 _LEAST_Z: Final = 3.0
@@ -101,8 +102,7 @@ def evidence(marks: sparse.csr_array, target: Target, among: np.ndarray) -> np.n
 
 def distinct_terms(terms: list[str], strength: np.ndarray, rivals: np.ndarray) -> list[int]:
     """Order the strong terms, less each pair of words that says no more than one of them."""
-    # A bare "4" tells a reader nothing, where "4 years" does.
-    readable = np.array([len(term) > 2 or not term.isdigit() for term in terms])
+    readable = np.array([is_telling(term) for term in terms])
     strong = np.flatnonzero(readable & (strength >= _LEAST_Z))
     of_word = {terms[i]: rivals[i] for i in np.flatnonzero(readable & (rivals >= _LEAST_Z))}
 

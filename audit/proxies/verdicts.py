@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from audit.proxies.candidates import Candidate
+from audit.proxies.candidates import WHOLE_REFIT, Candidate
 from audit.proxies.paired import ALPHA, MATERIAL
 from audit.proxies.tradeoff import Judge
 
@@ -19,6 +19,12 @@ def compare_candidates(candidates: list[Candidate], judge: Judge, margin: float)
     measured = [judge.measure(candidate.passes) for candidate in candidates]
     current, rows = measured[0][0], []
     sure_of_each = -ndtri(ALPHA / max(1, len(candidates) - 1))
+    disparities = {c.name: m["disparity"] for c, (m, _) in zip(candidates, measured, strict=True)}
+
+    def falls(before: np.ndarray, after: np.ndarray) -> bool:
+        needed = max(sure_of_each * (after - before)[1:].std(), MATERIAL * current["disparity"][0])
+        return bool(before[0] - after[0] > needed)
+
     for candidate, (measures, counts) in zip(candidates, measured, strict=True):
         change = {name: values - current[name] for name, values in measures.items()}
         row = {"candidate": candidate.name, "family": candidate.family, **counts}
@@ -30,8 +36,10 @@ def compare_candidates(candidates: list[Candidate], judge: Judge, margin: float)
         if candidate is not candidates[0]:
             worsens = change["worst_impact_ratio"][0] < -_LEEWAY
             worsens |= change["worst_fnr_gap"][0] > _LEEWAY
-            needed = max(sure_of_each * disparity[1:].std(), MATERIAL * current["disparity"][0])
-            less = bool(-disparity[0] > needed and not worsens)
+            less = falls(current["disparity"], measures["disparity"]) and not worsens
+            if candidate.family == "refit" and candidate.name != WHOLE_REFIT:
+                # Otherwise a harmless feature's removal is credited with the refit's own gain.
+                less &= falls(disparities[WHOLE_REFIT], measures["disparity"])
             as_good = bool(accuracy[0] + ndtri(ALPHA) * accuracy[1:].std() >= -margin)
             row |= {"as_accurate": None if np.isnan(accuracy[0]) else as_good}
             row |= {"less_disparity": None if np.isnan(disparity[0]) else less}

@@ -11,6 +11,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 _WORD: Final = re.compile(r"\w+(?:['’]\w+)*[+#]*")
 _FEWEST_TEXTS: Final = 5
 _MOST_TERMS: Final = 50_000
+# The usual lists of stop words would also hide "she", "her", "he" and "his".
+_LINKING_WORDS: Final = frozenset(
+    ("a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with")
+)
 # Counting every pair of words in more texts than this takes gigabytes.
 _TEXTS_READ_FOR_TERMS: Final = 10_000
 
@@ -26,6 +30,11 @@ def find_terms(texts: pd.Series) -> tuple[list[str], sparse.csr_array]:
     if len(later := texts.iloc[_TEXTS_READ_FOR_TERMS:]):
         presence = sparse.vstack([presence, counter.transform(later)])
     return counter.get_feature_names_out().tolist(), sparse.csr_array(presence)
+
+
+def is_telling(term: str) -> bool:
+    """Say whether a term means anything alone. "4" and "of the" do not, where "4 years" does."""
+    return not (len(term) <= 2 and term.isdigit()) and not _LINKING_WORDS.issuperset(term.split())
 
 
 def mark_terms(texts: pd.Series, terms: list[str]) -> sparse.csr_array:

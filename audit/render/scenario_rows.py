@@ -41,7 +41,7 @@ _NOTABLE_SHIFT: Final = 0.02
 
 
 def scenario_title(name: str) -> str:
-    return _SCENARIOS.get(name) or f"Without {name}"
+    return _SCENARIOS.get(name) or f"Without the {name} proxy"
 
 
 def cell_title(row: Row) -> str:

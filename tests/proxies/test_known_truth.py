@@ -37,7 +37,9 @@ def test_removing_a_planted_proxy_closes_the_gap(planted):
     assert abs(harmed.loc["postal", "fnr_gap_after"]) < 0.06
     assert harmed.loc["postal", "impact_ratio_before"] < 0.65
     assert harmed.loc["postal", "impact_ratio_after"] > 0.9
-    assert "Removing postal alone clearly narrows it" in appendix_words(planted[1])
+    words = appendix_words(planted[1])
+    assert "Without Area and Club it would be" in words
+    assert "It clearly narrows on removing only Area." in words
 
 
 def test_the_decisions_reversed_are_those_that_the_true_screen_would_reverse(planted):
@@ -81,9 +83,9 @@ def test_alternatives_without_the_proxy_are_named_and_the_decoy_is_not(planted):
     table = planted[1].table("alternatives").set_index("candidate")
     families = {"threshold", "refit", "reweighting", "resampling", "constraint"}
     assert families < set(table["family"])
-    assert table.loc["Refit without postal", "named"]
+    assert table.loc["Refit without the postal proxy", "named"]
     assert table.loc["Constrained fit to the labels", "named"]
-    assert not table.loc["Refit without club", "named"]
+    assert not table.loc["Refit without the club proxy", "named"]
     assert not table.query("family == 'threshold' and selection_rate < 0.5")["named"].any()
     current, fitted = table.iloc[0], table.query("family not in ('current', 'threshold')")
     assert np.allclose(fitted["selection_rate"], current["selection_rate"], atol=0.03)
@@ -95,6 +97,17 @@ def test_alternatives_without_the_proxy_are_named_and_the_decoy_is_not(planted):
     assert current["worst_fnr_gap_low"] > 0.2
     assert table.loc["Refit without any proxy", "worst_impact_ratio_high"] == 1
     assert current["worst_impact_ratio"] < current["worst_impact_ratio_high"] < 0.8
+
+
+def test_a_decoy_is_not_credited_with_what_a_blurred_refit_gains(tmp_path, monkeypatch):
+    people = simulate(900, by_area=0.15).assign(Club=["North", "South"] * 450)
+    # No code is common enough to learn, so every refit loses the area's effect.
+    people["Area"] += people["Id"].str[1:]
+    table = audit(tmp_path, people, ["alternatives"]).table("alternatives")
+    assert "refit" not in set(table["family"])
+    monkeypatch.setattr("audit.proxies.record.LEAST_KAPPA", 0)
+    table = audit(tmp_path, people, ["alternatives"], min_agreement=0.5).table("alternatives")
+    assert table.query("family == 'refit'")["less_disparity"].tolist() == [True, *[False] * 3]
 
 
 def test_a_proxy_in_the_text_survives_ablation_and_is_found_there(in_text):
@@ -141,7 +154,7 @@ def test_recorded_decisions_with_no_labels(tmp_path):
     assert "no labels" in harmed["status"]
     assert results.table("proxy_inventory").query("is_flagged")["feature"].tolist() == ["Club"]
     candidates = results.table("alternatives").set_index("family")
-    assert candidates.loc[["refit", "constraint"], "less_disparity"].all()
+    assert candidates.loc[["refit", "constraint"], "less_disparity"].tolist() == [False, True, True]
     assert not candidates["named"].any()
     assert "none can be said to do as well" in appendix_words(results)
 

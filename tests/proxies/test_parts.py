@@ -11,6 +11,7 @@ from audit.cells import Taxonomy
 from audit.intake.values import parse_numbers
 from audit.proxies import removal
 from audit.proxies.ablation import Audience, compare_scenario, only_flips
+from audit.proxies.enrichment import distinct_terms
 from audit.proxies.features import kind_of, type_features, unify_spellings
 from audit.proxies.record import bars_from_decisions, kappa
 from audit.proxies.words import mask_terms
@@ -45,6 +46,12 @@ def test_spellings_of_a_category_are_one():
     unified = unify_spellings(column.to_frame())["Tier"]
     assert unified.cat.categories.tolist() == ["Tier 1"]
     assert unified.isna().tolist() == [False, False, False, True]
+
+
+def test_linking_words_are_no_terms_and_pronouns_are():
+    terms = ["for", "of the", "4", "4 years", "her", "for women"]
+    strength = np.full(len(terms), 9.0)
+    assert [terms[i] for i in distinct_terms(terms, strength, strength)] == terms[3:]
 
 
 def test_masking_cuts_whole_terms_and_nothing_else():

@@ -1,5 +1,7 @@
 """Original beside ablated results: what changes when the screener loses its proxies."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from audit.cells import SPARSE_BELOW
@@ -81,8 +83,9 @@ def _tell(table: pd.DataFrame, metric: str, place: int, summary: ScreenerSummary
     text = f"The recorded {METRIC_WORDS[metric]} is {rate_words(last, metric, 'before')}."
     if last["status"].startswith("withheld"):
         return Paragraph(f"{text} The model matches this cell too poorly to re-score it.", lead)
+    removed = _columns(summary, summary.proxies)
     text += (
-        f" Without {listing(summary.proxies)} it would be {rate_words(last, metric, 'after')}, and "
+        f" Without {removed} it would be {rate_words(last, metric, 'after')}, and "
         f"the gap to {last[f'{metric}_compared_with']} would go from "
         f"{points(last[f'{metric}_gap_before'], unit=False)} to "
         f"{points(last[f'{metric}_gap_after'])}."
@@ -98,12 +101,19 @@ def _tell(table: pd.DataFrame, metric: str, place: int, summary: ScreenerSummary
     }.get(last[f"{metric}_effect"], "")
     alone = [n for n in summary.proxies if rows[n][f"{metric}_effect"] in ("closes", "narrows")]
     if alone and len(summary.proxies) > 1:
-        text += f" Removing {listing(alone, 'or')} alone clearly narrows it."
+        each = ", or only ".join(_columns(summary, [name]) for name in alone)
+        text += f" It clearly narrows on removing only {each}."
     return Paragraph(text, lead)
 
 
+def _columns(summary: ScreenerSummary, proxies: Iterable[str]) -> str:
+    return listing(dict.fromkeys(column for name in proxies for column in summary.proxies[name]))
+
+
 def _method(summary: ScreenerSummary, removal: str) -> str:
-    named = listing(f"{name} ({', '.join(each)})" for name, each in summary.proxies.items())
+    named = listing(
+        f"the {name} proxy ({', '.join(each)})" for name, each in summary.proxies.items()
+    )
     how = _REMOVALS[removal]
     if removal == "neutral":
         removed = {column for each in summary.proxies.values() for column in each}

@@ -9,6 +9,7 @@ from audit.render.blocks import Block, Callout, Figure, NotMeasured, Paragraph, 
 from audit.render.charts.tradeoff import Estimate, Point, tradeoff_chart
 from audit.render.formats import (
     Format,
+    capital,
     count,
     estimate,
     is_defined,
@@ -31,7 +32,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         return []
     summary = results.model("alternatives_summary", AlternativesSummary)
     if summary.not_run:
-        return [NotMeasured("Less discriminatory alternatives", f"To fit them {summary.not_run}.")]
+        return [NotMeasured("Less discriminatory alternatives", f"{capital(summary.not_run)}.")]
     rows = results.table("alternatives").astype(object).to_dict("records")
     blocks: list[Block] = [
         _verdict(rows, summary, settings.accuracy_margin),
@@ -56,7 +57,8 @@ def _verdict(rows: list[Row], summary: AlternativesSummary, margin: float) -> Bl
         )
     standard = (
         f"lose no more than {points(margin, signed=False)} of accuracy and clearly reduce the "
-        f"largest gap in the {metric_words(summary.disparity_in)}"
+        f"largest gap in the {metric_words(summary.disparity_in)} among the cells that are clearly "
+        "behind today"
     )
     if not (named := [row for row in rows if row["named"] is True]):
         return Paragraph(
@@ -65,7 +67,7 @@ def _verdict(rows: list[Row], summary: AlternativesSummary, margin: float) -> Bl
         )
     best, current = min(named, key=lambda row: row["disparity"]), rows[0]
     return Callout(
-        f"They {standard}: {'; '.join(row['candidate'] for row in named)}. Under "
+        f"They {standard}. They are: {'; '.join(row['candidate'] for row in named)}. Under "
         f"“{best['candidate']}” that gap goes from {_bare(current['disparity'])} to "
         f"{points(best['disparity'])}, and accuracy from {percent(current['accuracy'])} to "
         f"{percent(best['accuracy'])}. Each is a lead to validate on new applicants, not a screen "
@@ -83,7 +85,7 @@ def _method(summary: AlternativesSummary) -> str:
         f"The comparison uses {used} applicants, each decided by a fit that had not seen them. "
         "Every fit is cut to select about as many people as the screen in use. Groups inform the "
         "training of the reweighted, resampled and constrained fits. No candidate needs a person's "
-        "identity to decide, and all use one threshold for everyone."
+        "group to decide, and all use one threshold for everyone."
     )
     if summary.labelled:
         text += (
@@ -157,7 +159,8 @@ def _table(rows: list[Row], summary: AlternativesSummary) -> Table:
         marked=tuple(index for index, row in enumerate(rows) if row["named"] is True),
         note=f"The worst cell is taken from every view's cells of {SPARSE_BELOW} or more, and any "
         "with a clear gap. The worst of many small cells looks bad by chance alone, which its "
-        "interval allows for. A gap here is against everyone else. Intervals are from resampling "
+        "interval allows for. A gap here is against everyone else. A refit without a proxy must "
+        "also do better than the refit with every feature. Intervals are from resampling "
         "applicants with the fits held fixed. The worst cells and their counts are in "
         "alternatives.csv.",
     )

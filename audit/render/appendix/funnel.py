@@ -44,6 +44,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     patterned = {name: by_interest[by_interest["pattern"] == name] for name in _PATTERNS}
     for name, rows in patterned.items():
         blocks.append(_pattern(name, with_stages(rows[~rows["sparse"]], _NAMED), rows))
+    blocks.append(Paragraph(_FIXED_REFERENCE))
     lowest = compared[compared["ratio"] < 1].sort_values("ratio_high")
     featured = pd.concat([patterned[COMPOUNDING].query("ratio < 0.8").head(1), lowest])
     featured = featured.drop_duplicates("_row")
@@ -61,10 +62,13 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 _INTRODUCTION: Final = (
-    "Small gaps multiply: three stages at 0.90 leave a group at 0.73. Each stage’s ratio here is "
-    "among those who reached it, against one reference that is the same at every stage, so the "
-    "stage ratios multiply to the whole-funnel ratio exactly. People who withdrew or are pending "
-    "are not rejections; their effect is shown apart, as retention."
+    "Small gaps multiply: three stages at 0.90 leave a group at 0.73. Each stage’s ratio is "
+    "among those who reached it. People who withdrew or are pending are not rejections; their "
+    "effect is shown apart, as retention."
+)
+_FIXED_REFERENCE: Final = (
+    "In the chart and the tables, each cell is set against one reference that is the same at every "
+    "stage, so the stage ratios multiply to the whole-funnel ratio exactly."
 )
 
 
@@ -81,8 +85,9 @@ def _pattern(name: str, named: list[Record], rows: pd.DataFrame) -> Block:
     if others := len(rows) - len(named):
         sentences.append(f"The same holds for {f.plural(others, 'other cell')}.")
     sentences.append(
-        "These are impact ratios, against the highest cell each time. Chance can make such a "
-        "pattern; the findings say which gaps go beyond it."
+        "These are impact ratios, each against whichever cell is highest at that point, so they "
+        "need not multiply. Chance can make such a pattern; the findings say which gaps go "
+        "beyond it."
     )
     lead = (
         "Every stage passes four-fifths, and the funnel does not."

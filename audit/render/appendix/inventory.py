@@ -26,7 +26,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     tested = [row for row in features if row["status"] == "ok"]
     blocks: list[Block] = []
     if flagged := [row for row in tested if row["is_flagged"]]:
-        text = f"{_predicts(flagged)}. Add each to screener.proxies to test its removal."
+        text = f"{_predicts(flagged)}. To test a removal, add it to screener.proxies."
         blocks.append(Callout(text, "Strong proxies that were not declared.", "caution"))
     else:
         blocks.append(Paragraph("No undeclared feature, taken alone, strongly predicts a cell."))

@@ -23,7 +23,7 @@ def holds(flags: pd.Series) -> pd.Series:
 def shown_of(shown: int, total: int, order: str, file: str) -> str:
     if shown >= total:
         return f"Every column is in {file}."
-    return f"The {count(shown)} of {count(total)} {order}; {file} has them all."
+    return f"These are the {count(shown)} {order}; {file} has all {count(total)}."
 
 
 def plain_label(row: Mapping[str, Any]) -> str:

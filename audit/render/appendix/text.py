@@ -9,6 +9,7 @@ from audit.config.screener import BASELINE
 from audit.proxies.summary import MaskingSummary, TextSummary
 from audit.render.blocks import Block, Heading, NotMeasured, Paragraph, Section, Table
 from audit.render.formats import (
+    capital,
     cell_label,
     count,
     k_of_n,
@@ -33,7 +34,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         return [NotMeasured(_WHAT, "It takes a column of résumé text, named in screener.text.")]
     summary = results.model("text_summary", TextSummary)
     if summary.not_probed:
-        why = f"There are {count(summary.with_text)}, and {summary.not_probed}."
+        why = f"{capital(summary.not_probed)}, and the export has {count(summary.with_text)}."
         return [NotMeasured(_WHAT, why)]
     blocks = [
         *_recovery(results.table("text_recovery"), summary),

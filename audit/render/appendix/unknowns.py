@@ -36,7 +36,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         "case puts every such rejection in the cell and every such selection in the cell that it "
         "is set against; the best case does the opposite. These are extremes, not estimates."
     )
-    rest = shown_of(len(rows), len(bounded), "lowest ratios, sparse cells last", "unknowns.csv")
+    rest = shown_of(
+        len(rows), len(bounded), "lowest ratios, with sparse cells last", "unknowns.csv"
+    )
     blocks = [Paragraph(introduction), Paragraph(_summary(bounded))]
     return [Section(_TITLE, [*blocks, _chart(rows, labels), _table(rows, labels, rest)])]
 
