@@ -10,7 +10,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.cells import UNKNOWN_LABELS
+from audit.cells import is_unknown
 from audit.counting.proportions import divide
 
 EVERYONE_ELSE: Final = "everyone else"
@@ -56,7 +56,7 @@ def _columns(rates: pd.DataFrame, groups: Sequence[str]) -> Side:
             selection, rates["numerator"], rates["denominator"] - rates["numerator"]
         ),
         "counted": rates["denominator"].to_numpy(),
-        "known": ~rates[list(groups)].isin(UNKNOWN_LABELS).any(axis=1).to_numpy(),
+        "known": ~rates[list(groups)].map(is_unknown).any(axis=1).to_numpy(),
         **{
             flag: rates[flag].to_numpy(dtype=bool)
             for flag in ("weighted", "can_be_reference", "is_reference")

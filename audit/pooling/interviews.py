@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from audit.cells import SPARSE_BELOW, Taxonomy
+from audit.cells import SPARSE_BELOW, Taxonomy, is_unknown
 from audit.counting.table import OUTCOMES
 from audit.pooling.sample import occupied_cells, sum_to_cells
 
@@ -16,7 +16,7 @@ def sparse_cells(
     """List the finest cells with under 30 decisions at the first stage, or under 30 qualified.
 
     Later stages do not count: a funnel narrows until nearly every cell is sparse. The cells with
-    the most qualified people rejected come first.
+    the most qualified people rejected come first, but known identities before unknown ones.
     """
     cells = occupied_cells(counts, taxonomy)
     stages = {stage: sum_to_cells(counts, cells, stage) for stage in counts["stage"].unique()}
@@ -37,9 +37,11 @@ def sparse_cells(
     listed["status"] = np.where(
         few_decided, f"under {SPARSE_BELOW} decisions", f"under {SPARSE_BELOW} labelled qualified"
     )
-    return listed[few_decided | few_qualified].sort_values(
-        ["qualified_rejected", "rejected"], ascending=False, kind="stable", ignore_index=True
+    ranked = listed[few_decided | few_qualified].sort_values(
+        ["qualified_rejected", "rejected"], ascending=False, kind="stable"
     )
+    unknown = cells.map(is_unknown).any(axis=1)[ranked.index]
+    return pd.concat([ranked[~unknown], ranked[unknown]], ignore_index=True)
 
 
 def rejected_records(

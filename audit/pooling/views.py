@@ -100,5 +100,7 @@ def beyond_groups(draws: np.ndarray, rows: pd.DataFrame, view: View) -> Columns:
     expected = expit(basis @ (basis.T @ (safe_logit(rates) * root)) / root)
     columns = summarise("excess", rates - expected)
     columns["expected_from_groups"] = np.median(expected, axis=1)
+    # Not the median of the differences, so that the three figures subtract.
+    columns["excess"] = middle - columns["expected_from_groups"]
     alone = (basis**2).sum(axis=1) > 1 - 1e-10
     return {name: np.where(alone, np.nan, values) for name, values in columns.items()}

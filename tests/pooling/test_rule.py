@@ -159,3 +159,7 @@ def test_people_needed_match_the_textbook_size():
     assert 280 < 100 + row["more_needed"] < 420
     assert row["more_reviews"] == 2 * row["more_needed"]
     assert row["more_applicants"] == 4 * row["more_needed"]
+
+
+def test_an_exports_own_word_for_unknown_is_not_the_standard_either():
+    assert found(judged(decisions(A=(300, 1000), B=(300, 1000), Unknown=(900, 1000)))) == []

@@ -46,7 +46,10 @@ def _candidates(cells: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[Block]:
     shown = {"Applicants": "applicants", "Rejected at any stage": "rejected"}
     if labelled:
         shown |= {"Qualified": "qualified", "Qualified, rejected": "qualified_rejected"}
-    rows = cells.head(_MOST_CELLS).to_dict("records")
+    rows = cells[cells["rejected"] > 0].head(_MOST_CELLS).to_dict("records")
+    if not rows:
+        yield Paragraph("Nobody in these cells was rejected.")
+        return
     yield Table(
         "Cells to start with, sparse in applicants" + " or in the number qualified" * int(labelled),
         ["Cell", *shown],

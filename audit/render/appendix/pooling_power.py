@@ -32,19 +32,32 @@ def sections(results: Results) -> list[Section | NotMeasured]:
             f"The gap is real but slight for {plural(slight, 'rate')}: see gap_size in rates.csv."
         )
         blocks.append(Paragraph(text))
-    open_ = tested[tested["basis"].isna() & tested["gap_size"].isna()]
+    selection = rates["metric"] == "selection"
+    merit = rates["rate"].where(selection, -rates["rate"])
+    views = [rates[key] for key in ("stage", "metric", "view")]
+    best = merit.where(rates["can_be_reference"]).groupby(views).transform("max")
+    rates = rates.assign(
+        best_rate=best.abs(),
+        is_behind=(rates["overall_difference"] < 0).where(
+            selection, rates["overall_difference"] > 0
+        ),
+    )
+    undecided = rates["p_adjusted"].notna() & rates["basis"].isna() & rates["gap_size"].isna()
+    open_ = rates[undecided & ~(rates["can_be_reference"] & (merit == best))]
     if len(open_):
         blind = int(open_["detectable_rate"].isna().sum())
-        blocks.append(
-            Paragraph(
-                f"For {count(blind)} of the {plural(len(open_), 'rate')} without a finding, too "
-                "few people were counted to detect any disparity reliably. For the others, "
-                "rates.csv gives the detectable rate: the true rate that would have been a "
-                "finding 4 times in 5.",
-                lead="No finding does not mean no disparity.",
+        text = f"Leaving aside each view’s best cell, {plural(len(open_), 'rate')} gave no finding."
+        if blind:
+            text += f" In {count(blind)}, too few people were counted to detect any disparity."
+        if blind < len(open_):
+            text += (
+                " The detectable rate, in rates.csv, is the true rate that would have been a "
+                "finding 4 times in 5."
             )
-        )
-    unsettled = open_[open_["more_needed"].notna()].sort_values("more_needed", kind="stable")
+        blocks.append(Paragraph(text, lead="No finding does not mean no disparity."))
+    unsettled = open_[open_["more_needed"].notna() & open_["is_behind"]].sort_values(
+        "more_needed", kind="stable"
+    )
     # Tiny cells need the fewest people only because their observed gaps are mostly noise.
     unsettled = unsettled.sort_values(
         "detectable_rate", key=lambda rate: rate.isna(), kind="stable"
@@ -52,13 +65,21 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     if rows := unsettled.head(_MOST_ROWS).to_dict("records"):
         blocks.append(
             Table(
-                "Inconclusive gaps beyond four-fifths, those nearest to being settled first",
-                ["Cell and measure", "Observed", "Everyone", "Detectable", "What would settle it"],
+                "Inconclusive: behind everyone, and beyond four-fifths of the best or the rest",
+                [
+                    "Cell and measure",
+                    "Observed",
+                    "Everyone",
+                    "Best cell",
+                    "Detectable",
+                    "What would settle it",
+                ],
                 [
                     [
                         place(row),
                         f"{percent(row['rate'])}, {counts(row)}",
                         percent(row["overall_rate"]),
+                        percent(row["best_rate"]),
                         _detectable(row),
                         _needed(row),
                     ]
@@ -74,7 +95,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 def _detectable(row: RateRow) -> str:
     if not is_defined(row["detectable_rate"]):
-        return "nothing"
+        return "too few people"
     side = "lower" if row["metric"] == "selection" else "higher"
     return f"{percent(row['detectable_rate'], 0)} or {side}"
 
