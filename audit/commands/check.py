@@ -27,6 +27,7 @@ from audit.render.formats import count, plural
 from audit.steps.adjudicate import resolve
 
 _CELLS_SHOWN: Final = 60
+_ROWS_SCORED: Final = 1000
 
 
 def run(config: Path) -> None:
@@ -94,7 +95,16 @@ def _check_features(config: AuditConfig, population: Population) -> None:
         parse = partial(
             parse_numbers, file_name=config.export_name, decimal_mark=config.decimal_mark
         )
-        type_features(raw[screener.features], screener.types, parse)
+        if not isinstance(screener.model, Path):
+            type_features(raw[screener.features], screener.kinds, parse)
+            return
+        # Only an audit with a model has to wait for scikit-learn.
+        from audit.proxies.employer import open_model
+
+        model = open_model(screener.model, screener, config.stages[screener.stage])
+        tried = type_features(raw, model.kinds() | screener.kinds, parse).head(_ROWS_SCORED)
+        if len(tried):
+            model.margin(model.encode(tried), tried.index.to_numpy())
 
 
 def _stage_totals(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:

@@ -119,6 +119,11 @@ class Screener(Section):
         return [*(c for c in self.features if c != self.text), *filter(None, [self.text])]
 
     @property
+    def kinds(self) -> dict[str, Kind | Literal["text"]]:
+        """The types that the config settles."""
+        return {**self.types, self.text: "text"} if self.text else {**self.types}
+
+    @property
     def scenarios(self) -> dict[str, list[str]]:
         """Each scenario and the features that it removes."""
         removed = [c for c in self.columns if any(c in proxy for proxy in self.proxies.values())]

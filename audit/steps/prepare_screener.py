@@ -22,7 +22,7 @@ def run(job: Job) -> None:
     settings, stage = job.config.screener, job.config.screened_stage
     assert settings
     assert stage
-    features, neutral, records, employer = read_inputs(job)
+    features, neutral, records, employer = _read_inputs(job)
     prepared = prepare(features, neutral, records, settings, stage, employer, job.config.seed)
     job.write_table("screened", prepared.screened)
     job.write_table("screener_inputs", features)
@@ -33,13 +33,10 @@ def run(job: Job) -> None:
     job.write_model("screener_summary", prepared.summary.model_copy(update=hashed))
 
 
-def read_inputs(
+def _read_inputs(
     job: Results,
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, EmployerModel | None]:
-    """Give the typed features, their neutral values, the records and the employer's model.
-
-    It fits nothing, and raises for any fault in the features or the model's file.
-    """
+    """Give the typed features, their neutral values, the records and the employer's model."""
     config = job.config
     settings, stage = config.screener, config.screened_stage
     assert settings
@@ -52,9 +49,7 @@ def read_inputs(
     if isinstance(settings.model, Path):
         employer = open_model(settings.model, settings, stage)
 
-    kinds = (employer.kinds() if employer else {}) | settings.types
-    if settings.text:
-        kinds[settings.text] = "text"
+    kinds = (employer.kinds() if employer else {}) | settings.kinds
     raw = job.table("features").set_axis(people["line"]).iloc[rows]
     parse = partial(parse_numbers, file_name=config.export_name, decimal_mark=config.decimal_mark)
     features = type_features(raw, kinds, parse)

@@ -16,8 +16,17 @@ from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
+from audit.commands import check
 from audit.errors import AuditError
-from tests.proxies.world import DECIDED, appendix_words, audit, cell, simulate, summary_of
+from tests.proxies.world import (
+    DECIDED,
+    appendix_words,
+    audit,
+    cell,
+    simulate,
+    summary_of,
+    write_audit,
+)
 
 FEATURES = ["Skill", "Area", "Club"]
 MODEL = {"model": "screener.skops", "stage": DECIDED}
@@ -161,6 +170,17 @@ def test_a_foreign_type_loads_only_when_listed(screen, tmp_path):
         audit(tmp_path, people, ["prepare_screener"], trust_pickle=True, **MODEL)
     results = audit(tmp_path, people, ["prepare_screener"], trusted_types=[name], **MODEL)
     assert summary_of(results).agreed > 780
+
+
+def test_check_refuses_what_a_run_would(screen, tmp_path, capsys):
+    people, model = screen
+    check.run(write_audit(saved(tmp_path, model), people, **MODEL))
+    assert "No problems found" in capsys.readouterr().out
+    with pytest.raises(AuditError, match="reads Club"):
+        check.run(write_audit(tmp_path, people, features=["Skill", "Area"], proxies={}, **MODEL))
+    saved(tmp_path, make_pipeline(FunctionTransformer(halve), Ridge()))
+    with pytest.raises(AuditError, match=r"trusted_types: \[.*halve\]"):
+        check.run(write_audit(tmp_path, people, **MODEL))
 
 
 def test_faults_in_the_model_name_their_remedy(screen, tmp_path):
