@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from audit.cells import SPARSE_BELOW, UNKNOWN_LABELS, Taxonomy, cell_name, view_groups
+from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, is_unknown, view_groups
 from audit.config.intake import Stage
 from audit.config.screener import ALL, BASELINE, Screener
 from audit.proxies.ablation import Audience
@@ -117,7 +117,7 @@ def _watch(
     baseline: pd.DataFrame, metric: str, sizes: np.ndarray, finest: pd.DataFrame, taxonomy: Taxonomy
 ) -> Watched:
     """Watch the known cells that are not sparse, and any that is shown to be treated worse."""
-    known = ~baseline[list(taxonomy.groups)].isin(UNKNOWN_LABELS).any(axis=1)
+    known = ~baseline[list(taxonomy.groups)].map(is_unknown).astype(bool).any(axis=1)
     disparate = baseline[f"{metric}_effect"].notna()
     wanted = disparate | (known & (baseline[f"{metric}_denominator"] >= SPARSE_BELOW))
     inside = {

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.cells import UNKNOWN_LABELS, Taxonomy, view_name
+from audit.cells import Taxonomy, is_unknown, view_name
 from audit.proxies.features import kind_of
 
 FEWEST_IN_CLASS: Final = 20
@@ -36,7 +36,7 @@ def group_targets(cells: pd.DataFrame, taxonomy: Taxonomy) -> list[Target]:
     targets = []
     for view in taxonomy.views:
         labels = cells[list(view)].astype("str")
-        classes, codes = _classify(labels.mask(labels.isin(UNKNOWN_LABELS)))
+        classes, codes = _classify(labels.mask(labels.map(is_unknown).astype(bool)))
         targets.append(Target(view_name(view), None, classes, codes))
     return targets
 

@@ -6,7 +6,7 @@ from typing import Any, Final
 
 import pandas as pd
 
-from audit.cells import SPARSE_BELOW, UNKNOWN_LABELS
+from audit.cells import SPARSE_BELOW, is_unknown
 from audit.config.screener import ALL, ALL_AND_MASKED, BASELINE, MASKED
 from audit.render.blocks import Block, Callout, Table
 from audit.render.formats import (
@@ -47,7 +47,7 @@ def scenario_title(name: str) -> str:
 def cell_title(row: Row) -> str:
     """Name a cell in a list that mixes views, where "Missing" alone could be any group's."""
     label = cell_label(row)
-    return f"{label} ({group_words(row['view'])})" if label in UNKNOWN_LABELS else label
+    return f"{label} ({group_words(row['view'])})" if is_unknown(label) else label
 
 
 def leading_metric(table: pd.DataFrame) -> str:

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.cells import UNKNOWN_LABELS, Taxonomy, fold, view_name
+from audit.cells import Taxonomy, fold, is_unknown, view_name
 from audit.errors import AuditError, suggest
 
 LARGEST: Final = 10_000
@@ -53,7 +53,7 @@ def affected_labels(
     affected = {}
     decided = counts["selected"] + counts["rejected"]
     for group, levels in taxonomy.levels.items():
-        known = [level for level in levels if level not in UNKNOWN_LABELS]
+        known = [level for level in levels if not is_unknown(level)]
         sizes = decided.groupby(counts[group]).sum().reindex(known, fill_value=0)
         spared = taxonomy.shown(group).get(taxonomy.reference.get(group, ""))
         if others := [level for level in known if level not in (spared or [sizes.idxmax()])]:

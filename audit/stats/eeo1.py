@@ -5,7 +5,7 @@ from typing import Final
 
 import pandas as pd
 
-from audit.cells import UNKNOWN_LABELS, Taxonomy, fold
+from audit.cells import Taxonomy, fold, is_unknown
 from audit.config.measures import Ll144
 from audit.errors import AuditError, suggest
 from audit.vocabulary import COMBINED_BY, EEO1_RACES, EEO1_SEXES, eeo1_race, eeo1_sex, is_standard
@@ -28,9 +28,7 @@ def place_labels(taxonomy: Taxonomy, settings: Ll144) -> tuple[pd.DataFrame, dic
     for axis, (categories, recognise) in _AXES.items():
         levels = taxonomy.levels[groups[axis]]
         found = {
-            level: recognise(_rewritten(level, chosen))
-            for level in levels
-            if level not in UNKNOWN_LABELS
+            level: recognise(_rewritten(level, chosen)) for level in levels if not is_unknown(level)
         }
         if found and not any(found.values()):
             raise AuditError(
@@ -49,7 +47,7 @@ def place_labels(taxonomy: Taxonomy, settings: Ll144) -> tuple[pd.DataFrame, dic
 
 def _chosen_categories(given: Mapping[str, str]) -> dict[str, str]:
     for label, category in given.items():
-        if label in UNKNOWN_LABELS:
+        if is_unknown(label):
             raise AuditError(
                 f"ll144.categories: {label} cannot be given a category, because the rule does not "
                 "allow inferred demographics. Remove it."

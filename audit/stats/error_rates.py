@@ -5,7 +5,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.cells import SPARSE_BELOW, UNKNOWN_LABELS, Taxonomy, View, view_groups, view_name
+from audit.cells import SPARSE_BELOW, Taxonomy, View, is_unknown, view_groups, view_name
 from audit.counting.proportions import proportion
 from audit.counting.table import tally
 from audit.stats.rate_rows import cell_names
@@ -81,7 +81,7 @@ def widest_gaps(error_rates: pd.DataFrame) -> pd.DataFrame:
     for (stage, name), cells in of_cells.groupby(["stage", "view"], sort=False):
         view = view_groups(name)
         cells = cells[cells["rate"].notna()]
-        unknown = cells[list(view)].isin(UNKNOWN_LABELS).any(axis=1)
+        unknown = cells[list(view)].map(is_unknown).astype(bool).any(axis=1)
         for scope, chosen in (("all", cells), ("established", cells[~unknown & ~cells["sparse"]])):
             rows += [
                 {"stage": stage, "view": name, "measure": measure, "scope": scope}

@@ -5,7 +5,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.cells import OVERALL, UNKNOWN_LABELS, Taxonomy, View
+from audit.cells import OVERALL, Taxonomy, View, is_unknown
 from audit.stats import mantel_haenszel as mh
 from audit.stats.rate_rows import (
     cell_keys,
@@ -91,7 +91,7 @@ def _verdicts(
             compared[name][reference] = values[rival]
     if (created := compared["verdict"] == CREATED).any():
         # This verdict sets a finding aside, so no other comparison may show the cell behind.
-        known = ~cells[list(view)].isin(UNKNOWN_LABELS).any(axis=1).to_numpy()
+        known = ~cells[list(view)].map(is_unknown).astype(bool).any(axis=1).to_numpy()
         for others, choices in (
             (is_reference, 1),
             (known, 1),

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from audit.cells import OVERALL, SPARSE_BELOW, UNKNOWN_LABELS, Taxonomy, View
+from audit.cells import OVERALL, SPARSE_BELOW, Taxonomy, View, is_unknown
 from audit.counting.proportions import divide, exact_interval
 from audit.stats.hypergeometric import fisher_p
 from audit.stats.rate_rows import cell_keys, cell_names, reference_position, selection_rates
@@ -23,7 +23,7 @@ def list_stratum_results(
         if stage == OVERALL:
             continue
         found, names = counts[view][stage], cell_names(cells, view)
-        known = ~cells[list(view)].isin(UNKNOWN_LABELS).any(axis=1).to_numpy()
+        known = ~cells[list(view)].map(is_unknown).astype(bool).any(axis=1).to_numpy()
         k, n = found.k, found.n
         low, high = exact_interval(k, n)
         columns = {

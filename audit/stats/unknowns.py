@@ -5,7 +5,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.cells import OVERALL, UNKNOWN_LABELS, Taxonomy, View
+from audit.cells import OVERALL, Taxonomy, View, is_unknown
 from audit.counting.proportions import divide
 from audit.stats.rate_rows import cell_keys, cell_names, selection_rates
 
@@ -21,7 +21,7 @@ def bound_ratios(rates: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
     parts = []
     for stage, view, cells in selection_rates(rates):
         if stage != OVERALL:
-            known = ~cells[list(view)].isin(UNKNOWN_LABELS).any(axis=1)
+            known = ~cells[list(view)].map(is_unknown).astype(bool).any(axis=1)
             bounds = _bound(cells, known.to_numpy(), taxonomy, view)
             parts.append(pd.concat([cell_keys(cells, taxonomy), bounds], axis=1)[known])
     return pd.concat(parts, ignore_index=True)
@@ -70,7 +70,7 @@ def _could_join(people: np.ndarray, taxonomy: Taxonomy, view: View) -> np.ndarra
     """Count, for each cell, those in other cells who differ from it only by unknown answers."""
     grid = people.reshape([len(taxonomy.shown(group)) for group in view])
     for axis, group in enumerate(view):
-        unknown = np.isin(list(taxonomy.shown(group)), UNKNOWN_LABELS)
+        unknown = np.array([is_unknown(label) for label in taxonomy.shown(group)], dtype=bool)
         grid = grid + grid.compress(unknown, axis).sum(axis, keepdims=True)
     return np.asarray(grid.ravel() - people)
 

@@ -20,7 +20,7 @@ def ratio(cells, name):
 
 
 def test_the_reference_moves_too():
-    rows = bound(A=(100, 1000), B=(100, 1000), Missing=(4, 40), Declined=(6, 60))
+    rows = bound(A=(100, 1000), B=(100, 1000), Missing=(4, 40), Declined=(3, 30), Unknown=(3, 30))
     assert rows.index.tolist() == ["A", "B"]
     assert rows["worst_ratio"].tolist() == pytest.approx([0.842] * 2, abs=5e-4)
     assert rows["best_ratio"].tolist() == [1, 1]

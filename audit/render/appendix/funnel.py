@@ -5,7 +5,7 @@ from typing import Final
 
 import pandas as pd
 
-from audit.cells import OVERALL, UNKNOWN_LABELS, view_groups
+from audit.cells import OVERALL, is_unknown, view_groups
 from audit.render import formats as f
 from audit.render.appendix.shortlist import Record, holds, plain_label, records, shown_of
 from audit.render.blocks import Block, Callout, Figure, NotMeasured, Paragraph, Section, Table
@@ -38,7 +38,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     if compared.empty:
         none = "No known group has anyone who passed every stage, so there is no ratio to trace."
         return [Section("The whole funnel", [*blocks, Paragraph(none)])]
-    unknown = compared[results.config.group_names].isin(UNKNOWN_LABELS).any(axis=1)
+    unknown = compared[results.config.group_names].map(is_unknown).astype(bool).any(axis=1)
     by_interest = compared.assign(_unknown=unknown)
     by_interest = by_interest.sort_values(["sparse", "_unknown", "_depth", "ratio_high"])
     patterned = {name: by_interest[by_interest["pattern"] == name] for name in _PATTERNS}

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from audit.cells import UNKNOWN_LABELS
+from audit.cells import is_unknown
 from audit.render.formats import cell_label, count, group_words, stage_title
 
 type Record = dict[str, Any]
@@ -29,7 +29,7 @@ def shown_of(shown: int, total: int, order: str, file: str) -> str:
 def plain_label(row: Mapping[str, Any]) -> str:
     """Name a cell so that it is clear beside other views', each of which has its own Missing."""
     label = cell_label(row)
-    return f"{label} {group_words(row['view'])}" if label in UNKNOWN_LABELS else label
+    return f"{label} {group_words(row['view'])}" if is_unknown(label) else label
 
 
 def staged_label(row: Mapping[str, Any], stages: int) -> str:
