@@ -18,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from audit.proxies.employer import EmployerModel
+from audit.proxies.encoders import learnt_levels
 from audit.proxies.removal import by_average, neutral_values
 from audit.proxies.rescoring import Rescorer, list_changes
 from audit.proxies.sampling import record_keys
@@ -38,7 +39,8 @@ def simulate(size: int) -> tuple[pd.DataFrame, EmployerModel]:
     pipeline = make_pipeline(encoders, LogisticRegression())
     pipeline.fit(features[:50_000], merit[:50_000] > 0)
     names = {name: name for name in features}
-    return features, EmployerModel(pipeline, "", "", names, "predict_proba", 1, 1, 0.5, "")
+    levels = learnt_levels(pipeline, list(names))
+    return features, EmployerModel(pipeline, "", "", names, levels, "predict_proba", 1, 1, 0.5, "")
 
 
 def seconds(work: Callable[[], object]) -> float:
