@@ -23,7 +23,8 @@ def run(before: Path, after: Path) -> None:
 
 
 def _open(folder: Path) -> KeptRun:
-    return open_output(folder) if (folder / MANIFEST).exists() else open_archive(folder)
+    is_output = (folder / MANIFEST).exists() or (folder / "work").is_dir()
+    return open_output(folder) if is_output else open_archive(folder)
 
 
 def _lay_out(table: Table) -> list[str]:

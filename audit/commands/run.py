@@ -6,10 +6,10 @@ from pathlib import Path
 
 import yaml
 from snakemake.cli import main as snakemake
-from snakemake.logging import logger
 
 from audit.config.loading import load_config
 from audit.errors import AuditError
+from audit.runs.console import hide_needless_notices
 from audit.runs.location import PROFILES, SNAKEFILE
 from audit.runs.workspace import make_work_folder
 
@@ -26,7 +26,7 @@ def run(config: Path, options: list[str]) -> None:
         options = [_shipped_profile(option, options, at) for at, option in enumerate(options)]
     work = make_work_folder(output.resolve())
     os.umask(0o077)
-    logger.addFilter(lambda record: not str(record.msg).startswith("Assuming unrestricted"))
+    hide_needless_notices()
     snakemake([*ours, "--snakefile", str(SNAKEFILE), "--directory", str(work), *options])
 
 

@@ -39,6 +39,8 @@ def fingerprint(archive: Path) -> str:
 
 def open_archive(archive: Path, strict: bool = False) -> KeptRun:
     """Check every file. Unless `strict`, overlook what a file manager leaves behind."""
+    if not archive.exists():
+        raise AuditError(f"{archive} does not exist. Check the path.")
     if not any((archive / name).is_file() for name in (*_TAG_FILES, _SEAL)):
         raise AuditError(f"{archive} is not an archive. Name one that hiring-audit archive made.")
     found = _hash_everything(archive)

@@ -9,6 +9,12 @@ from snakemake.logging import logger
 from snakemake_interface_logger_plugins.common import LogEvent
 
 _STOCK: Final = ("Exiting because a job execution failed", "At least one job did not complete")
+# The store needs none of Snakemake's metadata, so its absence is no fault.
+_NEEDLESS: Final = ("Assuming unrestricted shared filesystem", "jobs have missing provenance")
+
+
+def hide_needless_notices() -> None:
+    logger.addFilter(lambda record: not any(words in str(record.msg) for words in _NEEDLESS))
 
 
 class Console(logging.Handler):

@@ -13,6 +13,7 @@ from snakemake.io import ancient
 from audit.catalog.steps import ARTIFACTS, STEPS
 from audit.demo.location import prepare_demo
 from audit.errors import AuditError
+from audit.runs.console import hide_needless_notices
 from audit.runs.endings import STOPPED
 from audit.runs.location import ROOT
 from audit.runs.orders import order_file
@@ -25,6 +26,8 @@ from audit.store.files import RECEIPT
 
 class Wiring:
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+        if workflow.modifier.is_main_snakefile():
+            hide_needless_notices()
         try:
             self.plan = Plan(_chosen_config(workflow, config))
             self._store = _store_as_named(self.plan)

@@ -111,6 +111,13 @@ def test_verify_follows_no_link(archive, tmp_path):
         verify.run(archive, rerun=False, inputs=None)
 
 
+def test_verify_tells_a_wrong_path_from_a_wrong_folder(tmp_path):
+    with pytest.raises(AuditError, match="does not exist"):
+        verify.run(tmp_path / "nowhere", rerun=False, inputs=None)
+    with pytest.raises(AuditError, match="is not an archive"):
+        verify.run(tmp_path, rerun=False, inputs=None)
+
+
 def test_a_later_format_asks_for_an_upgrade(archive):
     tiny.edit(archive / "bag-info.txt", "Format: 1", "Format: 2")
     bag_again(archive)
