@@ -72,7 +72,7 @@ type Figure = Annotated[Rate | Withheld, Field(discriminator="kind")]
 class Subject(NamedTuple):
     """What a figure measures: a cell's rate or, if `outside`, that of everyone else.
 
-    Everyone else is the view's other cells, less Missing and Declined unless its cells overlap.
+    Everyone else is the view's other cells, less those with no answer unless its cells overlap.
     """
 
     stage: str

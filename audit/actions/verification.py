@@ -9,7 +9,7 @@ import pandas as pd
 from audit.actions.plan import Target
 from audit.actions.status import Check, Result
 from audit.actions.subjects import Subject
-from audit.cells import OVERALL, UNKNOWN_LABELS, Taxonomy
+from audit.cells import OVERALL, Taxonomy, is_unknown
 from audit.counting.proportions import proportion
 from audit.counting.table import MEASURES
 from audit.findings.model import Observed
@@ -61,7 +61,7 @@ class Evidence:
 
     def _known(self, cell: dict[str, str]) -> np.ndarray:
         """As in a finding, "everyone else" leaves out those who may belong to the cell."""
-        return np.asarray(~self.counts[list(cell)].isin(UNKNOWN_LABELS).any(axis=1))
+        return np.asarray(~self.counts[list(cell)].map(is_unknown).any(axis=1))
 
     def _observe(self, subject: Subject, rows: np.ndarray) -> Observed | None:
         summed = self.counts[rows].groupby("stage")[list(MEASURES)].sum()

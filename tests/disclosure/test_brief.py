@@ -31,6 +31,7 @@ SHAPES = {
     "four rows": lambda: audit({"White": (1, 2), "Black": (0, 2)}),
     "nobody selected": lambda: audit({"White": (0, 200), "Black": (0, 50)}, qualified=True),
     "one label": lambda: audit({"White": (30, 50)}),
+    "no answers": lambda: audit({"Missing": (30, 50), "Declined": (30, 50)}),
     "only rare labels": lambda: audit({f"Own words {n}": (1, 2) for n in range(20)}),
 }
 
@@ -73,7 +74,8 @@ def test_every_shape_of_audit_reads_plainly_and_fits_four_pages(briefs, shape):
         ("forty findings", "Applicants whose site is “Site "),
         ("forty findings", "No action has been set yet for findings 3 to 40."),
         ("small cell", "At least one group of applicants passed the screen stage less often"),
-        ("one label", "Too few groups have figures that we can share"),
+        ("one label", "This brief cannot compare groups."),
+        ("no answers", "This brief cannot compare groups."),
         ("four rows", "Fewer than 11 people are in this audit."),
     ],
 )

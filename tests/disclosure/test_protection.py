@@ -167,6 +167,13 @@ def test_what_is_not_a_finding_does_not_give_away_a_rare_label(kind):
     assert disclose(noted).release == disclose(sources).release
 
 
+def test_everyone_else_leaves_out_an_exports_own_word_for_no_answer():
+    sources = audit({"White": (95, 100), "Black": (10, 100), "Not specified": (100, 200)})
+    release = disclose(sources).release
+    assert release.named[0].comparison.figure.percent == Percent(at_least=90, under=100)
+    assert sources.actions.actions[0].checks[0].compared.denominator == 100
+
+
 def test_an_audit_under_the_threshold_gives_no_result():
     sources = audit({"White": (5, 5), "Black": (0, 5)})
     found = audit({"White": (50, 50), "Black": (0, 5)}).findings

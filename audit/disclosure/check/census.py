@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 import numpy as np
 import pandas as pd
 
-from audit.cells import UNKNOWN_LABELS, Taxonomy
+from audit.cells import Taxonomy, is_unknown
 from audit.counting.table import MEASURES, OUTCOMES
 from audit.disclosure.check.puzzle import Count
 from audit.disclosure.sources import groups_in
@@ -63,8 +63,9 @@ class Layout:
             return inside
         if self.taxonomy.overlaps(tuple(cell)):
             return ~inside
-        for group, label in product(cell, UNKNOWN_LABELS):
-            inside |= self.within({group: label})
+        for group in cell:
+            for label in filter(is_unknown, self.cells[group].unique()):
+                inside |= self.within({group: label})
         return ~inside
 
     def taking(self, stage: str, measure: str) -> np.ndarray:

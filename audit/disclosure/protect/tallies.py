@@ -1,13 +1,12 @@
 """Look up the people behind any cell's rate."""
 
 from collections.abc import Mapping
-from itertools import product
 from typing import Final, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from audit.cells import OVERALL, UNKNOWN_LABELS, Taxonomy
+from audit.cells import OVERALL, Taxonomy, is_unknown
 from audit.counting.proportions import METRICS
 from audit.counting.table import MEASURES, OUTCOMES
 from audit.release import Subject
@@ -69,8 +68,9 @@ class Tallies:
         for group, label in cell.items():
             inside &= self._matching(group, label)
         if outside and not self.taxonomy.overlaps(tuple(cell)):
-            for group, label in product(cell, UNKNOWN_LABELS):
-                inside |= self._matching(group, label)
+            for group in cell.keys() & set(self.counts):
+                for label in filter(is_unknown, self.counts[group].unique()):
+                    inside |= self._matching(group, label)
         sums: np.ndarray = self._numbers[self._matching("stage", stage) & (inside != outside)].sum(
             0
         )

@@ -1,6 +1,6 @@
 """The whole brief, and its closing notes on how to read it."""
 
-from audit.cells import UNKNOWN_LABELS
+from audit.cells import is_unknown
 from audit.release import Release, Size
 from audit.render.blocks import Bullets, Document, Section
 from audit.render.brief.annex import annex_sections
@@ -67,7 +67,7 @@ def _on_others(release: Release) -> list[str]:
         for group in finding.cell
     }
     leaves_out = any(
-        group in compared and label in UNKNOWN_LABELS and not table.overlaps
+        group in compared and is_unknown(label) and not table.overlaps
         for table in release.tables
         for row in table.rows
         for group, label in zip(table.groups, row.labels, strict=True)

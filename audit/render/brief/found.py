@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from audit.release import CoarseFinding, Finding, Rate, Release
+from audit.cells import is_unknown
+from audit.release import CoarseFinding, Finding, Rate, Release, Row
 from audit.render.blocks import Block, Bullets, Callout, Paragraph, Section, Table
 from audit.render.brief.charts import finding_chart, overview_chart
 from audit.render.brief.claims import claim, doubts, figures, masking, retested
@@ -95,15 +96,25 @@ def _nothing(release: Release) -> list[Block]:
         lead = "The audit found a difference that we cannot describe here."
         text = "Any detail about it could expose the people involved."
         return [Callout(text, lead, "finding"), *overview]
+    if not _shows_a_comparison(release):
+        text = (
+            "Too few known groups have results that we can show. The audit has no finding, but "
+            "that does not mean that all groups fared alike."
+        )
+        return [Callout(text, "This brief cannot compare groups.", "caution"), *overview]
     text = (
         f"We compared groups by {view_words(release.groups)}. No difference met our test for a "
         "finding. This does not prove that all groups fared alike. A small group can be harmed "
         "without leaving enough evidence to show it."
     )
-    rates = [sum(isinstance(r.figures["selection"], Rate) for r in t.rows) for t in release.tables]
-    if max(rates, default=0) < 2:
-        text += " Too few groups have figures that we can share, so we show no comparison."
     return [Callout(text, "We found no clear difference between groups."), *overview]
+
+
+def _shows_a_comparison(release: Release) -> bool:
+    def is_known(row: Row) -> bool:
+        return isinstance(row.figures["selection"], Rate) and not any(map(is_unknown, row.labels))
+
+    return any(sum(map(is_known, table.rows)) > 1 for table in release.tables)
 
 
 def _other_findings(release: Release) -> list[Block]:
