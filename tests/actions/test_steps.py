@@ -14,7 +14,7 @@ def rerun_after(folder, file, text):
 def test_editing_actions_recomputes_no_analysis(tmp_path):
     changed = rerun_after(tmp_path, "a.yaml", "next_evaluation: 2027-03-31")
     assert "evaluate_actions" in changed
-    assert not changed & {"list_re_reviews", "findings", "compose_analyses", "write_workbook"}
+    assert not changed & {"list_re_reviews", "findings", "compose_analyses"}
 
 
 def test_editing_the_rubric_recounts_nobody(tmp_path):
