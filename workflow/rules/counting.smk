@@ -22,5 +22,3 @@ rule estimate_rates:
         mem_mb=1000,
     shell:
         audit.command("estimate_rates")
-
-

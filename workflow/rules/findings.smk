@@ -9,5 +9,3 @@ rule findings:
         mem_mb=1000,
     shell:
         audit.command("findings")
-
-

@@ -26,7 +26,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         ),
         (
             "Finding",
-            "A disparity too large to put down to chance, allowing for how many rates were examined.",
+            "A disparity too large to put down to chance, allowing for every rate examined.",
         ),
         ("Points", "Percentage points: from 30% to 45% is 15 points."),
         (f"A dash ({UNDEFINED})", "Undefined, as a rate of nobody is. It never means zero."),
