@@ -9,8 +9,8 @@ from snakemake.cli import main as snakemake
 
 from audit.config.loading import load_config
 from audit.errors import AuditError
+from audit.location import PROFILES, SNAKEFILE
 from audit.runs.console import hide_needless_notices
-from audit.runs.location import PROFILES, SNAKEFILE
 from audit.runs.workspace import make_work_folder
 
 

@@ -10,6 +10,7 @@ from audit.demo.location import DATA_FILES
 from audit.demo.population import QUALIFYING_MERIT, SEED, simulate
 from audit.demo.resumes import write_resumes
 from audit.errors import AuditError
+from audit.location import ROOT
 
 _EXPORT_COLUMNS = {
     "id": "Application ID",
@@ -41,8 +42,7 @@ def write_demo_data(folder: Path) -> None:
 
 def copy_demo(folder: Path) -> Path:
     """Write the whole demo into a folder of the auditor's, and give its config file."""
-    package = Path(__file__).resolve().parents[1]
-    source = next(p for p in (package / "bundled/config", package.parent / "config") if p.exists())
+    source = ROOT / "config"
     config = folder / "demo.yaml"
     if taken := [path for path in (config, folder / "demo") if path.exists()]:
         raise AuditError(f"{taken[0]} exists already. Choose another folder with --output.")

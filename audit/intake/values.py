@@ -93,6 +93,9 @@ def _parse_written(column: pd.Series, file_name: str, mark: str | None, remedy: 
     codes, values = pd.factorize(column.astype("str").fillna(""))
     text = pd.Series(values).str.normalize("NFKC").str.lower()
     blank = text.isin(NO_VALUE)
+    # A leading dollar or pound sign goes with a decimal point, so $64,000 is not in doubt.
+    if mark is None and text.str.fullmatch(r"[$£]\d{1,3}(,\d{3})+").any():
+        mark = "point"
     text = text.str.replace("−", "-").str.replace(r"^'|[$€£]", "", regex=True).str.strip()
     text = text.str.replace(r"[ '’](\d{3})", r"\1", regex=True)
     percent, text = text.str.endswith("%"), text.str.rstrip("% ")

@@ -34,7 +34,7 @@ def is_defined(value: Any) -> bool:
 def number(value: Any, digits: int = 2) -> str:
     if not is_defined(value):
         return UNDEFINED
-    return f"{value:z,.{digits}f}".replace("-", "−").replace("inf", "∞")
+    return f"{_rounded(value, digits):z,.{digits}f}".replace("-", "−").replace("inf", "∞")
 
 
 def count(value: Any) -> str:
@@ -56,7 +56,7 @@ def percent(rate: Any, digits: int = 1) -> str:
     """Write a share. Only nobody is 0% and only everybody is 100%."""
     if not is_defined(rate):
         return UNDEFINED
-    rounded, step = round(100 * float(rate), digits), 10**-digits
+    rounded, step = _rounded(100 * rate, digits), 10**-digits
     if rounded in (0, 100) and abs(rate - rounded / 100) <= _FLOAT_ERROR:
         return f"{number(rounded, 0)}%"
     if rounded == 0 and rate > 0:
@@ -166,6 +166,11 @@ def metric_title(metric: str) -> str:
     return capital(metric_words(metric))
 
 
+def _rounded(value: Any, digits: int) -> float:
+    """Round a half away from zero, as a spreadsheet does, even if floating point left it short."""
+    return round(float(value) * (1 + _FLOAT_ERROR), digits)
+
+
 def _groups(view: str | Sequence[str]) -> Sequence[str]:
     return view_groups(view) if isinstance(view, str) else view
 
@@ -175,6 +180,6 @@ def _kept_below(value: Any, line: float, digits: int) -> str:
     if not is_defined(value) or value >= line - _FLOAT_ERROR:
         return number(value, digits)
     for shown in (digits, digits + 1):
-        if round(float(value), shown) < line:
+        if _rounded(value, shown) < line:
             return number(value, shown)
     return f"<{number(line, digits)}"

@@ -6,7 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from audit.runs.location import PACKAGE
+from audit.location import PACKAGE
 
 # A step module is a unit of its own. Any other import stands for its whole top-level package.
 _DOTTED = re.compile(rb"(?:from|import) audit\.(steps\.\w+|\w+)")

@@ -13,9 +13,9 @@ from snakemake.io import ancient
 from audit.catalog.steps import ARTIFACTS, STEPS
 from audit.demo.location import prepare_demo
 from audit.errors import AuditError
+from audit.location import ROOT
 from audit.runs.console import hide_needless_notices
 from audit.runs.endings import STOPPED
-from audit.runs.location import ROOT
 from audit.runs.orders import order_file
 from audit.runs.plan import Plan
 from audit.runs.problems import LOG

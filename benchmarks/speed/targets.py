@@ -14,7 +14,7 @@ from fairlearn.metrics import MetricFrame, false_negative_rate, selection_rate
 from audit.cells import Taxonomy
 from audit.counting.table import count_cells
 from audit.demo.location import prepare_demo
-from audit.runs.location import ROOT
+from audit.location import ROOT
 from audit.runs.plan import Plan
 from audit.stats.rates import estimate_rates
 from audit.store.files import RECEIPT

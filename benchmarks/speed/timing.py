@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from audit.runs.location import SNAKEFILE
+from audit.location import SNAKEFILE
 
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
 

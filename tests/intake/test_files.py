@@ -125,6 +125,7 @@ def column(*values):
         (["1 234,5", "−3"], [1234.5, -3]),
         (["57%", "$1.5", "1e-2"], [0.57, 1.5, 0.01]),
         (["N/A", "2"], [-1, 2]),
+        (["$64,000", "$900"], [64000, 900]),
     ],
 )
 def test_numbers_are_read_as_their_column_shows(written, numbers):

@@ -12,7 +12,7 @@ echo $! | tee -a "$(dirname "$0")/submitted"
 """
 
 PARENT = """\
-from audit.runs.location import SNAKEFILE
+from audit.location import SNAKEFILE
 
 
 module hiring:

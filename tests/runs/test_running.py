@@ -16,7 +16,7 @@ from audit.commands import run as run_command
 from audit.config.loading import load_config
 from audit.demo.location import DATA_FILES
 from audit.errors import AuditError
-from audit.runs.location import PROFILES, ROOT
+from audit.location import PROFILES, ROOT
 from audit.runs.plan import Plan
 from tests.runs import tiny
 

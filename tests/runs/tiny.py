@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from audit.catalog.steps import STEPS
-from audit.runs.location import SNAKEFILE
+from audit.location import SNAKEFILE
 from audit.runs.manifests import describe
 from audit.runs.orders import keep_config
 from audit.runs.plan import Plan

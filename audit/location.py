@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Final
 
-PACKAGE: Final = Path(__file__).resolve().parents[1]
+PACKAGE: Final = Path(__file__).resolve().parent
 # A wheel carries the workflow inside the package. A checkout has it beside the package.
 ROOT: Final = PACKAGE / "bundled" if (PACKAGE / "bundled").exists() else PACKAGE.parent
 SNAKEFILE: Final = ROOT / "Snakefile"
