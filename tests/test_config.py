@@ -42,7 +42,7 @@ def test_scalars_stay_as_typed(tmp_path):
         (SMALLEST + "name: Again\n", 'line 9: the key "name" is given twice'),
         (SMALLEST + "__use_yte__: true\n", "would run this file as a program"),
         (SMALLEST + "seed: many\n", 'seed: this should be a valid integer.*"many"'),
-        (SMALLEST.replace("  gender", " gender"), "line 6: .* Check the indentation"),
+        (SMALLEST.replace("  gender", " gender"), "line 6: .* Indent with spaces"),
         ("", "name: this key is required"),
         ("- a list\n", "this needs keys of its own"),
     ],
