@@ -108,10 +108,6 @@ def estimate(value: Any, low: Any, high: Any, show: Format = percent) -> str:
     return f"{show(value)} ({span})" if is_defined(value) and span != UNDEFINED else show(value)
 
 
-def yes_no(value: Any) -> str:
-    return ("yes" if value else "no") if is_defined(value) else UNDEFINED
-
-
 def date_words(date: datetime.date) -> str:
     """Write "March 5, 2026"."""
     return f"{date:%B} {date.day}, {date.year}"

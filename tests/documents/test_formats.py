@@ -52,7 +52,7 @@ def test_wording(written, expected):
 
 @pytest.mark.parametrize("undefined", [None, float("nan"), pd.NA])
 def test_undefined_is_never_a_number(undefined):
-    formats = (f.number, f.count, f.percent, f.points, f.ratio, f.p_value, f.yes_no)
+    formats = (f.number, f.count, f.percent, f.points, f.ratio, f.p_value)
     assert {show(undefined) for show in formats} == {f.UNDEFINED}
     assert f.estimate(undefined, 0, 1) == f.interval(undefined, 1) == f.UNDEFINED
 

@@ -36,7 +36,7 @@ STRESS: Final = "#fcefe3"
 
 # Okabe and Ito's colours stay distinct under the common kinds of colour blindness.
 PALETTE: Final = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-BLUE, ORANGE, GREEN = PALETTE[:3]
+BLUE, ORANGE = PALETTE[:2]
 MARKERS: Final = ("o", "D", "s", "^", "v", "P")
 
 _STYLE: Final[dict[Any, Any]] = {
