@@ -60,7 +60,7 @@ def main() -> None:
     for cells, shape in SHAPES.items():
         sampler, sample = prepare(shape)
         start = time.process_time()
-        sampler.draw(sample, PRIORS, 1, draws=2, tune=2)
+        sampler.draw(sample, PRIORS, 1, draws=5, tune=5)
         compiled = time.process_time()
         trace = sampler.draw(sample, PRIORS, 1, draws=DRAWS, tune=TUNE)
         seconds = time.process_time() - compiled
