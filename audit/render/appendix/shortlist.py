@@ -23,7 +23,7 @@ def holds(flags: pd.Series) -> pd.Series:
 def shown_of(shown: int, total: int, order: str, file: str) -> str:
     if shown >= total:
         return f"Every column is in {file}."
-    return f"These are the {count(shown)} {order}; {file} has all {count(total)}."
+    return f"Of {count(total)}, these are the {count(shown)} {order}; {file} has them all."
 
 
 def plain_label(row: Mapping[str, Any]) -> str:

@@ -189,5 +189,5 @@ def _single_strata(each: pd.DataFrame, stages: int) -> Iterator[Block]:
         note="The adjusted p allows for every cell and stratum in that view and stage. Against "
         f"each stratum’s own highest cell, {f.k_of_n(below, len(each))} results are below "
         "four-fifths, which in small strata is often chance. "
-        + shown_of(len(rows), len(tested), "with the strongest evidence", "stratum_results.csv"),
+        + shown_of(len(rows), len(each), "with the strongest evidence", "stratum_results.csv"),
     )
