@@ -90,7 +90,7 @@ def _moved(rates: pd.DataFrame) -> Iterator[Block]:
     yield Paragraph(
         f"{summary} The model conflicts with {plural(int(cells['conflict'].sum()), 'cell')} of "
         f"{count(len(cells))}: its estimate is over one standard error from the cell’s own rate. "
-        "Chance alone does that to about one cell in five. A conflict is a caution about the "
+        "Chance alone does that to about one cell in six. A conflict is a caution about the "
         "model, not evidence of harm."
     )
     ranked = cells.sort_values(["finding", "p_adjusted"], ascending=[False, True], kind="stable")

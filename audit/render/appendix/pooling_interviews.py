@@ -17,31 +17,37 @@ _MOST_THEMES: Final = 40
 
 def sections(results: Results) -> list[Section | NotMeasured]:
     cells = results.table("interview_cells")
-    blocks = list(_candidates(cells, results.model("taxonomy", Taxonomy)))
+    blocks = list(
+        _candidates(cells, results.model("taxonomy", Taxonomy), bool(results.config.count))
+    )
     if results.has("interview_themes"):
         blocks += _themes(results.table("interview_themes"), results)
         return [Section("Interviews in sparse cells", blocks)]
     if cells.empty:
         return []
     why = (
-        "No themes were supplied. Interview people from interview_records.csv, and name a table of "
+        "No themes were supplied. Interview people from the sparse cells, and name a table of "
         "what they describe under the config’s interviews key."
     )
     missing = NotMeasured("What applicants in sparse cells experienced", why)
     return [Section("Interviews in sparse cells", blocks), missing]
 
 
-def _candidates(cells: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[Block]:
+def _candidates(cells: pd.DataFrame, taxonomy: Taxonomy, counted: bool) -> Iterator[Block]:
     if cells.empty:
         yield Paragraph("No cell is sparse, so none is listed for interviews.")
         return
+    source = (
+        "The export holds counts, so the people must be found in the employer’s records."
+        if counted
+        else "interview_records.csv names those who were rejected."
+    )
     labelled = cells["qualified"].notna().any()
     yield Paragraph(
         f"In {plural(len(cells), 'cell')}, fewer than {SPARSE_BELOW} people got a first decision"
         f"{' or were labelled qualified' * int(labelled)}. Rates say little about so few. Asking "
         "them how the process went, and comparing each account with the application on file, can "
-        "show how a screen fails. interview_records.csv lists those who were rejected. It names "
-        "individuals: invite them with consent, and pay them for their time."
+        f"show how a screen fails. {source} Invite them with consent, and pay them for their time."
     )
     shown = {"Applicants": "applicants", "Rejected at any stage": "rejected"}
     if labelled:
