@@ -1,6 +1,7 @@
 """Estimate every rate by partial pooling."""
 
 import gc
+import os
 
 from audit.cells import Taxonomy
 from audit.pooling.pool import pool_cells
@@ -10,6 +11,8 @@ from audit.store.job import Job
 def run(job: Job) -> None:
     # Compiling makes millions of small objects, and collecting them as usual takes seconds.
     gc.set_threshold(200_000)
+    # Numba's higher levels take a third longer to compile this model, and sample it no faster.
+    os.environ["NUMBA_OPT"] = "1"
     pooled, diagnostics = pool_cells(
         job.table("counts"),
         job.model("taxonomy", Taxonomy),
