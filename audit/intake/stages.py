@@ -110,9 +110,10 @@ def _blank_message(
 ) -> str:
     why = "everyone meets the first stage" if is_first else "they passed the stage before"
     lists = "reached" if stage.reached else "pending, withdrew or failed"
+    earlier = "If they left at an earlier stage, add that stage above this one. " * is_first
     return (
         f"{place(file_name, blank)}: {name_rows(blank.index)} "
-        f"{'has' if len(blank) == 1 else 'have'} no result, although {why}. Fill in the result, "
-        f'or say what a blank means by adding "" to {lists} in stages.{name}. '
-        "Delete any row that is a total or a footnote."
+        f"{'has' if len(blank) == 1 else 'have'} no result, although {why}. {earlier}"
+        f'Fill in the result, or say what a blank means by adding "" to {lists} in '
+        f"stages.{name}. Delete any row that is a total or a footnote."
     )
