@@ -1,6 +1,7 @@
 """What every section of the config shares: strict keys, lists of words, and input files."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -41,6 +42,14 @@ class Section(BaseModel):
                     " ".join(f'unknown key "{k}".{suggest(k, known) or choices}' for k in unknown)
                 )
         return given
+
+
+def require_among(key: str, names: Iterable[str], known: list[str], kind: str) -> None:
+    """Refuse a setting that names a group or stage which the config does not have."""
+    for name in names:
+        if name not in known:
+            remedy = suggest(name, known) or f" Use one of {', '.join(known)}."
+            raise ValueError(f'{key}: "{name}" is not among the {kind}.{remedy}')
 
 
 def _beside_config(path: Path, info: ValidationInfo) -> Path:

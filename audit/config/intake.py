@@ -6,11 +6,10 @@ from typing import Annotated, Final, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from audit.cells import OVERALL, View, fold
-from audit.config.base import ConfigPath, Section, Text, Words
+from audit.config.base import ConfigPath, Section, Text, Words, require_among
 from audit.config.intake_groups import Group, JoinedFile, short_for
 from audit.config.intake_population import Cohort, Duplicates, Period
 from audit.config.intake_stages import Progress, Stage, StatusHistory
-from audit.errors import suggest
 
 __all__ = ["Group", "IntakeSettings", "Stage"]
 
@@ -170,14 +169,14 @@ class IntakeSettings(Section):
         for view in self.views or []:
             if not view or len(set(view)) < len(view):
                 raise ValueError("views: each view lists one or more groups, each once.")
-            _require("views", view, self.group_names, "groups")
-        _require("reference", list(self.reference), self.group_names, "groups")
+            require_among("views", view, self.group_names, "groups")
+        require_among("reference", list(self.reference), self.group_names, "groups")
         for name, cohort in self.cohorts.items():
-            _require(f"cohorts.{name}.stages", cohort.stages, self.stage_names, "stages")
-            _require(f"cohorts.{name}.groups", list(cohort.groups), self.group_names, "groups")
+            require_among(f"cohorts.{name}.stages", cohort.stages, self.stage_names, "stages")
+            require_among(f"cohorts.{name}.groups", list(cohort.groups), self.group_names, "groups")
             if cohort.label and cohort.label.stage:
                 met = cohort.stages or self.stage_names
-                _require(f"cohorts.{name}.label", [cohort.label.stage], met, "cohort's stages")
+                require_among(f"cohorts.{name}.label", [cohort.label.stage], met, "cohort's stages")
         return self
 
     @model_validator(mode="after")
@@ -198,10 +197,3 @@ class IntakeSettings(Section):
         if layout and len({*named, *map(fold, layout.beyond)}) < len(named) + len(layout.beyond):
             raise ValueError("a name is listed twice under reached or beyond. List each once.")
         return self
-
-
-def _require(key: str, names: list[str], known: list[str], kind: str) -> None:
-    for name in names:
-        if name not in known:
-            advice = suggest(name, known) or f" They are {', '.join(known)}."
-            raise ValueError(f'{key}: "{name}" is not one of the {kind}.{advice}')

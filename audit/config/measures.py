@@ -1,15 +1,13 @@
 """Settings for the statutory tables and the selection-policy simulator."""
 
 import datetime
-from collections.abc import Iterable
 from typing import Annotated, Final, Literal, Self
 
 from pydantic import Field, model_validator
 
 from audit.cells import view_groups
-from audit.config.base import Section, Text, Words
+from audit.config.base import Section, Text, Words, require_among
 from audit.config.intake import IntakeSettings
-from audit.errors import suggest
 
 type Utility = Literal["uniform", "normal", "power_law"]
 type Bias = Literal["product", "intersection"]
@@ -96,9 +94,9 @@ class MeasureSettings(IntakeSettings):
     def _check_ll144(self) -> Self:
         if self.ll144 is None:
             return self
-        _require("ll144.sex", [self.ll144.sex], self.group_names, "groups")
-        _require("ll144.race", [self.ll144.race], self.group_names, "groups")
-        _require("ll144.stage", [self.ll144_stage], self.stage_names, "stages")
+        require_among("ll144.sex", [self.ll144.sex], self.group_names, "groups")
+        require_among("ll144.race", [self.ll144.race], self.group_names, "groups")
+        require_among("ll144.stage", [self.ll144_stage], self.stage_names, "stages")
         if self.ll144.sex == self.ll144.race:
             raise ValueError("ll144: sex and race name the same group. Name one group for each.")
         if self.ll144.rate == "scoring" and not self.stages[self.ll144_stage].score:
@@ -113,11 +111,13 @@ class MeasureSettings(IntakeSettings):
         if self.simulation is None:
             return self
         affected = list(self.simulation.affected)
-        _require("simulation.stage", [self.simulated_stage], self.stage_names, "stages")
-        _require("simulation.affected", affected, self.group_names, "groups")
+        require_among("simulation.stage", [self.simulated_stage], self.stage_names, "stages")
+        require_among("simulation.affected", affected, self.group_names, "groups")
         for name in self.simulation.intersections:
             groups = [group.strip() for group in view_groups(name)]
-            _require("simulation.intersections", groups, affected or self.group_names, "groups")
+            require_among(
+                "simulation.intersections", groups, affected or self.group_names, "groups"
+            )
         return self
 
     @property
@@ -139,10 +139,3 @@ class MeasureSettings(IntakeSettings):
     @property
     def ll144_published(self) -> bool:
         return self.ll144 is not None and self.ll144.publish
-
-
-def _require(key: str, names: Iterable[str], known: list[str], kind: str) -> None:
-    for name in names:
-        if name not in known:
-            remedy = suggest(name, known) or f" Use one of {', '.join(known)}."
-            raise ValueError(f'{key}: "{name}" is not among the {kind}.{remedy}')

@@ -113,6 +113,16 @@ def date_words(date: datetime.date) -> str:
     return f"{date:%B} {date.day}, {date.year}"
 
 
+def with_ends(row: Mapping[str, Any], name: str) -> tuple[float, float, float]:
+    """Take a column's value from a table's row, with the ends of its interval."""
+    return row[name], row[f"{name}_low"], row[f"{name}_high"]
+
+
+def estimate_in_points(row: Mapping[str, Any], name: str) -> str:
+    """Write a row's difference as "+4.0 (−1.0 to +9.0)"."""
+    return estimate(*with_ends(row, name), lambda difference: points(difference, unit=False))
+
+
 def listing(items: Iterable[str], last: str = "and") -> str:
     """Write "a, b and c"."""
     *others, final = [*items] or [""]

@@ -1,7 +1,6 @@
 """Choose and word the rows of an ablation table."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any, Final
 
 import pandas as pd
@@ -13,7 +12,7 @@ from audit.render.formats import (
     UNDEFINED,
     cell_label,
     count,
-    estimate,
+    estimate_in_points,
     group_words,
     k_of_n,
     listing,
@@ -88,10 +87,6 @@ def rate_words(row: Row, metric: str, moment: str) -> str:
     return rate if rate == UNDEFINED else f"{rate} ({counted}{weighted})"
 
 
-def difference(row: Row, name: str) -> str:
-    return estimate(row[name], row[f"{name}_low"], row[f"{name}_high"], partial(points, unit=False))
-
-
 def overall_blocks(table: pd.DataFrame, caption: str) -> list[Block]:
     """Show how far each scenario loosens or tightens the screen for everyone."""
     totals = rows_at(table, 0)
@@ -102,7 +97,7 @@ def overall_blocks(table: pd.DataFrame, caption: str) -> list[Block]:
             count(row["newly_selected"]),
             count(row["newly_rejected"]),
             rate_words(row, "selection", "after"),
-            UNDEFINED if name == BASELINE else difference(row, "selection_change"),
+            UNDEFINED if name == BASELINE else estimate_in_points(row, "selection_change"),
             *([rate_words(row, "fnr", "after")] if has_errors else []),
         ]
         for name, row in totals.items()
@@ -154,7 +149,7 @@ def _scenario_row(name: str, row: Row, metric: str) -> list[str]:
     flips = "qualified_newly" if metric == "fnr" else "newly"
     changes = [
         f"{count(row[f'{flips}_selected'])} / {count(row[f'{flips}_rejected'])}",
-        difference(row, f"{metric}_change"),
+        estimate_in_points(row, f"{metric}_change"),
     ]
     if name == BASELINE:
         effect, changes = "clear" if effect else "no clear harm", [UNDEFINED] * 2
@@ -162,6 +157,6 @@ def _scenario_row(name: str, row: Row, metric: str) -> list[str]:
         scenario_title(name),
         rate_words(row, metric, "after"),
         *changes,
-        difference(row, f"{metric}_gap_after"),
+        estimate_in_points(row, f"{metric}_gap_after"),
         "withheld" if row["status"].startswith("withheld") else effect,
     ]

@@ -7,14 +7,13 @@ import pytest
 from tests.proxies.world import (
     DECIDED,
     EVERY_RULE,
+    WITH_TEXT,
     appendix_words,
     audit,
     cell,
     simulate,
     summary_of,
 )
-
-WITH_TEXT = (*EVERY_RULE, "mask_terms")
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 from audit.errors import AuditError
 from tests.proxies.world import (
     DECIDED,
-    EVERY_RULE,
+    WITH_TEXT,
     appendix_words,
     audit,
     cell,
@@ -14,7 +14,6 @@ from tests.proxies.world import (
     summary_of,
 )
 
-WITH_TEXT = (*EVERY_RULE, "mask_terms")
 ONE_PROXY = {"postal": ["Area"]}
 
 

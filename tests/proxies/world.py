@@ -10,6 +10,7 @@ from audit.render.blocks import Section
 from tests.support import run_steps
 
 EVERY_RULE = ("compare_ablation", "proxy_inventory", "alternatives")
+WITH_TEXT = (*EVERY_RULE, "mask_terms")
 SCORED = {"score": "Score", "at_least": 0.5}
 DECIDED = {"column": "Result", "passed": ["Advance"], "failed": ["Reject"]}
 LABELLED = {"stage": "screen", "column": "Met", "qualified": ["Yes"], "unqualified": ["No"]}

@@ -6,12 +6,13 @@ from typing import Any
 from audit.cells import SPARSE_BELOW
 from audit.proxies.summary import AlternativesSummary
 from audit.render.blocks import Block, Callout, Figure, NotMeasured, Paragraph, Section, Table
-from audit.render.charts.tradeoff import Estimate, Point, tradeoff_chart
+from audit.render.charts.tradeoff import Point, tradeoff_chart
 from audit.render.formats import (
     Format,
     capital,
     count,
     estimate,
+    estimate_in_points,
     is_defined,
     k_of_n,
     listing,
@@ -21,6 +22,7 @@ from audit.render.formats import (
     plural,
     points,
     ratio,
+    with_ends,
 )
 from audit.store.results import Results
 
@@ -68,7 +70,7 @@ def _verdict(rows: list[Row], summary: AlternativesSummary, margin: float) -> Bl
     best, current = min(named, key=lambda row: row["disparity"]), rows[0]
     return Callout(
         f"They {standard}. They are: {'; '.join(row['candidate'] for row in named)}. Under "
-        f"“{best['candidate']}” that gap goes from {_bare(current['disparity'])} to "
+        f"“{best['candidate']}” that gap goes from {points(current['disparity'], unit=False)} to "
         f"{points(best['disparity'])}, and accuracy from {percent(current['accuracy'])} to "
         f"{percent(best['accuracy'])}. Each is a lead to validate on new applicants, not a screen "
         "ready for use.",
@@ -114,8 +116,8 @@ def _charts(rows: list[Row], has_labels: bool) -> list[Block]:
             Point(
                 str(index),
                 "current" if not index else "named" if row["named"] is True else "other",
-                _ends(row, x),
-                _ends(row, y),
+                with_ends(row, x),
+                with_ends(row, y),
             )
             for index, row in enumerate(rows)
             if is_defined(row[x]) and is_defined(row[y])
@@ -144,9 +146,9 @@ def _table(rows: list[Row], summary: AlternativesSummary) -> Table:
         [
             f"{index}. {row['candidate']}",
             f"{percent(row['selection_rate'])} ({count(row['selected'])})",
-            estimate(*_ends(row, "accuracy")),
-            estimate(*_ends(row, "worst_impact_ratio"), ratio),
-            estimate(*_ends(row, "worst_fnr_gap"), _bare),
+            estimate(*with_ends(row, "accuracy")),
+            estimate(*with_ends(row, "worst_impact_ratio"), ratio),
+            estimate_in_points(row, "worst_fnr_gap"),
             verdict(row),
         ]
         for index, row in enumerate(rows)
@@ -164,11 +166,3 @@ def _table(rows: list[Row], summary: AlternativesSummary) -> Table:
         "applicants with the fits held fixed. The worst cells and their counts are in "
         "alternatives.csv.",
     )
-
-
-def _ends(row: Row, name: str) -> Estimate:
-    return row[name], row[f"{name}_low"], row[f"{name}_high"]
-
-
-def _bare(difference: float) -> str:
-    return points(difference, unit=False)

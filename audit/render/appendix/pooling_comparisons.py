@@ -16,12 +16,13 @@ from audit.render.formats import (
     cell_label,
     count,
     estimate,
+    estimate_in_points,
     is_defined,
     metric_words,
     percent,
-    points,
     ratio,
     stage_words,
+    with_ends,
 )
 from audit.render.rate_rows import RateRow, measure_title
 
@@ -52,8 +53,8 @@ def compared(rates: pd.DataFrame) -> Iterator[Block]:
         [
             [
                 place(row),
-                _in_points(row, "pooled_overall_difference"),
-                estimate(*_ends(row, "pooled_impact_ratio"), show=ratio),
+                estimate_in_points(row, "pooled_overall_difference"),
+                estimate(*with_ends(row, "pooled_impact_ratio"), show=ratio),
                 _probability(row),
                 "yes" if row["finding"] else "no",
             ]
@@ -101,7 +102,7 @@ def excess(rates: pd.DataFrame) -> Iterator[Block]:
             [
                 [
                     *(place(row), percent(row["expected_from_groups"]), percent(row["pooled"])),
-                    *(_in_points(row, "excess"), "yes" if row["finding"] else "no"),
+                    *(estimate_in_points(row, "excess"), "yes" if row["finding"] else "no"),
                 ]
                 for row in rows
             ],
@@ -109,14 +110,6 @@ def excess(rates: pd.DataFrame) -> Iterator[Block]:
             "own labels’ standing, so the excess errs on the small side."
             + left_out(len(rows), len(notable)),
         )
-
-
-def _ends(row: RateRow, name: str) -> tuple[float, float, float]:
-    return row[name], row[f"{name}_low"], row[f"{name}_high"]
-
-
-def _in_points(row: RateRow, name: str) -> str:
-    return estimate(*_ends(row, name), show=lambda gap: points(gap, unit=False))
 
 
 def _probability(row: RateRow) -> str:
