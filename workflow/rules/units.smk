@@ -28,7 +28,6 @@ rule tabulate_units:
         place_gaps=audit.input("compare_places/place_gaps.parquet"),
         pooled_places=audit.input("pool_cells/pooled_places.parquet"),
         findings=audit.input("findings/findings.json"),
-        rates=audit.input("findings/rates.parquet"),
         receipts=audit.receipts("tabulate_units"),
     output:
         units=audit.output("tabulate_units/units.parquet"),

@@ -8,10 +8,11 @@ import pandas as pd
 
 from audit import progress
 from audit.analyses.units.artifacts import GAP_COLUMNS, PERIOD, breakdown_name
+from audit.analyses.units.comparison import compare_within
 from audit.analyses.units.observed import rates_by_place
 from audit.cells import OVERALL, Taxonomy
-from audit.stats.within.comparison import compare_within
 from audit.stats.within.ledger import Ledger
+from audit.stats.within.subjects import Subjects
 
 _SIDES: Final = (("k", "n"), ("other_k", "other_n"))
 
@@ -35,9 +36,9 @@ def place_gaps(
 def _gaps(ledger: Ledger, by: Sequence[str], any_size_reference: bool) -> pd.DataFrame:
     taxonomy = ledger.taxonomy
     keys = [*by, "view", *taxonomy.groups]
+    subjects = Subjects(ledger, taxonomy.views)
     compared = {
-        measure: compare_within(ledger, *measure, taxonomy.views, by)
-        for measure in ledger.measures()
+        measure: compare_within(ledger, subjects, *measure, by) for measure in ledger.measures()
     }
     selections = [table for (_, metric), table in compared.items() if metric == "selection"]
     if len(compared.get(whole := (OVERALL, "selection"), ())):

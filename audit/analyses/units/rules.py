@@ -16,7 +16,7 @@ RULES = (
     Rule(
         "tabulate_units",
         "Give each cell's ratio and verdict in each unit, and take each finding apart by place.",
-        reads="counts taxonomy place_gaps pooled_places findings rates",
+        reads="counts taxonomy place_gaps pooled_places findings",
         makes=(tables.UNITS, tables.FINDING_PLACES),
         memory_mb=2000,
         starts_first=True,

@@ -6,14 +6,27 @@ import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, is_unknown, view_groups
-from audit.stats.four_fifths import FOUR_FIFTHS
+from audit.stats.search.clearing import give_verdicts
 from audit.stats.search.results import Disparity
 
 
 def judge(
-    rows: pd.DataFrame, taxonomy: Taxonomy, findings: Sequence[Disparity], rates: pd.DataFrame
+    rows: pd.DataFrame,
+    taxonomy: Taxonomy,
+    findings: Sequence[Disparity],
+    label_doubts: Sequence[Disparity],
 ) -> pd.DataFrame:
-    """Give `verdict` and `explained_by`.
+    """Give `verdict` and `explained_by`."""
+    behind, explained_by = _cover(rows, taxonomy, findings)
+    doubted = _cover(rows, taxonomy, label_doubts)[0] & (rows["metric"] == "false_negative")
+    verdict = give_verdicts(behind, doubted, rows["excludes_large"])
+    return pd.DataFrame({"verdict": verdict, "explained_by": explained_by})
+
+
+def _cover(
+    rows: pd.DataFrame, taxonomy: Taxonomy, findings: Sequence[Disparity]
+) -> tuple[np.ndarray, pd.Series]:
+    """Flag the rows that some findings put behind, and name the one that covers each.
 
     A row is behind if it is a finding, or is part of one and has an interval below parity. So a gap
     that is found everywhere is not pinned on a unit that shows no sign of it. A finding in a pair
@@ -35,14 +48,4 @@ def judge(
         itself &= shared == rows[list(units)].notna().sum(axis=1)
         behind |= (itself | (part & (rows["ratio_high"] < 1))).to_numpy()
         explained_by[itself | (part & (rows["ratio"] < 1))] = finding.id
-    cleared = rows["excludes_large"] & ~_could_be_undone(rows, rates, taxonomy.groups)
-    verdict = np.select([behind, cleared], ["behind", "no_large_gap"], "cannot_tell")
-    return pd.DataFrame({"verdict": verdict, "explained_by": explained_by})
-
-
-def _could_be_undone(rows: pd.DataFrame, rates: pd.DataFrame, groups: Sequence[str]) -> np.ndarray:
-    """Flag a large gap that missing answers could hide, if they move it as in the whole audit."""
-    keys = ["stage", "metric", "view", *groups]
-    factors = rates[keys].assign(factor=rates["unanswered_low"] / rates["ratio"])
-    factor = rows[keys].merge(factors, "left", keys)["factor"].to_numpy()
-    return np.asarray((factor < 1) & (rows["ratio_low"].to_numpy() * factor <= FOUR_FIFTHS))
+    return behind, explained_by

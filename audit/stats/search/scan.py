@@ -11,13 +11,12 @@ from scipy.special import ndtr
 
 from audit.cells import OVERALL
 from audit.stats.persons import people_in
-from audit.stats.proportions import divide
-from audit.stats.reference import can_be_reference, highest
 from audit.stats.search.allowance import FALSE_ALARM_RATE, MOST_LABELS, Kind, Rival, favour
+from audit.stats.search.contest import Contest
 from audit.stats.search.places import Places
 from audit.stats.search.tails import rough_z, tail_z
 from audit.stats.within.estimates import SLIGHT_ODDS_RATIO, Gaps
-from audit.stats.within.ledger import CORRECTED, Ledger, Trials
+from audit.stats.within.ledger import Ledger, Trials
 from audit.stats.within.subjects import Subjects
 from audit.stats.within.tables import Crossing, Tables
 
@@ -50,7 +49,7 @@ class Evidence:
         return self.p_adjusted <= FALSE_ALARM_RATE and not self.is_barred
 
 
-class Scan:
+class Scan(Contest):
     def __init__(
         self,
         ledger: Ledger,
@@ -60,18 +59,8 @@ class Scan:
         metric: str,
         fewest: int,
     ) -> None:
-        self.ledger, self.subjects, self.places = ledger, subjects, places
-        self.stage, self.metric, self.fewest = stage, metric, fewest
-        self.trials = [ledger.trials(stage, metric)]
-        if metric == "false_negative" and ledger.labels_err:
-            self.trials.append(ledger.trials(stage, CORRECTED))
-        crossings = [Crossing(ledger, trials, subjects) for trials in self.trials]
-        self.pools = {Rival.EVERYONE_ELSE: subjects.everyone}
-        self.tables = {Rival.EVERYONE_ELSE: [c.against(subjects.everyone) for c in crossings]}
-        self.rivals, self._choices = self._pick_rivals()
-        for rival, cells in self.rivals.items():
-            self.pools[rival] = subjects.pools(cells)
-            self.tables[rival] = [crossing.against(self.pools[rival]) for crossing in crossings]
+        super().__init__(ledger, subjects, stage, metric)
+        self.places, self.fewest = places, fewest
         self._labels = np.array([min(len(cell), MOST_LABELS) for cell in subjects.cells], int)
         self._all = pd.concat(map(self._list, self.tables), ignore_index=True)
         self.size = len(self._all)
@@ -95,7 +84,7 @@ class Scan:
 
     def share(self, candidate: Candidate) -> float:
         view = self.subjects.view[candidate.subject]
-        choices = self._choices[view] if candidate.rival is Rival.BEST else 1
+        choices = self.choices[view] if candidate.rival is Rival.BEST else 1
         return float(self._shares.get(self._kind(candidate), 0) / choices)
 
     def prior(self, candidate: Candidate) -> float:
@@ -184,7 +173,7 @@ class Scan:
     def _list(self, rival: Rival) -> pd.DataFrame:
         rows = self.roughly(self.tables[rival][0], rival).reset_index(names="number")
         subject, place, start = self.places.split(rows["number"].to_numpy())
-        choices = self._choices[self.subjects.view[subject]]
+        choices = self.choices[self.subjects.view[subject]]
         rows = rows.assign(subject=subject, place=place, start=start, choices=choices)
         return rows.assign(rival=int(rival))[self.subjects.known[subject]]
 
@@ -194,30 +183,6 @@ class Scan:
         keys = [rows["rival"], conditions, self._labels[rows["subject"]]]
         for (rival, *rest), at in rows.groupby(keys).indices.items():
             yield Kind(self.stage, self.metric, Rival(rival), *rest), at
-
-    def _pick_rivals(self) -> tuple[dict[Rival, np.ndarray], np.ndarray]:
-        """Give each view's reference and best cell, and how many could have been its best."""
-        subjects, tables = self.subjects, self.tables[Rival.EVERYONE_ELSE][0]
-        size, excess, expected = (
-            np.bincount(tables.subject, amount, len(subjects))
-            for amount in (
-                tables.size,
-                tables.excess,
-                tables.weight * tables.size * tables.passes / tables.everyone,
-            )
-        )
-        view, views = subjects.view, len(subjects.views)
-        eligible = can_be_reference(size, subjects.known, False, view)
-        best = np.full(views, -1)
-        best[view] = highest(np.nan_to_num(divide(excess, expected)), size, eligible, view)
-        declared = self.ledger.taxonomy.reference
-        reference = [subjects.find({g: declared.get(g, "") for g in v}) for v in subjects.views]
-        # With one other known cell, that cell is everyone else.
-        several = np.bincount(view, subjects.known & (size > 0), views) > 2
-        cells = {Rival.REFERENCE: np.array(reference), Rival.BEST: best}
-        rivals = {rival: np.where(several, each, -1) for rival, each in cells.items()}
-        choices = np.bincount(view, eligible, views).clip(min=1)
-        return {rival: each for rival, each in rivals.items() if (each >= 0).any()}, choices
 
 
 def candidates_in(rows: pd.DataFrame) -> list[Candidate]:

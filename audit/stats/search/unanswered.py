@@ -1,12 +1,12 @@
 """Whether people who gave no answer fared differently, and how far that could move a ratio."""
 
-from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
 
 from audit.stats.proportions import divide
-from audit.stats.search.scan import Scan
+from audit.stats.search.allowance import Rival
+from audit.stats.search.contest import Contest
 from audit.stats.within.estimates import Gaps
 from audit.stats.within.tables import tables_of
 
@@ -14,38 +14,37 @@ from audit.stats.within.tables import tables_of
 CLEAR_Z: Final = 2.576
 
 
-@dataclass(frozen=True)
-class Unanswered:
-    """For each view, the people without an answer beyond those that chance would put there."""
+def unanswered_factors(contest: Contest) -> tuple[np.ndarray, np.ndarray]:
+    """Give what each entry's ratio is multiplied by if those people count against it, or for it."""
+    gaps = contest.against(Rival.EVERYONE_ELSE)
+    rejected, passed = (each.ravel()[contest.field] for each in _surplus(contest))
 
-    rejected: np.ndarray
-    passed: np.ndarray
+    def moved(people: np.ndarray, rate: np.ndarray) -> np.ndarray:
+        gained = divide(people * rate + passed, (people + rejected + passed) * rate)
+        return np.where(passed > 0, gained, divide(people, people + rejected))
 
-    def factors(self, gaps: Gaps, view: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Give what a ratio is multiplied by if those people count against its cell, or for it."""
-        rejected, passed = self.rejected[view], self.passed[view]
-
-        def moved(people: np.ndarray, rate: np.ndarray) -> np.ndarray:
-            gained = divide(people * rate + passed, (people + rejected + passed) * rate)
-            return np.where(passed > 0, gained, divide(people, people + rejected))
-
-        own, other = (
-            moved(gaps.people, gaps.rate),
-            divide(1, moved(gaps.other_people, gaps.other_rate)),
-        )
-        return np.fmin(np.fmin(own, other), 1), np.fmax(np.fmax(own, other), 1)
+    own, other = moved(gaps.people, gaps.rate), divide(1, moved(gaps.other_people, gaps.other_rate))
+    return np.fmin(np.fmin(own, other), 1), np.fmax(np.fmax(own, other), 1)
 
 
-def find_unanswered(scan: Scan) -> Unanswered:
-    rejected, passed = np.zeros((2, len(scan.subjects.views)))
-    for view, pool in enumerate(scan.subjects.everyone.T):
+def _surplus(contest: Contest) -> tuple[np.ndarray, np.ndarray]:
+    """Count the rejected and the passed with no answer beyond the usual, by place and view.
+
+    A place's own surplus counts if it is clear there or over all places, since a small place
+    seldom shows by itself what is true of them all.
+    """
+    ledger, subjects = contest.ledger, contest.subjects
+    rejected, passed = np.zeros((2, contest.place_count, len(subjects.views)))
+    for view, pool in enumerate(subjects.everyone.T):
         if pool.all():
             continue
-        known = pool[scan.ledger.cell]
-        gaps = scan.gaps(tables_of(scan.trials[0], ~known, known))
-        people, rate, usual = gaps.people[0], gaps.rate[0], gaps.other_rate[0]
-        if gaps.z[0] < -CLEAR_Z and rate < usual:
-            rejected[view] = people * (1 - rate / usual)
-        elif gaps.z[0] > CLEAR_Z and rate > usual:
-            passed[view] = people * (rate - usual) / (1 - usual)
-    return Unanswered(rejected, passed)
+        known = pool[ledger.cell]
+        tables = tables_of(contest.trials[0], ~known, known)
+        gaps = Gaps(ledger, tables, contest.place_of_row[tables.row], contest.place_count)
+        everywhere = divide(tables.excess.sum(), np.sqrt(tables.variance.sum()))
+        people, rate, usual = gaps.people, gaps.rate, gaps.other_rate
+        worse = (np.fmin(gaps.z, everywhere) < -CLEAR_Z) & (rate < usual)
+        better = (np.fmax(gaps.z, everywhere) > CLEAR_Z) & (rate > usual)
+        rejected[worse, view] = (people * (1 - divide(rate, usual)))[worse]
+        passed[better, view] = divide(people * (rate - usual), 1 - usual)[better]
+    return rejected, passed

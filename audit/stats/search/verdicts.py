@@ -9,21 +9,21 @@ from audit.cells import OVERALL, cell_name, view_name
 from audit.stats.counts import MEASURES
 from audit.stats.proportions import divide
 from audit.stats.search.allowance import FALSE_ALARM_RATE, Rival
+from audit.stats.search.clearing import give_verdicts, rules_out_large
 from audit.stats.search.power import detectable_share, growth_needed
 from audit.stats.search.results import Disparity, Observed
 from audit.stats.search.scan import Candidate, Scan, candidates_in
-from audit.stats.search.unanswered import find_unanswered
+from audit.stats.search.unanswered import unanswered_factors
 from audit.stats.within.estimates import Gaps
 from audit.stats.within.observed import observed_rates
-from audit.stats.within.tables import Tables
 
 
 def judge_cells(scan: Scan, totals: Scan, findings: Sequence[Disparity]) -> pd.DataFrame:
     """Give a row for each cell that holds anyone, over the whole audit. `totals` ignores jobs."""
     subjects, everyone = scan.subjects, np.arange(len(scan.subjects))
-    gaps = {rival: _gaps(scan, tables[0]) for rival, tables in scan.tables.items()}
-    plain, crude = gaps[Rival.EVERYONE_ELSE], _gaps(scan, totals.tables[Rival.EVERYONE_ELSE][0])
-    lowest, highest = find_unanswered(scan).factors(plain, subjects.view)
+    gaps = {rival: scan.against(rival) for rival in scan.tables}
+    plain, crude = gaps[Rival.EVERYONE_ELSE], totals.against(Rival.EVERYONE_ELSE)
+    lowest, highest = unanswered_factors(scan)
 
     p, holds, doubted = _weigh(scan)
     rival = holds.argmax(axis=0)
@@ -39,16 +39,15 @@ def judge_cells(scan: Scan, totals: Scan, findings: Sequence[Disparity]) -> pd.D
 
     explained_by, inside = _explain(scan, plain, holds.any(axis=0), findings)
     behind = holds.any(axis=0) | pd.notna(own) | (inside & (plain.interval[1] < 1))
-    share = divide(plain.people, crude.people)
-    cleared = _is_cleared(scan, gaps, lowest) & (share >= 0.5) & ~doubted
+    verdict = give_verdicts(behind, doubted, rules_out_large(scan, lowest))
     table = table.assign(
-        verdict=np.select([behind, cleared], ["behind", "no_large_gap"], "cannot_tell"),
+        verdict=verdict,
         explained_by=pd.array(np.where(pd.notna(own), own, explained_by), "str"),
         finding_id=pd.array(own, "str"),
         p_adjusted=np.where(subjects.known & table["z"].notna(), p[rival, everyone], np.nan),
         totals_ratio=crude.ratio,
         job_mix_ratio=divide(crude.ratio, plain.ratio),
-        share_compared=share,
+        share_compared=scan.share_compared,
         unanswered_low=np.where(subjects.known, table["ratio"] * lowest, np.nan),
         unanswered_high=np.where(subjects.known, table["ratio"] * highest, np.nan),
     )
@@ -56,15 +55,12 @@ def judge_cells(scan: Scan, totals: Scan, findings: Sequence[Disparity]) -> pd.D
     labels = pd.DataFrame(subjects.cells, columns=list(scan.ledger.taxonomy.groups), dtype="str")
     views = np.array([view_name(view) for view in subjects.views])[subjects.view]
     keys = labels.assign(stage=scan.stage, metric=scan.metric, view=views)
-    return pd.concat([keys, table, _plan(scan, plain, subjects.known & ~behind, cleared)], axis=1)
+    plan = _plan(scan, plain, subjects.known & ~behind, verdict == "no_large_gap")
+    return pd.concat([keys, table, plan], axis=1)
 
 
 def _is_of(scan: Scan, stage: str, metric: str) -> bool:
     return (scan.stage, scan.metric) == (stage, metric)
-
-
-def _gaps(scan: Scan, tables: Tables) -> Gaps:
-    return Gaps(scan.ledger, tables, tables.subject, len(scan.subjects))
 
 
 def _weigh(scan: Scan) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -77,19 +73,6 @@ def _weigh(scan: Scan) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         if len(scan.trials) > 1:
             doubted[candidate.subject] |= scan.alone(candidate, trusting=True).holds
     return p, holds, doubted
-
-
-def _is_cleared(scan: Scan, gaps: dict[Rival, Gaps], allowance: np.ndarray) -> np.ndarray:
-    """The interval must rule out a large gap with everyone else, the reference and a cell ahead."""
-    cleared = np.ones(len(scan.subjects), bool)
-    for rival, each in gaps.items():
-        applies = {
-            Rival.EVERYONE_ELSE: np.ones_like(cleared),
-            Rival.REFERENCE: each.people > 0,
-            Rival.BEST: each.interval[1] < 1,
-        }
-        cleared &= each.excludes_large(scan.metric, allowance) | ~applies[rival]
-    return cleared
 
 
 def _figures(scan: Scan, rival: Rival, gaps: Gaps) -> pd.DataFrame:

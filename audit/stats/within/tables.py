@@ -102,11 +102,15 @@ class Crossing:
         self._amounts = [*trials.sums[: 4 if trials.sampled else 2], trials.squares]
         self._inside = [self._sum(amount[self._trial]) for amount in self._amounts]
 
-    def against(self, pools: np.ndarray) -> Tables:
-        """Set each subject against the rest of its view's pool, a column of finest cells."""
+    def against(self, pools: np.ndarray, slot: np.ndarray | None = None) -> Tables:
+        """Set each subject against the rest of its view's pool, a column of finest cells.
+
+        Where pools differ from place to place, `slot` gives each row of the counts its row of them.
+        """
         view, trials = self._subjects.view[self._subject], self._trials
-        in_pool = pools[self._cell[self._trial], view[self._entry]]
-        where, shape = (trials.block, self._cell), (self._blocks, len(pools))
+        cell = self._cell if slot is None else slot[trials.row]
+        in_pool = pools[cell[self._trial], view[self._entry]]
+        where, shape = (trials.block, cell), (self._blocks, len(pools))
         outside = [
             (sparse.coo_array((amount, where), shape) @ pools.astype(float)).reshape(
                 self._blocks, -1

@@ -7,8 +7,11 @@ from audit.analyses.findings.artifacts import Findings
 from audit.analyses.pooling.place_ratios import pool_places
 from audit.analyses.units import section
 from audit.analyses.units.gaps import place_gaps
+from audit.analyses.units.verdicts import judge
+from audit.cells import Taxonomy
 from audit.config.pooling import Pooling
 from audit.documents.rate_rows import verdict_words
+from audit.stats.search.engine import Search
 from benchmarks.employer import LEVELS, QUARTERS, simulate
 from tests.analyses.cases import text_of, write_audit
 from tests.support import run_steps
@@ -158,3 +161,82 @@ def test_being_left_undecided_does_not_put_a_selection_rate_behind(tmp_path):
     ]
     units = _audit(tmp_path, rows).dropna(subset="explained_by")
     assert set(units["metric"]) == {"advancement"}
+
+
+def _verdicts(folder, cells, **settings):
+    """Give each site and race its verdict, from (site, job, race): (passed, applied)."""
+    rows = [
+        (*cell, result, people)
+        for cell, (passed, applied) in cells.items()
+        for result, people in (("Y", passed), ("N", applied - passed))
+    ]
+    export = pd.DataFrame(rows, columns=["Site", "Job", "Race", "Result", "People"])
+    settings = {"groups": {"race": "Race"}, "stages": SCREEN, "by": ["Site"]} | settings
+    config = write_audit(folder, export, **settings, strata="Job", count="People", pooling="off")
+    units = run_steps(config, "tabulate_units").table("units")
+    return units.set_index(["Site", "race"])["verdict"]
+
+
+def _site(site, job="Clerk", **races):
+    return {(site, job, race): counts for race, counts in races.items()}
+
+
+EVEN = {"A": (2000, 4000), "B": (2000, 4000), "C": (2000, 4000)}
+
+
+def test_a_unit_is_not_cleared_while_its_own_best_cell_is_far_ahead(tmp_path):
+    north = _site("North", A=(65, 100), B=(500, 1000), C=(500, 1000))
+    verdicts = _verdicts(tmp_path, north | _site("South", **EVEN | {"C": (2100, 4000)}))
+    assert (verdicts["North", "B"], verdicts["South", "B"]) == ("cannot_tell", "no_large_gap")
+
+
+def test_a_unit_is_not_cleared_until_a_large_gap_with_the_reference_is_ruled_out(tmp_path):
+    cells = _site("North", A=(12, 20), B=(500, 1000), C=(500, 1000)) | _site("South", **EVEN)
+    verdicts = _verdicts(tmp_path, cells, reference={"race": "A"})
+    assert (verdicts["North", "B"], verdicts["South", "B"]) == ("cannot_tell", "no_large_gap")
+
+
+def test_a_unit_is_not_cleared_if_most_of_the_cell_there_had_no_competitor(tmp_path):
+    north = _site("North", A=(500, 1000), B=(500, 1000)) | _site("North", "Porter", B=(100, 1100))
+    verdicts = _verdicts(tmp_path, north | _site("South", **EVEN))
+    assert (verdicts["North", "A"], verdicts["North", "B"]) == ("no_large_gap", "cannot_tell")
+
+
+def test_missing_answers_count_in_the_unit_that_has_them(tmp_path):
+    north = _site("North", A=(500, 1000), B=(500, 1000)) | {("North", "Clerk", ""): (20, 400)}
+    verdicts = _verdicts(tmp_path, north | _site("South", **EVEN))
+    assert (verdicts["North", "B"], verdicts["South", "B"]) == ("cannot_tell", "no_large_gap")
+
+
+def test_missing_answers_that_are_clear_overall_count_in_a_unit_too_small_to_show_it(tmp_path):
+    cells = _site("South", **EVEN) | {("South", "Clerk", ""): (600, 3000)}
+    for site in ("North", "West"):
+        cells |= _site(site, A=(1000, 2000), B=(100, 200))
+    verdicts = _verdicts(tmp_path, cells | {("North", "Clerk", ""): (40, 100)})
+    assert (verdicts["North", "B"], verdicts["West", "B"]) == ("cannot_tell", "no_large_gap")
+
+
+def test_a_gap_that_only_reviewers_errors_could_explain_is_not_cleared(one_site):
+    _, results = one_site
+    (doubt,) = results.model("findings", Findings).findings
+    doubt = doubt.model_copy(update={"unit": {"Site": "South"}})
+    rows = results.table("place_gaps").query("gender == 'Woman'").set_index("Site", drop=False)
+    rows = rows.assign(metric="false_negative", ratio_high=0.99)
+    verdicts = judge(rows, results.model("taxonomy", Taxonomy), [], [doubt])["verdict"]
+    assert (verdicts["South"], verdicts["West"]) == ("cannot_tell", "no_large_gap")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_unit_is_cleared_as_an_audit_of_it_alone_would_be(seed):
+    def harm(rows):
+        return -0.5 * ((rows["race"] == "Race 3") & (rows["site"] == "Site 2"))
+
+    rng = np.random.default_rng(seed)
+    employer = simulate(rng, harm, families=[1], sites=2, quarters=QUARTERS[:2], stages=2)
+    taxonomy = employer.taxonomy.model_copy(update={"reference": {"race": "Race 4"}})
+    counts, keys = employer.counts(), ["stage", "metric", "view", *LEVELS]
+    for site, rows in place_gaps(counts, taxonomy).query("breakdown == 'site'").groupby("site"):
+        alone = Search(counts[counts["site"] == site].reset_index(drop=True), taxonomy).cells
+        both = rows.merge(alone.query("verdict != 'behind'"), on=keys)
+        assert 0 < both["excludes_large"].sum() < len(both)
+        assert both["excludes_large"].equals(both["verdict"] == "no_large_gap")

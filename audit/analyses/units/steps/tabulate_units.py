@@ -11,10 +11,11 @@ from audit.stats.within.ledger import Ledger
 
 
 def run(job: Job) -> None:
-    taxonomy, findings = job.model("taxonomy", Taxonomy), job.model("findings", Findings).findings
+    taxonomy, found = job.model("taxonomy", Taxonomy), job.model("findings", Findings)
+    findings = found.findings
     rows = job.table("place_gaps").join(job.table("pooled_places"))
     rows = rows[rows[PERIOD].isna()]
-    rows = rows.join(judge(rows, taxonomy, findings, job.table("rates")))
+    rows = rows.join(judge(rows, taxonomy, findings, found.label_doubts))
     keys, figures = UNITS.fixed_names[:3], UNITS.fixed_names[3:]
     job.write_table("units", rows[[*taxonomy.unit_names, *keys, *taxonomy.groups, *figures]])
     job.write_table("finding_places", break_down(Ledger(job.table("counts"), taxonomy), findings))
