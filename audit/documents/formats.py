@@ -158,6 +158,11 @@ def cell_label(row: Mapping[str, Any], view: str | Sequence[str] | None = None) 
     )
 
 
+def unit_name(unit: Mapping[str, str]) -> str:
+    """Name a unit or a pair. A value such as 12 or R-7 says nothing without its column."""
+    return cell_name(v if v[:3].isalpha() else f"{column} {v}" for column, v in unit.items())
+
+
 def group_words(group: str) -> str:
     return group.replace("_", " ")
 

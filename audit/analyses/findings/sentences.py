@@ -36,9 +36,7 @@ def title(found: Description, taxonomy: Taxonomy | None = None) -> str:
     """Say who, where and since when, as in "Woman, in Leeds, since Q1 2026"."""
     parts = [who(found.cell)]
     if found.unit:
-        # A value such as 12 or R-7 says nothing without its column.
-        named = (v if v[:3].isalpha() else f"{column} {v}" for column, v in found.unit.items())
-        parts.append(f"in {cell_name(named)}")
+        parts.append(f"in {f.unit_name(found.unit)}")
     if found.since:
         parts.append(f"since {taxonomy.period_name(found.since) if taxonomy else found.since}")
     return ", ".join(parts)

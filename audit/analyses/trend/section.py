@@ -18,6 +18,7 @@ from audit.engine.results import Results
 
 _TITLE: Final = "Over time"
 _LEVEL: Final = 0.05
+_MOST_STARTS: Final = 3
 
 
 def about(finding: Disparity, results: Results) -> list[Note]:
@@ -47,7 +48,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     if len(taxonomy.periods) < 2:
         return [NotMeasured(_TITLE, "Every application falls in one period.")]
     trend = results.table("trend")
-    return [Section(_TITLE, [Paragraph(_changes(trend, taxonomy)), *_chart(results, trend)])]
+    findings = results.model("findings", Findings).findings
+    text = " ".join([*_starts(findings, taxonomy), _changes(trend, taxonomy)])
+    return [Section(_TITLE, [Paragraph(text), *_chart(results, trend)])]
 
 
 def method(results: Results) -> list[Block]:
@@ -95,13 +98,26 @@ def _changed(trend: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
     return pd.concat([clear[~ahead], clear[ahead]])
 
 
+def _starts(findings: list[Disparity], taxonomy: Taxonomy) -> list[str]:
+    """Name the findings that have a start, which the test over all units need not see."""
+    dated = [(number, one) for number, one in enumerate(findings, 1) if one.since]
+    said = []
+    for number, one in dated[:_MOST_STARTS]:
+        where = f", and holds only in {f.unit_name(one.unit)}" * bool(one.unit)
+        said.append(f"Finding {number} begins in {taxonomy.period_name(one.since or '')}{where}.")
+    if rest := [number for number, _ in dated[_MOST_STARTS:]]:
+        said.append(f"The search also dates {f.numbered('finding', rest)}.")
+    return said
+
+
 def _changes(trend: pd.DataFrame, taxonomy: Taxonomy) -> str:
     tested, changed = _tested(trend, taxonomy), _changed(trend, taxonomy)
     if tested.empty:
         return "No group has enough people, before and after any date, to test for a change."
     among = f"Of {f.plural(len(tested), 'ratio')} tested over all units together,"
     if changed.empty:
-        return f"{among} none clearly changed. A change in one unit, or a small one, can be missed."
+        missed = "That test can miss a change in one unit, or a small one."
+        return f"{among} none clearly changed. {missed}"
     row = records(changed, 1)[0]
     return (
         f"{among} {f.count(len(changed))} changed: {_change_words(row, taxonomy)} (adjusted "

@@ -63,3 +63,28 @@ def test_too_little_to_test_says_so(tmp_path, change, words):
     _, results, women = audit(tmp_path, **change)
     assert women["change_p"].isna().all()
     assert words in text_of(section.sections(results))
+
+
+def test_a_finding_that_begins_in_one_unit_is_named_though_no_overall_ratio_changed(tmp_path):
+    rows = [
+        (gender, site, f"2026-{month:02}-15", result, people)
+        for site, size in (("North", 100), ("South", 2000))
+        for month in (2, 5, 8, 11)
+        for gender in ("Man", "Woman")
+        for passed in [15 if (gender, site) == ("Woman", "North") and month > 6 else size // 2]
+        for result, people in (("Y", passed), ("N", size - passed))
+    ]
+    config = write_audit(
+        tmp_path,
+        pd.DataFrame(rows, columns=["Gender", "Site", "Applied", "Result", "People"]),
+        groups={"gender": "Gender"},
+        stages={"screen": {"column": "Result", "passed": "Y", "failed": "N"}},
+        period={"column": "Applied", "every": "quarter"},
+        by=["Site"],
+        count="People",
+        pooling="off",
+    )
+    text = text_of(section.sections(run_steps(config, "tabulate_trend", "tabulate_units")))
+    assert re.search(
+        "Finding 1 begins in Q3 2026, and holds only in North.*none clearly changed", text
+    )
