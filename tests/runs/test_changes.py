@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -10,11 +11,16 @@ import pytest
 
 from audit.analyses.findings.artifacts import finding_id
 from audit.analyses.history.artifacts import Changes
+from audit.analyses.history.comparison import compare
 from audit.analyses.history.releases import copy_releases
+from audit.analyses.history.snapshots import Listing, snapshot_of_kept
 from audit.commands import archive as archive_command
 from audit.commands import diff, verify
 from audit.engine.archives.bags import FORMAT, open_archive
 from audit.engine.archives.corrections import refuse_unnamed_correction
+from audit.engine.archives.kept import open_output
+from audit.engine.files import digest
+from audit.engine.layout import CONFIG
 from audit.engine.spreadsheets import read_csv, write_csv
 from audit.errors import AuditError
 from tests.runs import tiny
@@ -98,6 +104,29 @@ def test_an_archive_of_every_format_still_opens(config, tmp_path, capsys, versio
     unchanged = results.model("changes", Changes).findings[0]
     assert (unchanged.status, unchanged.before) == ("still a finding", unchanged.after)
     assert results.has("release")
+
+
+def test_against_the_first_release_only_the_users_own_settings_are_changes(remedied, tmp_path):
+    first = Path(__file__).with_name("archive-format-1.tar.xz")
+    shutil.unpack_archive(first, tmp_path, filter="data")
+    before = snapshot_of_kept(open_archive(tmp_path / "archive-format-1"))
+    after = snapshot_of_kept(open_output(remedied / "out"))
+    changed = compare(before, after).settings
+    assert [(d.key, d.before, d.after) for d in changed] == [("paper", "letter", "a4")]
+
+
+def test_a_run_whose_config_is_now_refused_is_compared_by_its_manifest(remedied, tmp_path):
+    kept = open_output(shutil.copytree(remedied / "out", tmp_path / "out"))
+    (kept.folder / CONFIG).write_text("withdrawn_setting: 1")
+    kept.manifest.outputs[CONFIG] = digest(kept.folder / CONFIG)
+    assert snapshot_of_kept(kept).settings["paper"] == "a4"
+
+
+def test_a_finding_that_is_neither_found_nor_cleared_reads_cannot_tell(remedied):
+    before = snapshot_of_kept(open_archive(remedied / "first"))
+    rates = {key: rate._replace(verdict="cannot_tell") for key, rate in before.rates.items()}
+    changes = compare(before, replace(before, rates=rates, findings=Listing(findings=[])))
+    assert {finding.status for finding in changes.findings} == {"cannot tell"}
 
 
 def test_a_delivered_table_reads_back_as_it_was(tmp_path):

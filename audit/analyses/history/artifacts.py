@@ -40,7 +40,7 @@ class RateChange(BaseModel, frozen=True):
 class FindingChange(RateChange, frozen=True):
     id: str
     status: Literal[
-        "new", "still a finding", "now inconclusive", "no longer a finding", "no longer measured"
+        "new", "still a finding", "cannot tell", "no longer a finding", "no longer measured"
     ]
 
 

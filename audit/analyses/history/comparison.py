@@ -92,7 +92,7 @@ def _findings(before: Snapshot, after: Snapshot) -> Iterator[FindingChange]:
             return "still a finding"
         if now is None or now.counted.rate is None:
             return "no longer measured"
-        return "no longer a finding" if now.verdict == "no_large_gap" else "now inconclusive"
+        return "no longer a finding" if now.verdict == "no_large_gap" else "cannot tell"
 
     for finding in (*later.values(), *(f for f in earlier.values() if f.id not in later)):
         key = rate_key(finding.stage, finding.metric, finding.cell)

@@ -10,10 +10,12 @@ from pydantic import BaseModel, ValidationError
 from audit.analyses.actions.artifacts import ActionStatus
 from audit.analyses.history.artifacts import Counted
 from audit.cells import fold, view_groups
+from audit.config.loading import load_config
 from audit.engine.archives.kept import KeptRun
 from audit.engine.archives.manifest import InputFile
 from audit.engine.archives.provenance import input_files, resolved_settings
 from audit.engine.files import digest
+from audit.engine.layout import CONFIG
 from audit.engine.results import Results
 from audit.engine.spreadsheets import read_csv
 from audit.errors import AuditError
@@ -57,7 +59,7 @@ class Snapshot:
 def snapshot_of_kept(run: KeptRun) -> Snapshot:
     return Snapshot(
         inputs=run.manifest.inputs,
-        settings=run.manifest.config,
+        settings=_settings_as_read_today(run),
         libraries=run.manifest.libraries,
         rates=_read_rates(run.file("restricted/tables/rates.csv")),
         findings=_read_model(run.file("restricted/findings.json"), Listing),
@@ -80,6 +82,16 @@ def snapshot_of_results(results: Results) -> Snapshot:
 
 def rate_key(stage: str, metric: str, cell: Mapping[str, str]) -> RateKey:
     return stage, metric, frozenset((group, fold(label)) for group, label in cell.items())
+
+
+def _settings_as_read_today(run: KeptRun) -> Mapping[str, Any]:
+    """Read a run's own config again: its manifest has the defaults and forms of its release."""
+    written = run.file(CONFIG)
+    try:
+        return resolved_settings(load_config(written))
+    except (AuditError, RuntimeError):
+        # It needs an upgrade step, or names a home folder of another machine. It must still open.
+        return run.manifest.config
 
 
 def _read_rates(path: Path) -> dict[RateKey, Rate]:
