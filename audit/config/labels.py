@@ -35,8 +35,8 @@ class Packet(Section):
     """How many applications to draw from each cell. A cell under 30 is always taken whole."""
 
     budget: Annotated[int, Field(ge=1)] | None = None
-    """How many applications to have reviewed in all. It replaces `per_cell`: they are drawn in
-    waves, and later waves go where a label counts most. `--budget` overrides it."""
+    """How many applications to have reviewed in all, from 30. It replaces `per_cell`: they are
+    drawn in waves, and later waves go where a label counts most. `--budget` overrides it."""
 
     waves: Annotated[int, Field(ge=1, le=10)] = 3
     """How many waves a budget is spent in."""

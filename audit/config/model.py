@@ -24,7 +24,7 @@ class AuditConfig(
     ScreenerSettings,
 ):
     name: Text
-    """The audit's title, printed on both reports."""
+    """The audit's title, printed on each document."""
 
     output: ConfigPath | None = None
     """The folder for results. By default `reports/<config file's stem>`, beside the config."""
@@ -33,7 +33,7 @@ class AuditConfig(
     """Seeds every random step, so that a run can be repeated."""
 
     simulated: bool = False
-    """Whether the applicants are simulated. Both reports then say so."""
+    """Whether the applicants are simulated. Each document then says so."""
 
     impact_reference: Literal["established", "highest"] = "established"
     """Which cells can be the impact ratio's reference. `established` passes over a cell with both

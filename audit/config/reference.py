@@ -17,11 +17,11 @@ _KINDS: Final = {"string": "text", "integer": "whole number", "boolean": "true o
 _OPENING: Final = """\
 # Config reference
 
-Generated from the config models by `uv run python -m audit.config.reference docs`.
-
 A config is one YAML file, and paths in it start from its folder. Values are read as typed: `No`
 stays a word and `01234` keeps its zero. An unknown key is an error. For completion in an editor,
 point it at [config.schema.json](config.schema.json).
+
+This page is generated from the config models by `uv run python -m audit.config.reference docs`.
 """
 
 
@@ -74,10 +74,14 @@ def _sections(path: str, section: Schema, models: Schema, seen: dict[str, str]) 
         yield from _sections(seen[model], models[model], models, seen)
 
 
+def _options(field: Schema) -> list[Schema]:
+    return [*field.get("anyOf", ()), *field.get("oneOf", ())]
+
+
 def _models_within(field: Schema, suffix: str = "") -> Iterator[tuple[str, str]]:
     if "$ref" in field:
         yield suffix, field["$ref"].rpartition("/")[2]
-    for option in field.get("anyOf", ()):
+    for option in _options(field):
         yield from _models_within(option, suffix)
     for key, step in (("additionalProperties", ".NAME"), ("items", "")):
         if isinstance(field.get(key), dict):
@@ -90,7 +94,7 @@ def _kind(field: Schema, models: Schema, seen: dict[str, str]) -> str:
         if model not in seen:
             return _kind(models[model], models, seen)
         return f"[section](#{seen[model].replace('.', '').lower()})"
-    if options := field.get("anyOf"):
+    if options := _options(field):
         kinds = (_kind(option, models, seen) for option in options if option.get("type") != "null")
         return " or ".join(dict.fromkeys(kinds))
     if choices := field.get("enum") or ([field["const"]] if "const" in field else []):
@@ -99,6 +103,8 @@ def _kind(field: Schema, models: Schema, seen: dict[str, str]) -> str:
         return f"names, each with {_kind(field['additionalProperties'], models, seen)}"
     if "items" in field:
         return f"list of {_kind(field['items'], models, seen)}"
+    if len(field.get("prefixItems", ())) == 2:
+        return "pairs"
     kind = field.get("type", "string")
     kind = kind if isinstance(kind, str) else kind[0]
     return str(field.get("format") or _KINDS.get(kind, kind))

@@ -21,8 +21,8 @@ _TAKEN: Final = ("id", "line", "person", "stratum", "people", "period", "applied
 
 class IntakeSettings(Section):
     applicants: Applicants
-    """The export, with one row for each application: CSV, TSV, xlsx, ods or Parquet, which may be
-    compressed. One file, a folder, a zip file or a list."""
+    """The export, with one row for each application: CSV, TSV, xlsx, xls, ods or Parquet, which
+    may be compressed. One file, a folder, a zip file or a list."""
 
     sheet: Words = []
     """The export's worksheet, where several hold the columns, or a list of them to read as one."""
@@ -51,7 +51,7 @@ class IntakeSettings(Section):
     """Columns, and the values that a row must hold in each to be audited."""
 
     period: Period | None = None
-    """The dates audited."""
+    """The dates audited, and the periods that are compared."""
 
     duplicates: Annotated[Duplicates, short_for("keep", Duplicates)] | None = None
     """How to resolve repeated applications. Without it, a repeated id is refused."""
@@ -75,7 +75,8 @@ class IntakeSettings(Section):
     By default, the strata, if there are 100 or fewer."""
 
     groups: Annotated[dict[str, Annotated[Group, short_for("column", Group)]], Field(min_length=1)]
-    """The attributes to cross, each under a name of your choice."""
+    """The attributes to cross, each under a name of your choice. Only an audit with
+    `screener.swaps` can do without."""
 
     views: list[Words] | None = None
     """The crossings to tabulate and search. By default every one of up to three groups, and all."""
