@@ -165,6 +165,15 @@ def test_a_stored_packet_of_format_1_still_opens(tmp_path):
     assert set(labels["weight"][labels["label"] != "unreviewed"]) == {1, 4}
 
 
+def test_a_stored_packet_of_format_2_still_opens(tmp_path):
+    shutil.copytree(STORED.with_name("packet-format-2"), tmp_path, dirs_exist_ok=True)
+    results = run_steps(tmp_path / "audit.yaml", "join_labels")
+    assert results.model("label_summary", LabelSummary).draw.waves == [80, 30]
+    reviewed = results.table("labels").query("label != 'unreviewed'")
+    assert Counter(reviewed["label"]) == {"qualified": 55, "unqualified": 55}
+    assert reviewed["weight"].sum() == pytest.approx(170, rel=0.05)
+
+
 def test_a_later_or_damaged_key_is_refused(tmp_path):
     key = json.loads((STORED / "review/key.json").read_text())
     for text, message in (
