@@ -29,10 +29,12 @@ def build_parser() -> argparse.ArgumentParser:
     source.add_argument("exports", type=Path, nargs="*", default=[], metavar="EXPORT")
     source.add_argument("--demo", action="store_true", help="write the simulated demo's files")
     source.add_argument(
-        "--sample", metavar="SYSTEM", help="write a simulated export, as of workday"
+        "--sample", metavar="SYSTEM", help="write a simulated export from a system such as workday"
     )
     init.add_argument("--demographics", type=Path, help="a second file, with the group columns")
-    init.add_argument("-o", "--output", type=Path, help="where to write (default: audit.yaml)")
+    init.add_argument(
+        "-o", "--output", type=Path, help="the draft (default: audit.yaml), or the files' folder"
+    )
     command("check", "Check a config and its data, and show the cell sizes.", "config")
     packet = command("packet", "Draw the blinded review packet, or its next wave.", "config")
     packet.add_argument("--budget", type=int, metavar="N", help="applications to review in all")

@@ -1,6 +1,9 @@
+import json
+import re
 from pathlib import Path
 
 import pytest
+import yaml
 
 from audit.analyses.intake.population import read_population
 from audit.commands import check, init
@@ -99,6 +102,21 @@ def test_check_shows_cell_sizes_and_writes_nothing(tmp_path, capsys):
 def test_a_contradictory_config_is_refused(tmp_path, settings, message):
     with pytest.raises(AuditError, match=message):
         load_config(write_audit(tmp_path, "", **settings))
+
+
+def test_the_reference_has_every_key_of_the_schema():
+    files = generated_files()
+    for section in json.loads(files["config.schema.json"])["$defs"].values():
+        for key, field in section.get("properties", {}).items():
+            meaning = " ".join(field["description"].split())
+            assert re.search(rf"\| `{key}` \|.*{re.escape(meaning)}", files["config.md"]), key
+
+
+def test_every_yaml_example_in_the_manual_is_yaml():
+    checkout = Path(__file__).parents[3]
+    for page in (checkout / "README.md", *checkout.glob("docs/*.md")):
+        for example in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):
+            assert isinstance(yaml.load(example, yaml.BaseLoader), dict), page.name
 
 
 def test_the_schema_and_reference_are_current():

@@ -48,5 +48,5 @@ def test_vectors_from_a_european_spreadsheet(tmp_path):
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(AuditError, match=r"hiring-audit\[embeddings\]"):
+    with pytest.raises(AuditError, match=r"uv tool install .* '\.\[embeddings\]'"):
         embed_sentences(pd.Series(["text"]), "any")

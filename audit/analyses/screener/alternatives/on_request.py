@@ -24,7 +24,8 @@ def adversarial(lesson: Lesson) -> Scores:
         import torch
     except ImportError as error:
         raise AuditError(
-            "adversarial debiasing needs PyTorch. Install hiring-audit[adversarial], or remove "
+            "adversarial debiasing needs PyTorch. In the folder that you installed hiring-audit "
+            "from, run: uv tool install --python 3.12 '.[adversarial]'. Or remove "
             "adversarial from screener.also_try."
         ) from error
     if _teaches_nothing(lesson):

@@ -35,7 +35,8 @@ def embed_sentences(texts: pd.Series, model: str | Path) -> np.ndarray:
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
         raise AuditError(
-            "the sentence model needs the embeddings extra. Install hiring-audit[embeddings], or "
+            "the sentence model needs the embeddings extra. In the folder that you installed "
+            "hiring-audit from, run: uv tool install --python 3.12 '.[embeddings]'. Or "
             "remove screener.embedding and screener.embedding_folder to use TF-IDF."
         ) from error
     try:
