@@ -25,6 +25,8 @@ rule compare_previous:
     # Needs previous, naming an archive.
     input:
         rates=audit.input("findings/rates.parquet"),
+        units=audit.input("tabulate_units/units.parquet"),
+        taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         findings=audit.input("findings/findings.json"),
         action_status=audit.input("evaluate_actions/action_status.json"),
         receipts=audit.receipts("compare_previous"),

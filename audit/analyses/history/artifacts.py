@@ -39,6 +39,8 @@ class RateChange(BaseModel, frozen=True):
 
 class FindingChange(RateChange, frozen=True):
     id: str
+    unit: dict[str, str] = {}
+    since: str | None = None
     status: Literal[
         "new", "still a finding", "cannot tell", "no longer a finding", "no longer measured"
     ]

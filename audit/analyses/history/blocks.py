@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from audit.analyses.history.artifacts import Changes, Counted, Difference, RateChange
+from audit.analyses.history.artifacts import Changes, Counted, Difference, FindingChange, RateChange
 from audit.cells import cell_name
 from audit.documents import formats as f
 from audit.documents.blocks import Paragraph, Table
@@ -55,7 +55,7 @@ def _findings(changes: Changes) -> Iterator[Paragraph | Table]:
         text += " A finding can lapse for want of evidence, so that alone does not show a remedy."
     yield Paragraph(text, lead="Findings.")
     ordered = sorted(changes.findings, key=lambda finding: finding.status == "still a finding")
-    rows = [[finding.id, *_rate_cells(finding), finding.status] for finding in ordered]
+    rows = [[one.id, *_rate_cells(one, _place(one)), one.status] for one in ordered]
     columns = ["Finding", "Cell", "Rate", "Before", "After", "Status"]
     yield _table("The findings of either run", columns, rows, labels=3)
 
@@ -71,9 +71,14 @@ def _actions(changes: Changes) -> Iterator[Paragraph | Table]:
     yield Table("Each action's verification test", ["Action", "Before", "After"], rows)
 
 
-def _rate_cells(change: RateChange) -> list[str]:
+def _place(finding: FindingChange) -> str:
+    where = f", in {f.unit_name(finding.unit)}" if finding.unit else ""
+    return where + (f", since {finding.since}" if finding.since else "")
+
+
+def _rate_cells(change: RateChange, place: str = "") -> list[str]:
     return [
-        cell_name(change.cell.values()) or "Everyone",
+        (cell_name(change.cell.values()) or "Everyone") + place,
         f"{f.stage_title(change.stage)}: {f.metric_words(change.metric)}",
         _counted(change.before),
         _counted(change.after),

@@ -12,7 +12,7 @@ from audit.analyses.history.artifacts import (
     FindingChange,
     RateChange,
 )
-from audit.analyses.history.snapshots import Listed, Rate, RateKey, Snapshot, rate_key
+from audit.analyses.history.snapshots import Listed, Rate, RateKey, Snapshot
 from audit.cells import fold
 from audit.engine.archives.provenance import flatten
 from audit.stats.two_rates import score_z
@@ -84,22 +84,30 @@ def _findings(before: Snapshot, after: Snapshot) -> Iterator[FindingChange]:
     later = {finding.id: finding for finding in after.findings.findings}
     explained = {name for finding in later.values() for name in finding.answers_to}
 
-    def status(finding: Listed, now: Rate | None) -> str:
+    def status(finding: Listed) -> str:
         if finding.id in later:
             is_old = earlier.keys() & {finding.id, *finding.answers_to}
             return "still a finding" if is_old else "new"
         if finding.id in explained:
             return "still a finding"
+        now = after.rate_where(finding)
         if now is None or now.counted.rate is None:
             return "no longer measured"
-        return "no longer a finding" if now.verdict == "no_large_gap" else "cannot tell"
+        # Applications from before a gap began would dilute it.
+        is_cleared = now.verdict == "no_large_gap" and after.lies_within(finding.since)
+        return "no longer a finding" if is_cleared else "cannot tell"
+
+    def counted(finding: Listed, run: Snapshot, own: Mapping[str, Listed]) -> Counted | None:
+        if finding.id in own:
+            return own[finding.id].observed
+        rate = run.rate_where(finding) if run.lies_within(finding.since) else None
+        return rate.counted if rate else None
 
     for finding in (*later.values(), *(f for f in earlier.values() if f.id not in later)):
-        key = rate_key(finding.stage, finding.metric, finding.cell)
         yield FindingChange.model_validate(
-            finding.model_dump(include={"id", "stage", "metric", "cell"})
-            | {"before": _counted(before, key), "after": _counted(after, key)}
-            | {"status": status(finding, after.rates.get(key))}
+            finding.model_dump(include={"id", "stage", "metric", "cell", "unit", "since"})
+            | {"before": counted(finding, before, earlier), "after": counted(finding, after, later)}
+            | {"status": status(finding)}
         )
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
+import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from audit.analyses.actions.artifacts import ActionStatus
@@ -19,6 +21,8 @@ from audit.engine.layout import CONFIG
 from audit.engine.results import Results
 from audit.engine.spreadsheets import read_csv
 from audit.errors import AuditError
+
+_UNITS: Final = "restricted/tables/units.csv"
 
 type RateKey = tuple[str, str, frozenset[tuple[str, str]]]
 
@@ -39,11 +43,21 @@ class Listed(BaseModel, frozen=True):
     stage: str
     metric: str
     cell: dict[str, str]
+    observed: Counted
+    unit: dict[str, str] = {}
+    since: str | None = None
     answers_to: list[str] = []
 
 
 class Listing(BaseModel, frozen=True):
     findings: list[Listed]
+
+
+class Places(BaseModel, frozen=True):
+    """The units and periods of a run's taxonomy. The first release had neither."""
+
+    units: dict[str, list[str]] = {}
+    periods: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,30 @@ class Snapshot:
     rates: Mapping[RateKey, Rate]
     findings: Listing
     actions: ActionStatus
+    places: Places
+    units_file: Path | None
+
+    def rate_where(self, finding: Listed) -> Rate | None:
+        """Give the rate of a finding's cell in the finding's unit, over the whole of this run."""
+        if not finding.unit:
+            return self.rates.get(rate_key(finding.stage, finding.metric, finding.cell))
+        if not (self.units_file and finding.unit.keys() <= self.places.units.keys()):
+            return None
+        rows = self._units
+        for name in self.places.units:
+            rows = rows[rows[name].map(fold) == fold(finding.unit.get(name, ""))]
+        return _rates_in(rows, self.units_file).get(
+            rate_key(finding.stage, finding.metric, finding.cell)
+        )
+
+    def lies_within(self, since: str | None) -> bool:
+        """Whether no application of this run is from before that day."""
+        return not since or min(self.places.periods, default="") >= since
+
+    @cached_property
+    def _units(self) -> pd.DataFrame:
+        assert self.units_file
+        return read_csv(self.units_file).fillna("")
 
 
 def snapshot_of_kept(run: KeptRun) -> Snapshot:
@@ -64,6 +102,8 @@ def snapshot_of_kept(run: KeptRun) -> Snapshot:
         rates=_read_rates(run.file("restricted/tables/rates.csv")),
         findings=_read_model(run.file("restricted/findings.json"), Listing),
         actions=_read_model(run.file("restricted/action_status.json"), ActionStatus),
+        places=_read_model(run.file("restricted/taxonomy.json"), Places),
+        units_file=run.file(_UNITS) if _UNITS in run.manifest.outputs else None,
     )
 
 
@@ -77,6 +117,8 @@ def snapshot_of_results(results: Results) -> Snapshot:
         rates=_read_rates(results.inputs["rates"].with_suffix(".csv")),
         findings=results.model("findings", Listing),
         actions=results.model("action_status", ActionStatus),
+        places=results.model("taxonomy", Places),
+        units_file=results.inputs["units"].with_suffix(".csv"),
     )
 
 
@@ -95,16 +137,28 @@ def _settings_as_read_today(run: KeptRun) -> Mapping[str, Any]:
 
 
 def _read_rates(path: Path) -> dict[RateKey, Rate]:
+    try:
+        table = read_csv(path).fillna("")
+    except ValueError as error:
+        raise _not_rates(path) from error
+    return _rates_in(table, path)
+
+
+def _rates_in(table: pd.DataFrame, path: Path) -> dict[RateKey, Rate]:
     rates = {}
     try:
-        for row in read_csv(path).fillna("").to_dict("records"):
+        for row in table.to_dict("records"):
             cell = {group: row[group] for group in view_groups(row["view"])}
             counted = Counted(**{name: row[name] or None for name in Counted.model_fields})
-            rate = Rate(cell, counted, float(row["effective"] or 0), row.get("verdict", ""))
+            rate = Rate(cell, counted, float(row.get("effective") or 0), row.get("verdict", ""))
             rates[rate_key(row["stage"], row["metric"], cell)] = rate
     except (KeyError, ValueError) as error:
-        raise AuditError(f"{path} is not a table of rates that hiring-audit wrote.") from error
+        raise _not_rates(path) from error
     return rates
+
+
+def _not_rates(path: Path) -> AuditError:
+    return AuditError(f"{path} is not a table of rates that hiring-audit wrote.")
 
 
 def _read_model[Model: BaseModel](path: Path, kind: type[Model]) -> Model:
