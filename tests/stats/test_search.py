@@ -189,6 +189,14 @@ def test_a_gap_that_reviewers_errors_would_make_is_a_doubt_and_clears_nobody():
     assert cell(search, "B", "false_negative")["verdict"] == "cannot_tell"
 
 
+def test_a_gap_that_reviewers_errors_could_hide_is_not_cleared():
+    counts, taxonomy = counted(qualified("A", 1000, 1000) + qualified("B", 1000, 1000))
+    corrected = ["corrected_rejected_w", "corrected_rejected_people"]
+    for truly_rejected, verdict in ((950, "no_large_gap"), (600, "cannot_tell")):
+        counts.loc[counts["race"] == "A", corrected] = truly_rejected
+        assert cell(Search(counts, taxonomy), "B", "false_negative")["verdict"] == verdict
+
+
 @pytest.mark.parametrize(
     "cells",
     [
