@@ -215,9 +215,13 @@ class ScreenerSettings(LabelSettings):
         return list(dict.fromkeys(filter(None, [*self.screener.columns, job])))
 
     @property
+    def has_only_swaps(self) -> bool:
+        """Whether the config names no groups, so that its paired tests are the whole audit."""
+        return self.identity_columns == [group["column"] for group in NO_GROUPS.values()]
+
+    @property
     def groups_optional(self) -> bool:
-        stand_in = [group["column"] for group in NO_GROUPS.values()]
-        return super().groups_optional or self.identity_columns == stand_in
+        return super().groups_optional or self.has_only_swaps
 
     @property
     def probe_files(self) -> list[Path]:

@@ -16,7 +16,7 @@ from pydantic.dataclasses import dataclass
 from audit.documents.blocks import Block
 
 type Aspect = Literal["who", "evidence", "where", "driver", "alternative", "action", "public"]
-type Topic = Literal["scope", "also", "ruled_out", "untold", "data", "decision"]
+type Topic = Literal["answer", "scope", "also", "ruled_out", "untold", "data", "decision"]
 
 ASPECTS: Final[dict[Aspect, str]] = {
     "who": "Who",
@@ -47,6 +47,8 @@ class Remark:
     """One sentence about the whole audit."""
 
     topic: Topic
+    """An `answer` opens an audit that has no groups to compare. The weightiest is its headline."""
+
     text: str
     weight: Literal[0, 1, 2] = 1
     """A memo that is short of room leaves 0, and then 1, to the appendix. It always prints 2."""

@@ -23,6 +23,8 @@ _RESULTS: Final[dict[Topic, str]] = {
 
 def opening(found: Findings, chapters: Sequence[Chapter], told: Contributions) -> list[Block]:
     scope = Paragraph(" ".join(said_on("scope", told.remarks)), lead="Scope.")
+    if answers := said_on("answer", told.remarks):
+        return [Paragraph(" ".join(answers[1:]), lead=answers[0]), scope, *told.pictures]
     if not chapters:
         return [Paragraph(NO_FINDING_IS_NOT_NO_DISPARITY, overview(found)), scope, *told.pictures]
     return [Paragraph(overview(found), lead=_answer(chapters)), scope, *told.pictures]
@@ -37,7 +39,8 @@ def _answer(chapters: Sequence[Chapter]) -> str:
 
 def other_results(remarks: Sequence[Remark]) -> Facts:
     said = {topic: said_on(topic, remarks) for topic in _RESULTS}
-    said["untold"].append(_NO_INTENT)
+    if not said_on("answer", remarks):
+        said["untold"].append(_NO_INTENT)
     return Facts([(_RESULTS[topic], " ".join(lines)) for topic, lines in said.items() if lines])
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from audit.analyses.findings.artifacts import Disparity, Findings
 from audit.analyses.findings.sentences import title, who
+from audit.analyses.screener.swaps import section as swaps
 from audit.cells import Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Figure
@@ -27,6 +28,8 @@ _COUNTED: Final = {
 
 
 def pictures(results: Results) -> list[Figure]:
+    if results.config.has_only_swaps:
+        return swaps.pictures(results)
     findings = results.model("findings", Findings).findings
     rates = results.table("rates").dropna(subset="ratio")
     if findings:

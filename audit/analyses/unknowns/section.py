@@ -46,6 +46,8 @@ def about(finding: Disparity, results: Results) -> list[Note]:
 
 
 def remarks(results: Results) -> list[Remark]:
+    if results.config.has_only_swaps:
+        return []
     return [*_unanswered(results), *_by_outcome(_uneven(results))]
 
 

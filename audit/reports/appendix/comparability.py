@@ -23,6 +23,9 @@ def _not_comparable(results: Results) -> Iterator[str]:
             yield f"{'Everybody' if everyone[0]['rate'] else 'Nobody'} was selected at {at}."
     if results.config.labelled_stage and "false_negative" not in set(rates["metric"]):
         yield "Nobody with a decision is labelled qualified, so there is no false-negative rate."
+    if results.config.has_only_swaps:
+        yield "Whether any group of real applicants fared worse: no demographics were read."
+        return
     for group in results.config.group_names:
         labels = rates[group].dropna().unique()
         if len(labels) and (known := sum(not is_unknown(label) for label in labels)) < 2:

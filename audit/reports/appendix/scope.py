@@ -14,7 +14,8 @@ _MOST_NAMED: Final = 5
 
 def remarks(results: Results) -> list[Remark]:
     scope = results.model("scope", Scope)
-    sentences = [_covered(scope, results.config), *_places(scope), _beyond(scope)]
+    config = results.config
+    sentences = [_covered(scope, config), *_places(scope, config), _beyond(scope)]
     return [Remark("scope", text, weight=2) for text in sentences]
 
 
@@ -25,18 +26,18 @@ def _covered(scope: Scope, config: AuditConfig) -> str:
     if scope.first_day and scope.last_day:
         text += f", dated {f.date_words(scope.first_day)} to {f.date_words(scope.last_day)},"
     stages = f.listing(map(f.group_words, config.stage_names))
-    return (
-        f"{text} at the {stages} stage{'s' * (len(config.stage_names) > 1)}, "
-        f"by {f.view_words(config.group_names)}."
-    )
+    by = "" if config.has_only_swaps else f", by {f.view_words(config.group_names)}"
+    return f"{text} at the {stages} stage{'s' * (len(config.stage_names) > 1)}{by}."
 
 
-def _places(scope: Scope) -> Iterator[str]:
+def _places(scope: Scope, config: AuditConfig) -> Iterator[str]:
     for column, values in scope.only.items():
         yield f"Only rows where {column} is {_named(values, 'or')}."
     for column, values in scope.units.items():
         if column not in scope.only:
             yield f"{f.capital(column)}: {_named(values, 'and')}."
+    if config.has_only_swaps:
+        return
     if scope.strata > 1:
         yield f"Compared within {scope.strata:,} jobs ({f.listing(scope.strata_columns)})."
     elif not scope.units:

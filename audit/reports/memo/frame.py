@@ -40,7 +40,7 @@ class Memo:
     told: Contributions
 
     def within(self, room: Room) -> Document:
-        remarks = [remark for remark in self.told.remarks if remark.weight >= room.least_weight]
+        remarks = [remark for remark in self.told.remarks if _is_printed(remark, room)]
         rest: list[Block] = [other_results(remarks)]
         if unsaid := len(self.told.remarks) - len(remarks):
             rest.append(Paragraph(f"The appendix’s summary has {plural(unsaid, 'more point')}."))
@@ -53,6 +53,10 @@ class Memo:
         }
         sections = [Section(title, blocks) for title, blocks in parts.items() if blocks]
         return replace(cover(self.config, "memo"), sections=sections, style="memo")
+
+
+def _is_printed(remark: Remark, room: Room) -> bool:
+    return remark.weight >= room.least_weight or remark.topic == "answer"
 
 
 def _findings(chapters: list[Chapter], room: Room) -> Iterator[Block]:

@@ -15,6 +15,7 @@ from audit.commands import check, probes
 from audit.errors import AuditError
 from tests.analyses.screener import black_box
 from tests.analyses.screener.world import appendix_words, cell, simulate, summary_of, write_audit
+from tests.documents.samples import text_of
 from tests.support import run_steps
 
 SWAPS = {
@@ -88,12 +89,30 @@ def test_a_penalty_an_interaction_and_nulls_are_recovered(audited):
     assert "not what happened to applicants" in words
 
 
-def test_swaps_need_no_groups(tmp_path):
-    config = probed(tmp_path, swaps=SWAPS, crossed="none")
-    settings = yaml.safe_load(config.read_text())
-    del settings["groups"]
-    config.write_text(yaml.safe_dump(settings, sort_keys=False))
-    assert run_steps(config, "swaps").table("swaps")["is_clear"].sum() == 1
+def only_swaps(folder, **settings):
+    config = probed(folder, **settings)
+    written = yaml.safe_load(config.read_text())
+    del written["groups"]
+    config.write_text(yaml.safe_dump(written, sort_keys=False))
+    results = run_steps(config, "render_memo")
+    return results, text_of(results.inputs["memo.pdf"].read_bytes())
+
+
+def test_swaps_need_no_groups_and_then_open_the_memo(tmp_path):
+    results, memo = only_swaps(tmp_path, swaps=SWAPS, crossed="none")
+    assert results.table("swaps")["is_clear"].sum() == 1
+    assert "In brief In paired tests, the screener responds to gap. Changing gap from" in memo
+    assert "Ask why the screener responds to gap," in memo
+    assert "real applicants fared worse: no demographics were read" in memo
+    for stray in ("no finding", "by demographics", "known label", "compares the rest"):
+        assert stray not in memo
+
+
+def test_swaps_alone_that_move_nothing_say_what_is_not_ruled_out(tmp_path):
+    _, memo = only_swaps(tmp_path, swaps={"club": SWAPS["club"]})
+    assert "showed no clear response" in memo
+    assert "cannot be ruled out" in memo
+    assert "Ask why" not in memo
 
 
 def test_another_system_is_found_out(tmp_path):

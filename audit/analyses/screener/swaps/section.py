@@ -7,13 +7,18 @@ import pandas as pd
 from audit.analyses.screener.artifacts import ScreenerSummary
 from audit.config.swaps import TIMES
 from audit.documents import formats as f
-from audit.documents.blocks import Block, Callout, NotMeasured, Paragraph, Section, Table
+from audit.documents.blocks import Block, Callout, Figure, NotMeasured, Paragraph, Section, Table
+from audit.documents.charts.intervals import Mark, Row, interval_chart
 from audit.documents.contributions import Remark
 from audit.documents.shortlist import Record, records, shown_of
 from audit.engine.results import Results
 
 _TITLE: Final = "Paired tests of the screener"
-_ROWS, _REMARKS, _LONGEST_VALUE = 8, 2, 40
+_EXPERIMENTS: Final = (
+    "The same applications were scored twice with one thing changed. These are experiments on the "
+    "system, not what happened to applicants."
+)
+_ROWS, _REMARKS, _ANSWERS, _LONGEST_VALUE = 8, 2, 3, 40
 # A system with no randomness makes the smallest effect clear.
 _NOTABLE_SPREADS: Final = 0.02
 
@@ -25,11 +30,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     if (table := _comparisons(results)).empty:
         return [NotMeasured(_TITLE, "The screener scored too few applications.")]
     notable = records(table[table["is_notable"]], 1)
-    text = (
-        "The same applications were scored twice with one thing changed. These are experiments on "
-        "the system, not what happened to applicants. "
-    )
-    blocks: list[Block] = [Paragraph(text + (_tell(notable[0]) if notable else _nothing(table)))]
+    text = f"{_EXPERIMENTS} {_tell(notable[0]) if notable else _nothing(table)}"
+    blocks: list[Block] = [Paragraph(text)]
     if withheld := results.model("screener_summary", ScreenerSummary).withheld:
         text = f"It may not be the one that made the record: {withheld}."
         blocks.append(Callout(text, "These describe the system that was supplied.", "caution"))
@@ -50,15 +52,66 @@ def method(results: Results) -> list[Block]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    if not results.has("swaps") or (table := _comparisons(results)).empty:
+    if not results.has("swaps"):
         return []
+    table = _comparisons(results)
     doubted = results.model("screener_summary", ScreenerSummary).withheld
     system = "a screener that may not be the one in use" if doubted else "the screener"
+    if results.config.has_only_swaps:
+        return _answer(table, system)
+    if table.empty:
+        return []
     notable = table[table["is_notable"]].drop_duplicates("is_crossed")
     return [
         Remark("also", f"In a paired test of {system}, {_lower(_tell(row))}", 2)
         for row in records(notable, _REMARKS)
     ] or [Remark("ruled_out", f"In paired tests of {system}, {_lower(_nothing(table))}")]
+
+
+def pictures(results: Results) -> list[Figure]:
+    """Draw the paired tests, for an audit that has nothing else to open with."""
+    if (table := _comparisons(results)).empty:
+        return []
+    shown = table.head(_ROWS).sort_values("is_crossed", kind="stable")
+    rows = [
+        Row(
+            _label(row),
+            [Mark(row["selection_change"], row["selection_low"], row["selection_high"])],
+            f"{f.points(row['selection_change'])}, score {_score(row['score_change'])}",
+            stressed=row["is_notable"],
+        )
+        for row in records(shown)
+    ]
+    axis = "Change in the selection rate, in points, with its 95% interval"
+    svg = interval_chart(rows, axis=axis, reference=(0, "No change"), scale="points")
+    which = "Each change" if len(shown) == len(table) else f"{len(shown)} of {len(table)} changes"
+    caption = f"{which} tried."
+    caption += " Shaded rows clearly move the score." * bool(shown["is_notable"].any())
+    if shown["is_crossed"].any():
+        caption += " A row with × is the extra effect of two changes together."
+    return [Figure(caption, svg, "; ".join(f"{row.label}, {row.note}" for row in rows))]
+
+
+def _answer(table: pd.DataFrame, system: str) -> list[Remark]:
+    """Give the headline, each swap's largest effect, and what that leaves to decide."""
+    if table.empty:
+        return [Remark("answer", "The screener scored too few applications for a paired test.", 2)]
+    notable = table[table["is_notable"]].drop_duplicates("swap")
+    rows = records(notable.sort_values("is_crossed", kind="stable"))
+    causes = f.listing(
+        dict.fromkeys(f.group_words(name) for row in rows for name in row["swap"].split(TIMES))
+    )
+    headline = f"responds to {causes}" if rows else "showed no clear response to the changes tried"
+    told = [_tell(row) for row in rows[:_ANSWERS]] or [_nothing(table)]
+    if rest := len(rows[_ANSWERS:]):
+        told.append(f"swaps.csv has clear effects of {f.plural(rest, 'more swap')}.")
+    said = [
+        Remark("answer", f"In paired tests, {system} {headline}.", 2),
+        *(Remark("answer", text) for text in (*told, _EXPERIMENTS)),
+        Remark("untold", "How the screener treats wordings and values that were not tried."),
+    ]
+    decision = f"Ask why the screener responds to {causes}, and decide whether to keep using it."
+    return said + [Remark("decision", decision, 2)] * bool(rows)
 
 
 def _comparisons(results: Results) -> pd.DataFrame:
@@ -125,6 +178,13 @@ def _table(table: pd.DataFrame) -> Table:
         note=crossed * bool(table["is_crossed"].any())
         + shown_of(len(rows), len(table), "largest", "swaps.csv"),
     )
+
+
+def _label(row: Record) -> str:
+    swap = f.capital(f.group_words(row["swap"]))
+    if row["is_crossed"]:
+        return f"{swap}: {f.listing(map(_short, row['value'].split(TIMES)))}"
+    return f"{swap}: {_short(row['value'])}, against {_short(row['against'])}"
 
 
 def _change(swap: str, first: str, value: str) -> str:
