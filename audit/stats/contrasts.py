@@ -15,6 +15,7 @@ from scipy import sparse
 
 from audit.cells import Taxonomy, View, is_unknown
 from audit.stats.counts import LABELS
+from audit.stats.membership import member_matrix
 from audit.stats.proportions import divide
 from audit.stats.two_rates import Z_95
 
@@ -37,17 +38,8 @@ class ViewCells:
     @classmethod
     def of(cls, finest: pd.DataFrame, taxonomy: Taxonomy, view: View) -> Self:
         labels = pd.DataFrame(list(product(*map(taxonomy.shown, view))), columns=list(view))
-        places = np.arange(len(finest))
-        pairs = pd.DataFrame({"finest": places, "cell": 0})
-        for group in view:
-            shown = list(taxonomy.shown(group).values())
-            holders = pd.Series(shown).explode().rename("level").reset_index()
-            pairs = pairs.assign(level=finest[group].to_numpy()[pairs["finest"]])
-            pairs = pairs.merge(holders, on="level")
-            pairs["cell"] = pairs["cell"] * len(shown) + pairs.pop("index")
-        held = (np.ones(len(pairs)), (pairs["finest"], pairs["cell"]))
         unknown = finest[list(view)].map(is_unknown).to_numpy(dtype=bool).any(axis=1)
-        return cls(labels, sparse.csr_array(held, shape=(len(finest), len(labels))), ~unknown)
+        return cls(labels, member_matrix(finest, labels, taxonomy, view), ~unknown)
 
     def others(self, totals: np.ndarray) -> np.ndarray:
         """From rows of totals by finest cell, give those of the known people outside each cell."""

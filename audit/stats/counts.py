@@ -1,12 +1,14 @@
 """Count applications once, by stage, place, time and finest cell, and sum them to any view."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import prod
 from typing import Final
 
 import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, View
+from audit.stats.membership import link
 from audit.stats.persons import PERSON_MEASURES, person_sums
 from audit.stats.records import OUTCOMES as OUTCOMES
 from audit.stats.records import StageRecords, renumber
@@ -159,14 +161,10 @@ def tally(
     block = combine([np.zeros(len(counts), int), *(pd.factorize(counts[name])[0] for name in by)])
     block = pd.factorize(block)[0]
     keys = counts[list(by)].iloc[np.unique(block, return_index=True)[1]]
-    row, cell, labels = np.arange(len(counts)), block, {}
-    for group in view:
-        codes, levels = pd.factorize(counts[group])
-        shown = taxonomy.shown(group)
-        holds = np.array([[level in held for held in shown.values()] for level in levels], bool)
-        kept, label = np.nonzero(holds.reshape(-1, len(shown))[codes[row]])
-        row, cell, labels[group] = row[kept], cell[kept] * len(shown) + label, list(shown)
+    labels = {group: list(taxonomy.shown(group)) for group in view}
     shape = (len(keys), *map(len, labels.values()))
+    row, cell = link(counts, taxonomy, view)
+    cell = block[row] * prod(shape[1:]) + cell
     place, *codes = np.indices(shape).reshape(len(shape), -1)
     columns = {name: keys[name].array[place] for name in by}
     columns |= {g: pd.array(labels[g], "str")[at] for g, at in zip(view, codes, strict=True)}

@@ -1,6 +1,5 @@
 """Turn draws for the finest cells into the pooled columns of any view."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy.special import expit
 from audit.analyses.pooling.intervals import guard, safe_logit, summarise
 from audit.cells import Taxonomy, View
 from audit.stats.four_fifths import FOUR_FIFTHS
+from audit.stats.membership import member_matrix
 
 type Columns = dict[str, np.ndarray]
 
@@ -21,16 +21,7 @@ def membership(
     """Mark which of the finest cells (columns) each row of a view covers."""
     if not view:
         return sparse.csr_array(np.ones((1, len(cells))))
-    pairs: list[tuple[int, View]] = [(row, ()) for row in range(len(rows))]
-    for group in view:
-        labels, levels = rows[group].tolist(), taxonomy.shown(group)
-        pairs = [(row, (*key, level)) for row, key in pairs for level in levels[labels[row]]]
-    holders = defaultdict(list)
-    for row, key in pairs:
-        holders[key].append(row)
-    finest = enumerate(zip(*(cells[group].tolist() for group in view), strict=True))
-    links = np.array([(row, cell) for cell, key in finest for row in holders[key]]).reshape(-1, 2)
-    return sparse.csr_array((np.ones(len(links)), links.T), shape=(len(rows), len(cells)))
+    return member_matrix(cells, rows, taxonomy, view).T.tocsr()
 
 
 def average(

@@ -5,10 +5,11 @@ from copy import copy
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from audit.cells import View, is_unknown
-from audit.stats.counts import combine
+from audit.stats.membership import labels_of, link
 from audit.stats.within.ledger import Ledger
 
 
@@ -16,34 +17,24 @@ class Subjects:
     def __init__(self, ledger: Ledger, views: Sequence[View]) -> None:
         self.views = list(views)
         taxonomy = ledger.taxonomy
-        finest = ledger.values(taxonomy.groups, ledger.cell)
-        size = int(ledger.cell.max(initial=-1)) + 1
-        shown = {group: taxonomy.shown(group) for group in finest}
-        holds = {
-            group: np.array([np.isin(levels, held) for held in shown[group].values()]).T
-            for group, levels in finest.items()
-        }
+        finest = pd.DataFrame(ledger.values(taxonomy.groups, ledger.cell))
         answered = {g: np.array([not is_unknown(x) for x in finest[g]], bool) for g in finest}
 
         self.cells: list[dict[str, str]] = []
         rows, columns, view_of = [], [], []
         for number, view in enumerate(self.views):
-            row, labels = np.arange(size), np.empty((0, size), int)
-            for group in view:
-                kept, label = np.nonzero(holds[group][row])
-                row, labels = row[kept], np.vstack([labels[:, kept], label])
-            cell = combine(labels)
-            names = [list(shown[group]) for group in view]
-            rows.append(row)
+            links = link(finest, taxonomy, view)
+            occupied, cell = np.unique(links.cell, return_inverse=True)
+            rows.append(links.row)
             columns.append(cell + len(self.cells))
-            for codes in labels[:, np.unique(cell, return_index=True)[1]].T:
-                self.cells.append({g: n[c] for g, n, c in zip(view, names, codes, strict=True)})
-                view_of.append(number)
+            self.cells += labels_of(occupied, taxonomy, view)
+            view_of += [number] * len(occupied)
 
         self.view = np.array(view_of, int)
         self.known = np.array([not any(map(is_unknown, c.values())) for c in self.cells], bool)
         at = np.concatenate(rows), np.concatenate(columns)
-        self.holders = sparse.csr_array((np.ones(len(at[0]), bool), at), (size, len(self.cells)))
+        shape = len(finest), len(self.cells)
+        self.holders = sparse.csr_array((np.ones(len(at[0]), bool), at), shape)
         """A row a finest cell, and a column a subject."""
 
         self.everyone = np.array([np.all([answered[g] for g in view], 0) for view in self.views]).T
