@@ -45,7 +45,7 @@ def run(
     if probes:
         _write(probes, settings.key, to_send, settings.scores)
     if command:
-        score_files(key, command, to_send, settings.scores)
+        score_files(key, command, to_send, settings.scores, audit.decimal_mark)
     else:
         print(
             f"\n1. Send the files in {to_send}. They have no id, group or result, but résumé text "

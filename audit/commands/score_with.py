@@ -22,10 +22,12 @@ def split_command(score_with: str) -> list[str]:
     raise AuditError("--score-with takes a command in quotes, as in 'python score.py'.")
 
 
-def score_files(key: ProbeKey, command: list[str], to_send: Path, returned: Path) -> None:
+def score_files(
+    key: ProbeKey, command: list[str], to_send: Path, returned: Path, decimal_mark: str | None
+) -> None:
     if returned.suffix and not returned.is_dir():
         raise AuditError("--score-with writes many files. Make screener.scores a folder.")
-    scored, files = scores_so_far(key, returned).index, key.files()
+    scored, files = scores_so_far(key, returned, decimal_mark).index, key.files()
     done = {name: scored.get_indexer(tokens) >= 0 for name, tokens in files.items()}
     waiting = [name for name in files if not done[name].all()]
     if begun := [name for name in waiting if done[name].any() or (returned / name).exists()]:
@@ -37,13 +39,15 @@ def score_files(key: ProbeKey, command: list[str], to_send: Path, returned: Path
         print(f"{count(len(files) - len(waiting))} of {plural(len(files), 'file')} already scored.")
     start = time.monotonic()
     for number, name in enumerate(waiting, 1):
-        _score_file(command, to_send / name, returned / name, files[name])
+        _score_file(command, to_send / name, returned / name, files[name], decimal_mark)
         left = timedelta(seconds=round((time.monotonic() - start) * (len(waiting) / number - 1)))
         print(f"Scored {name}: {number} of {len(waiting)}, about {left} left.", flush=True)
     print(f"Every score is in {returned}. Now run the audit.")
 
 
-def _score_file(command: list[str], source: Path, target: Path, tokens: list[str]) -> None:
+def _score_file(
+    command: list[str], source: Path, target: Path, tokens: list[str], decimal_mark: str | None
+) -> None:
     """Keep a file only once it is whole, so that an interrupted run can carry on."""
     if not source.exists():
         raise AuditError(f"{source} is missing. Restore it, or {START_AGAIN}.")
@@ -52,7 +56,7 @@ def _score_file(command: list[str], source: Path, target: Path, tokens: list[str
         output = Path(scratch, target.name)
         try:
             _call(command, source, output)
-            if (scored := len(read_scores([output], tokens))) < len(tokens):
+            if (scored := len(read_scores([output], tokens, decimal_mark))) < len(tokens):
                 raise AuditError(f"It gave scores for {k_of_n(scored, len(tokens))} rows.")
         except AuditError as error:
             raise AuditError(

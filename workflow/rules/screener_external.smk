@@ -22,6 +22,7 @@ rule read_probes:
             "screened_stage",
             "id",
             "seed",
+            "decimal_mark",
         ],
     shell:
         audit.command("read_probes")

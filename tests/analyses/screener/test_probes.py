@@ -11,10 +11,19 @@ import pandas as pd
 import pytest
 import yaml
 
+from audit.analyses.screener.artifacts import ORIGINAL
+from audit.analyses.screener.external.returned import read_scores
 from audit.commands import check, probes
 from audit.errors import AuditError
 from tests.analyses.screener import black_box
-from tests.analyses.screener.world import appendix_words, cell, simulate, summary_of, write_audit
+from tests.analyses.screener.world import (
+    DECIDED,
+    appendix_words,
+    cell,
+    simulate,
+    summary_of,
+    write_audit,
+)
 from tests.documents.samples import text_of
 from tests.support import run_steps
 
@@ -113,6 +122,22 @@ def test_swaps_alone_that_move_nothing_say_what_is_not_ruled_out(tmp_path):
     assert "showed no clear response" in memo
     assert "cannot be ruled out" in memo
     assert "Ask why" not in memo
+
+
+@pytest.mark.parametrize(("written", "mark"), [("1.250", "comma"), ("1,250", "point")])
+def test_a_score_that_may_be_thousands_waits_for_the_decimal_mark(tmp_path, written, mark):
+    config = probed(tmp_path, 20, stage=DECIDED)
+    for file in (tmp_path / "probes/returned").iterdir():
+        pd.read_csv(file).assign(score=written).to_csv(file, sep=";", index=False)
+    with pytest.raises(AuditError, match="Add decimal_mark"):
+        run_steps(config, "read_probes")
+    config.write_text(f"{config.read_text()}decimal_mark: {mark}\n")
+    assert set(run_steps(config, "read_probes").table("probe_scores")[ORIGINAL]) == {1250}
+
+
+def test_the_exports_decimal_mark_does_not_overrule_plain_scores(tmp_path):
+    (file := tmp_path / "scores.csv").write_text("token,score\nt1,1.250\nt2,0.5\n")
+    assert read_scores([file], ["t1", "t2"], "comma").tolist() == [1.25, 0.5]
 
 
 def test_another_system_is_found_out(tmp_path):

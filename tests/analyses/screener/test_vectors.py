@@ -46,6 +46,14 @@ def test_vectors_from_a_european_spreadsheet(tmp_path):
     assert vectors.tolist() == [[0.5, 2.75], [0.25, -1.5]]
 
 
+@pytest.mark.parametrize("header", [None, "Unnamed: 0", "index"])
+def test_saved_row_numbers_are_no_dimension(tmp_path, header):
+    table = pd.DataFrame({"Id": ["A1", "A2", "A3"], "d0": [0.5, 1.5, 2.5]}, index=[7, 2, 4])
+    table.rename_axis(header).to_parquet(tmp_path / "vectors.parquet")
+    vectors = read_vectors(tmp_path / "vectors.parquet", "Id", table["Id"])
+    assert vectors.tolist() == [[0.5], [1.5], [2.5]]
+
+
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(AuditError, match=r"uv tool install .* '\.\[embeddings\]'"):

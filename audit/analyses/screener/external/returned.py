@@ -16,9 +16,10 @@ from audit.reading.values import parse_numbers
 TOKEN, SCORE = "token", "score"
 
 
-def read_scores(files: Iterable[Path], sent: Iterable[str]) -> pd.Series:
+def read_scores(files: Iterable[Path], sent: Iterable[str], decimal_mark: str | None) -> pd.Series:
     """Give the scores by token. They may be for only some of the tokens that were sent."""
-    known, tables = pd.Index(list(sent)), {file.name: _read_file(file) for file in files}
+    known = pd.Index(list(sent))
+    tables = {file.name: _read_file(file, decimal_mark) for file in files}
     if not tables:
         return pd.Series(dtype=float)
     table = pd.concat(tables, names=["file", "line"])
@@ -75,10 +76,20 @@ def _first_file(rows: pd.DataFrame) -> str:
     return f"{name}: {name_rows(rows.loc[name].index)}"
 
 
-def _read_file(file: Path) -> pd.DataFrame:
-    table = read_table(file, [TOKEN, SCORE])
+def _read_file(file: Path, decimal_mark: str | None) -> pd.DataFrame:
+    """The vendor need not write numbers as the export does, so the mark only settles a doubt."""
+    try:
+        return _read_with(file, None)
+    except AuditError:
+        if not decimal_mark:
+            raise
+        return _read_with(file, decimal_mark)
+
+
+def _read_with(file: Path, decimal_mark: str | None) -> pd.DataFrame:
+    table = read_table(file, [TOKEN, SCORE], numbers=[] if decimal_mark else [SCORE])
     remedy = "Have that row scored again."
-    scores = parse_numbers(table[SCORE], file.name, remedy=remedy)
+    scores = parse_numbers(table[SCORE], file.name, decimal_mark, remedy=remedy)
     if scores.isna().any():
         raise AuditError(
             f"{file.name}: {name_rows(table.index[scores.isna()])} with no score. {remedy}"

@@ -16,20 +16,23 @@ from audit.engine.job import Job
 def run(job: Job) -> None:
     assert job.config.screener
     decided = decided_applications(job.config, *map(job.table, ("people", "outcomes", "features")))
-    job.write_table("probe_scores", read_probes(job.config.screener, decided))
+    scores = read_probes(job.config.screener, decided, job.config.decimal_mark)
+    job.write_table("probe_scores", scores)
 
 
-def read_probes(settings: Screener, decided: Applications) -> pd.DataFrame:
+def read_probes(
+    settings: Screener, decided: Applications, decimal_mark: str | None
+) -> pd.DataFrame:
     assert settings.key
     assert settings.scores
     key = read_key(settings.key)
     key.require_match(settings, decided)
-    scores = scores_so_far(key, settings.scores)
+    scores = scores_so_far(key, settings.scores, decimal_mark)
     require_all(key, scores, settings.scores.name)
     return tabulate(key, scores, settings, decided.ids)
 
 
-def scores_so_far(key: ProbeKey, place: Path) -> pd.Series:
+def scores_so_far(key: ProbeKey, place: Path, decimal_mark: str | None) -> pd.Series:
     found = sorted(place.rglob("[!.]*")) if place.is_dir() else [place]
     files = [path for path in found if path.is_file() and not LITTER.fullmatch(path.name)]
-    return read_scores(files, chain.from_iterable(key.files().values()))
+    return read_scores(files, chain.from_iterable(key.files().values()), decimal_mark)

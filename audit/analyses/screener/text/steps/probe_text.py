@@ -1,6 +1,8 @@
 """Ask what the résumé text gives away, and what recurs among those still rejected."""
 
+import re
 from pathlib import Path
+from typing import Final
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,10 @@ from audit.errors import AuditError, name_rows
 from audit.reading.ids import align_ids
 from audit.reading.tables import read_table
 from audit.reading.values import parse_numbers
+
+# pandas saves its row numbers under these. As a dimension, they would give away any group by which
+# the export is sorted.
+_ROW_NUMBERS: Final = re.compile(r"index|level_\d+|Unnamed: \d+|__index_level_\d+__")
 
 
 def run(job: Job) -> None:
@@ -59,7 +65,8 @@ def read_vectors(
     if own is None:
         raise AuditError(f'{file.name} has no column "{id_column}". Add it, with the same ids.')
     held = align_ids(table[own], file.name, ids.rename(id_column))
-    dimensions = sorted(name for name in table if name != own and table[name].notna().any())
+    others = (name for name in table if name != own and not _ROW_NUMBERS.fullmatch(name))
+    dimensions = sorted(name for name in others if table[name].notna().any())
     if not dimensions:
         raise AuditError(f"{file.name} holds only ids. Add a column for each dimension.")
     if (repeated := held.duplicated()).any():
@@ -74,8 +81,9 @@ def read_vectors(
             f'such as "{ids[places < 0].min()}". Add a row for each, with the id as in the export.'
         )
     table = table.loc[held.index[places]]
+    remedy = "Correct it, or remove the column if it is no dimension."
     vectors = np.column_stack(
-        [parse_numbers(table[name], file.name, decimal_mark) for name in dimensions]
+        [parse_numbers(table[name], file.name, decimal_mark, remedy=remedy) for name in dimensions]
     )
     if len(blank := table.index[np.isnan(vectors).any(axis=1)]):
         raise AuditError(
