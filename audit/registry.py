@@ -45,6 +45,19 @@ CONSEQUENCES: Final = _packages(
     "history",
 )
 ANALYSES: Final = (*MEASUREMENTS, *CONSEQUENCES)
+# These have a check or a method to tell even in an audit of swaps alone, which reads no group.
+NEEDING_NO_GROUPS: Final = _packages(
+    "intake",
+    "labels",
+    "screener.external",
+    "screener.model",
+    "screener.ablation",
+    "screener.swaps",
+    "screener.text",
+    "simulation",
+    "actions",
+    "history",
+)
 
 
 def section_module(package: str) -> str:

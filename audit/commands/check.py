@@ -68,7 +68,10 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
         counts = count_cells(people, cells, population.outcomes)
         yield from _stage_totals(counts, taxonomy)
         yield from _skips(count_skips(counts, taxonomy))
-        yield from _cell_sizes(counts[counts["stage"] == config.stage_names[0]], taxonomy)
+        if config.has_only_swaps:
+            yield "The config names no groups, so the audit will compare no real applicants.\n"
+        else:
+            yield from _cell_sizes(counts[counts["stage"] == config.stage_names[0]], taxonomy)
     if population and cells is not None:
         with problems.gathered():
             yield from check_labels(config, population, cells)

@@ -12,7 +12,7 @@ from audit.documents.blocks import Block, Figure, NotMeasured, Section
 from audit.documents.contributions import Note, Remark
 from audit.engine.declarations import artifacts_of
 from audit.engine.results import Results
-from audit.registry import CONSEQUENCES, section_module
+from audit.registry import CONSEQUENCES, NEEDING_NO_GROUPS, section_module
 
 
 class Contributions(BaseModel, frozen=True):
@@ -60,4 +60,6 @@ def _heard(source: str | ModuleType, results: Results) -> Contributions:
     made = artifacts_of([source]) if isinstance(source, str) else []
     if given == Contributions() and any(results.has(artifact.name) for artifact in made):
         raise RuntimeError(f"{source} ran, but wrote no section and gave no reason")
+    if results.config.has_only_swaps and isinstance(source, str):
+        return given if source in NEEDING_NO_GROUPS else Contributions(remarks=given.remarks)
     return given

@@ -14,6 +14,8 @@ from audit.engine.files import RECEIPT, digest
 from audit.engine.problems import LOG, PROBLEM, is_full, no_space
 from audit.engine.results import Results
 from audit.errors import suggest
+from audit.reports.gathering import Contributions
+from audit.reports.opening import said_on
 from audit.runs.job_files import job_file
 from audit.runs.plan import Plan
 from audit.runs.rules import RULES
@@ -35,7 +37,7 @@ def published(plan: Plan) -> str:
         if (plan.output / place).exists()
     ]
     results = Results(plan.config, plan.paths)
-    found = headlines(results.model("findings", Findings))
+    found = _answer(results)
     notes = [*_to_attend_to(results), *_log(plan, "publish").splitlines()]
     return "\n\n".join("\n".join(lines) for lines in (found, notes, paths) if lines)
 
@@ -68,6 +70,13 @@ def failed(plan: Plan, snakemake_errors: Sequence[str]) -> str:
     if not problems and (changed := _changed_inputs(plan)):
         return f"{changed[0].name} changed during the run. Run the audit again."
     return "\n\n".join([*crashes, *dict.fromkeys(problems)] or snakemake_errors)
+
+
+def _answer(results: Results) -> list[str]:
+    if not results.config.has_only_swaps:
+        return headlines(results.model("findings", Findings))
+    said = said_on("answer", results.model("analysis_sections", Contributions).remarks)
+    return [*said, "No demographics were read, so no group of real applicants was compared."]
 
 
 def _to_attend_to(results: Results) -> Iterator[str]:

@@ -65,6 +65,7 @@ rule disclose:
             "by",
             "duplicates",
             "cohort_rows",
+            "has_only_swaps",
         ],
     shell:
         audit.command("disclose")

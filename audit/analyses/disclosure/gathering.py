@@ -62,7 +62,7 @@ def read_earlier(folder: Path) -> Earlier:
 
 
 def _about(config: AuditConfig, taxonomy: Taxonomy) -> About:
-    words = ("name", "simulated", "date", "auditor", "employer", "paper")
+    words = ("name", "simulated", "date", "auditor", "employer", "paper", "has_only_swaps")
     gap = None
     if (found := taxonomy.career_gap) and found.sides:
         no_gap, with_gap = found.sides

@@ -182,6 +182,7 @@ class About(Closed, frozen=True):
     employer: str | None = None
     paper: Literal["letter", "a4"] = "letter"
     career_gap: CareerGap | None = None
+    has_only_swaps: bool = False
 
 
 class Coverage(Closed, frozen=True):

@@ -22,7 +22,7 @@ RULES = (
         """,
         settings="""
             name simulated date auditor employer paper disclosure group_rules labelled_stage ll144
-            by duplicates cohort_rows
+            by duplicates cohort_rows has_only_swaps
         """,
         makes=(
             Artifact("release.json", Zone.PUBLIC, delivered=True),

@@ -50,7 +50,8 @@ def collect_answers(export: Export) -> pd.DataFrame:
 def _own_column(export: Export, name: str) -> pd.Series:
     if name in export.rows:
         return export.rows[name]
-    export.account.notes.append(f'{export.name} has no column "{name}", so everyone is Missing.')
+    if not export.config.has_only_swaps:
+        export.note(f'{export.name} has no column "{name}", so everyone is Missing.')
     return pd.Series(index=export.rows.index, dtype="str", name=name).astype("category")
 
 

@@ -8,6 +8,7 @@ READING = """
     applicants sheet encoding source id demographics count only period duplicates
     date_order time_zone decimal_mark
     person strata by group_rules stages progress status_history cohort_rows groups_optional
+    has_only_swaps
 """
 
 RULES = (

@@ -49,6 +49,8 @@ _GAPS_NOTE: Final = (
 
 
 def full_tables(results: Results) -> list[Table]:
+    if results.config.has_only_swaps:
+        return []
     taxonomy = results.model("taxonomy", Taxonomy)
     groups = list(taxonomy.groups)
     findings = results.model("findings", Findings).findings

@@ -60,7 +60,8 @@ def full_sections(release: Release) -> list[Section]:
 
 
 def _every_row(release: Release) -> dict[str, list[Row]]:
-    return {stage: rows for stage in release.stages if (rows := release.rows(stage, "selection"))}
+    stages = [] if release.about.has_only_swaps else release.stages
+    return {stage: rows for stage in stages if (rows := release.rows(stage, "selection"))}
 
 
 def _is_long(release: Release) -> bool:

@@ -21,7 +21,7 @@ def compose_brief(release: Release, in_full: bool = False) -> Document:
             *found_sections(release),
             *career_gap_sections(release),
             *change_sections(release),
-            Section("About this brief", [Bullets(_notes(release))]),
+            *[Section("About this brief", [Bullets(_notes(release))])] * (not about.has_only_swaps),
             *annex_sections(release),
             *(full_sections(release) if in_full else []),
         ],

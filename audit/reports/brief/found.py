@@ -18,9 +18,18 @@ _SURE: Final = (
     "A finding names the smallest group, place and time that we can safely name. The gap may "
     "lie in only a part of it."
 )
+_ONLY_SWAPS: Final = (
+    "We ran paired tests. The screening tool scored the same applications twice, with one thing "
+    "changed. The results are in the audit’s restricted memo, and not in this brief. We compared "
+    "no groups of people, so this does not show that anyone was treated fairly. It is not a legal "
+    "ruling."
+)
 
 
 def found_sections(release: Release) -> list[Section]:
+    if release.about.has_only_swaps:
+        lead = "We did not check how real applicants fared."
+        return [Section("What we did", [Callout(_ONLY_SWAPS, lead, "caution")])]
     limits = [*gaps_in_the_records(release), scope(release), small_groups(release)]
     if not release.findings:
         opening = [without_findings(release), *worth_a_look(release), *limits]

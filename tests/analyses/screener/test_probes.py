@@ -1,6 +1,7 @@
 """A vendor's system, reached through files or a command, and the paired tests of it."""
 
 import json
+import re
 import shlex
 import shutil
 import sys
@@ -15,6 +16,8 @@ from audit.analyses.screener.artifacts import ORIGINAL
 from audit.analyses.screener.external.returned import read_scores
 from audit.commands import check, probes
 from audit.errors import AuditError
+from audit.runs import closing_message
+from audit.runs.plan import Plan
 from tests.analyses.screener import black_box
 from tests.analyses.screener.world import (
     DECIDED,
@@ -115,6 +118,24 @@ def test_swaps_need_no_groups_and_then_open_the_memo(tmp_path):
     assert "real applicants fared worse: no demographics were read" in memo
     for stray in ("no finding", "by demographics", "known label", "compares the rest"):
         assert stray not in memo
+
+
+def test_swaps_alone_are_never_told_as_an_audit_of_applicants(tmp_path, capsys):
+    only_swaps(tmp_path, swaps={"gap": SWAPS["gap"]})
+    config = tmp_path / "audit.yaml"
+    made = run_steps(config, "render_brief", "render_appendix").inputs
+    check.run(config)
+    said = {name: text_of(made[f"{name}.pdf"].read_bytes()) for name in ("brief", "appendix")}
+    said |= {name: made[name].read_text() for name in ("brief.html", "appendix.html")}
+    said |= {"closing": closing_message.published(Plan(config)), "check": capsys.readouterr().out}
+    assert "We did not check how real applicants fared. We ran paired tests." in said["brief"]
+    assert "responds to" not in said["brief"]
+    assert said["closing"].startswith("In paired tests, the screener responds to gap.")
+    assert "no group of real applicants was compared" in said["closing"]
+    assert "No demographics were read, so no group was compared" in said["appendix"]
+    strays = "Too few people to|no finding|none collected|Missing|by demographics|Who was audited"
+    assert {name: re.findall(strays, text) for name, text in said.items()} == {n: [] for n in said}
+    assert "Annex" not in said["brief"]
 
 
 def test_swaps_alone_that_move_nothing_say_what_is_not_ruled_out(tmp_path):

@@ -13,6 +13,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def method(results: Results) -> list[Block]:
+    if results.config.has_only_swaps:
+        return []
     text = (
         "A blank answer is Missing and a refusal is Declined. Both stay in every table, and "
         "neither is ever the reference. No attribute is inferred, and no label is merged for "

@@ -18,12 +18,14 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     blocks += [_flow(results), *decision_blocks(results, account)]
     if account.notes:
         blocks.append(Bullets(account.notes))
-    return [Section("Who was audited", blocks)]
+    title = "The applications used" if results.config.has_only_swaps else "Who was audited"
+    return [Section(title, blocks)]
 
 
 def _opening(account: Reconciliation, config: AuditConfig) -> str:
     left_out = account.rows_read - account.rows_analysed
-    text = f"The audit covers {plural(account.people, 'application')}. "
+    opening = "The paired tests draw on" if config.has_only_swaps else "The audit covers"
+    text = f"{opening} {plural(account.people, 'application')}. "
     text += f"Of the {plural(account.rows_read, 'row')} read from {account.file}, "
     if left_out:
         text += f"{count(left_out)} {'was' if left_out == 1 else 'were'} left out, as shown below."

@@ -20,6 +20,9 @@ _SPELLINGS_SHOWN: Final = 4
 
 def sections(results: Results) -> list[Section | NotMeasured]:
     config, taxonomy = results.config, results.model("taxonomy", Taxonomy)
+    if config.has_only_swaps:
+        why = "No demographics were read, so no group was compared. Name their columns in groups."
+        return [NotMeasured("How groups of real applicants fared", why)]
     counts = results.table("counts")
     counts = counts[counts["stage"] == config.stage_names[0]]
     changed = results.model("recodings", Recodings).changed

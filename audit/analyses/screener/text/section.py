@@ -23,9 +23,10 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     if summary.not_probed:
         why = f"{f.capital(summary.not_probed)}, and the export has {f.count(summary.with_text)}."
         return [NotMeasured(_WHAT, why)]
+    sought = "proxy" if results.config.has_only_swaps else "group or proxy"
     blocks = [
-        Paragraph(_recovery(results.table("text_recovery"))),
-        *_carriers(results.table("text_terms")),
+        Paragraph(_recovery(results.table("text_recovery"), sought)),
+        *_carriers(results.table("text_terms"), sought),
         Paragraph(_recurring(results.table("text_recurring"), summary), "Still rejected."),
         Paragraph(_masking(results), "Masking."),
     ]
@@ -65,7 +66,7 @@ def _recovered(table: pd.DataFrame) -> list[Record]:
     return ([row for row in found if "+" not in str(row["view"])] or found)[:_MOST_ROWS]
 
 
-def _recovery(table: pd.DataFrame) -> str:
+def _recovery(table: pd.DataFrame, sought: str) -> str:
     if found := _recovered(table):
         names = f.listing(f"{_sought(row)} (AUC up to {f.number(row['auc'])})" for row in found)
         return (
@@ -73,13 +74,13 @@ def _recovery(table: pd.DataFrame) -> str:
             "or a person, that reads the résumé. See text_recovery.csv."
         )
     if (table["status"] == "ok").any():
-        return "No group or proxy could be read back from the text. A stronger model might do so."
-    return "No group or proxy has enough people to test against the text."
+        return f"No {sought} could be read back from the text. A stronger model might do so."
+    return f"No {sought} has enough people to test against the text."
 
 
-def _carriers(terms: pd.DataFrame) -> list[Block]:
+def _carriers(terms: pd.DataFrame, sought: str) -> list[Block]:
     if terms.empty:
-        return [Paragraph("No term was confirmed as marking a group or a proxy’s value.")]
+        return [Paragraph(f"No term was confirmed as marking a {sought}.")]
     marked: dict[str, list[Record]] = {}
     for row in sorted(records(terms), key=_is_view, reverse=True):
         name = plain_label(row) if _is_view(row) else f"{row['feature']}: {row['feature_value']}"
