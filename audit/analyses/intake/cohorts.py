@@ -7,6 +7,7 @@ import pandas as pd
 
 from audit.analyses.intake.artifacts import Reconciliation
 from audit.analyses.intake.endings import UNLISTED
+from audit.analyses.intake.misspelling import refuse_misspelt
 from audit.analyses.intake.population import Population, read_population
 from audit.analyses.intake.rules import READING
 from audit.analyses.intake.taxonomy import map_taxonomy
@@ -58,7 +59,7 @@ def _settings(config: AuditConfig, cohort: Cohort) -> dict[str, Any]:
     settings = take_settings(config, READING.split())
     settings |= {
         "group_rules": config.group_rules | cohort.groups,
-        "groups_optional": cohort.kind == "panel",
+        "groups_optional": config.has_only_swaps,
         "only": config.only | cohort.where,
         "cohort_rows": {},
         "person": "none",
@@ -70,7 +71,11 @@ def _settings(config: AuditConfig, cohort: Cohort) -> dict[str, Any]:
     if cohort.file:
         sheets = [cohort.sheet] if cohort.sheet else []
         shared = list(filter(None, [config.id, config.count]))
-        held = read_part(cohort.file, Request([], shared, sheets, config.encoding)).table.columns
+        request = Request([], shared, sheets, config.encoding)
+        held = read_part(cohort.file, request).table.columns
+        if config.count and config.count not in held:
+            remedy = f'add a column "{config.count}" with 1 in every row'
+            refuse_misspelt(cohort.file, [config.count], request, remedy)
         settings |= {"applicants": cohort.file, "sheet": sheets, "only": cohort.where}
         settings |= {"demographics": cohort.demographics, "period": None, "duplicates": None}
         settings["count"] = config.count if config.count in held else None

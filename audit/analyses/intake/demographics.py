@@ -48,10 +48,16 @@ def collect_answers(export: Export) -> pd.DataFrame:
 
 
 def _own_column(export: Export, name: str) -> pd.Series:
+    config = export.config
+    for title in [] if config.has_only_swaps else export.lacking.get(name, []):
+        if not config.groups_optional:
+            raise AuditError(
+                f'{title} has no column "{name}", which other parts of the export have. Correct '
+                "its header or, if nobody there was asked, add the column empty."
+            )
+        export.note(f'{title} has no column "{name}", so everyone in it is Missing.')
     if name in export.rows:
         return export.rows[name]
-    if not export.config.has_only_swaps:
-        export.note(f'{export.name} has no column "{name}", so everyone is Missing.')
     return pd.Series(index=export.rows.index, dtype="str", name=name).astype("category")
 
 

@@ -26,6 +26,9 @@ class Export:
 
     account: Reconciliation
     config: AuditConfig
+    lacking: dict[str, list[str]]
+    """The files or worksheets that lack each column that was optional."""
+
     _dates: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @property
@@ -94,8 +97,8 @@ def read_export(
         is_report=True,
         holds_counts=bool(config.count),
     )
-    table, account = read_sources(config, request)
-    return Export(table, table, audited, account, config)
+    table, account, lacking = read_sources(config, request)
+    return Export(table, table, audited, account, config, lacking)
 
 
 def listed_words(config: AuditConfig) -> set[str]:

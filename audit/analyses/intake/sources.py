@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.intake.artifacts import Exclusion, FileRead, Reconciliation
+from audit.analyses.intake.misspelling import refuse_misspelt
 from audit.config.intake.sources import Source
 from audit.config.model import AuditConfig
 from audit.errors import ROWS_A_PART, AuditError, name_rows
@@ -31,8 +32,13 @@ class _Piece:
     owner: str
 
 
-def read_sources(config: AuditConfig, request: Request) -> tuple[pd.DataFrame, Reconciliation]:
-    """With several parts, the index says which part a row is from, as `name_rows` reads it."""
+def read_sources(
+    config: AuditConfig, request: Request
+) -> tuple[pd.DataFrame, Reconciliation, dict[str, list[str]]]:
+    """Give the table, its account, and the parts that lack each optional column.
+
+    With several parts, the index says which part a row is from, as `name_rows` reads it.
+    """
     pieces: list[_Piece] = []
     problems, account = Problems(), Reconciliation(file=config.export_name, rows_read=0)
     for source in config.sources:
@@ -56,7 +62,12 @@ def read_sources(config: AuditConfig, request: Request) -> tuple[pd.DataFrame, R
         owners = pd.Categorical([piece.owner for piece in pieces])
         table[config.source] = owners.repeat([len(piece.table) for piece in pieces])
     account.rows_read = len(table) + asides
-    return table, account
+    lacking = {
+        name: [piece.title for piece in pieces if name not in piece.table]
+        for name in request.optional
+        if name != config.source
+    }
+    return table, account, lacking
 
 
 def record_file(
@@ -109,6 +120,11 @@ def _read_source(
     parts, unread = read_parts(source.file, asked)
     if unread:
         account.notes.append(f"Not read in {source.file.name}, as no table: {quote_all(unread)}.")
+    # A panel lets the export lack the group columns, which must not excuse a slip in a header.
+    if config.groups_optional and not (config.demographics or config.has_only_swaps):
+        answers = own([c for group in config.group_rules.values() for c in group.source_columns])
+        if absent := [name for name in answers if any(name not in part.table for part in parts)]:
+            refuse_misspelt(source.file, absent, asked, "add an empty column of the first name")
     pieces = []
     for part in parts:
         table = part.table.rename(columns={header: name for name, header in theirs.items()})

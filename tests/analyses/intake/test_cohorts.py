@@ -1,6 +1,11 @@
+import pytest
+
+from audit.analyses.intake.cohorts import count_cohort
 from audit.analyses.intake.section import cohorts, population, taxonomy
+from audit.config.loading import load_config
 from audit.documents.blocks import Facts, Table
-from tests.analyses.intake.audits import Read, write_audit
+from audit.errors import AuditError
+from tests.analyses.intake.audits import Read, refusal, write_audit
 from tests.support import run_steps
 
 APPLICANTS = "ID,Race,Result,Source,Met\n1,Black,Pass,Web,\n2,White,Fail,Web,\n3,White,Pass,Web,\n"
@@ -40,6 +45,42 @@ def test_with_a_panel_the_export_need_not_hold_attributes(tmp_path):
     read = Read(tmp_path, "ID,Result\n1,Pass", PANEL, cohorts=panel, reference="{race: Asian}")
     assert read["race"] == ["Missing"]
     assert 'no column "Race"' in read.account.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("panel", "message"),
+    [
+        ("Rase,Result,People\nAsian,Pass,9", 'no column "Race". Did you mean "Rase"'),
+        ("Race,Result,Peopel\nAsian,Pass,9", 'no column "People", but has "Peopel"'),
+    ],
+)
+def test_a_misspelt_header_in_a_panel_stops_the_run(tmp_path, panel, message):
+    settings = {"cohorts": "{p: {kind: panel, file: panel.csv}}", "count": "People"}
+    config = write_audit(tmp_path, "Result,People\nPass,3", {"panel.csv": panel}, **settings)
+    with pytest.raises(AuditError, match=f"Cohort p: panel.csv has {message}"):
+        count_cohort(load_config(config), "p")
+
+
+def test_a_panel_of_single_people_needs_no_count(tmp_path):
+    settings = {"cohorts": "{p: {kind: panel, file: panel.csv}}", "count": "People"}
+    panel = {"panel.csv": "Race,Result\nAsian,Pass\nAsian,Fail"}
+    config = write_audit(tmp_path, "Result,People\nPass,3", panel, **settings)
+    assert count_cohort(load_config(config), "p").account.people == 2
+
+
+def test_a_panel_does_not_excuse_a_misspelt_header_in_the_export(tmp_path):
+    settings = {"cohorts": "{p: {kind: panel, file: panel.csv}}", "groups": "{sex: Gender}"}
+    message = refusal(tmp_path, "Gendre,Result\nMan,Pass", PANEL, **settings)
+    assert 'export.csv has no column "Gender", but has "Gendre"' in message
+    assert Read(tmp_path, "Grade,Result\nB,Pass", PANEL, **settings)["sex"] == ["Missing"]
+
+
+def test_beside_a_demographics_file_every_part_needs_the_other_groups(tmp_path):
+    files = {"more.csv": "ID,Rase,Result\n2,Black,Fail", "sex.csv": "ID,Sex\n1,Man\n2,Woman"}
+    settings = {"applicants": "[export.csv, more.csv]", "demographics": "sex.csv", "id": "ID"}
+    settings["groups"] = "{race: Race, sex: Sex}"
+    message = refusal(tmp_path, "ID,Race,Result\n1,White,Pass", files, **settings)
+    assert 'more.csv has no column "Race"' in message
 
 
 def test_the_appendix_prints_the_rationale_and_what_was_recoded(tmp_path):
