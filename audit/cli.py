@@ -2,10 +2,12 @@
 
 import argparse
 import errno
-import os
+import io
 import sys
+from collections.abc import Buffer
 from importlib import import_module
 from pathlib import Path
+from typing import TextIO
 
 from audit.engine.problems import no_space
 from audit.errors import AuditError
@@ -68,16 +70,30 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+class _Outlet(io.FileIO):
+    """Drops what is written once a reader such as head has had enough, so that the work goes on."""
+
+    def write(self, data: Buffer, /) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return memoryview(data).nbytes
+
+
+def _outlasting_its_reader(stream: TextIO) -> TextIO:
+    """Snakemake catches and prints every error, so a closed pipe must never become one."""
+    if not stream or stream not in (sys.__stdout__, sys.__stderr__):
+        return stream
+    buffer = io.BufferedWriter(_Outlet(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(buffer, stream.encoding, stream.errors, line_buffering=True)
+
+
 def main() -> None:
+    sys.stdout, sys.stderr = map(_outlasting_its_reader, (sys.stdout, sys.stderr))
     arguments = vars(build_parser().parse_args())
     try:
         refuse_windows()
         import_module(f"audit.commands.{arguments.pop('command')}").run(**arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # A reader such as head has had enough. Python would flush again at the exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise

@@ -231,9 +231,10 @@ def test_on_windows_one_line_says_to_use_wsl(monkeypatch):
         cli.main()
 
 
-def test_a_reader_that_stops_early_is_no_error(first_run):
-    output = first_run[0].parent / "out"
+@pytest.mark.parametrize("words", ["diff out out", "run audit.yaml --list-rules", "--help"])
+def test_a_reader_that_stops_early_is_no_error(config, words):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(tiny.command("diff", output, output), **pipes) as process:
+    with subprocess.Popen(tiny.command(*words.split()), cwd=config.parent, **pipes) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 0
