@@ -75,6 +75,10 @@ class Audit:
 
     @cached_property
     def sources(self):
+        return replace(self.without_actions, **{"actions": self.plan and self._actions()} | self.more)
+
+    @cached_property
+    def without_actions(self):
         gap = CareerGap(group="career_gap", no_gap="No gap", gap="Gap", months=14)
         weighted, is_labelled = self.rejected_weight != 1, "label" in self.rows
         labels = Labels(source="reviews", blinding="packet", weighted=weighted, usable=True)
@@ -93,14 +97,13 @@ class Audit:
             ),
             labelled_stage=self.stages[0] if is_labelled else None,
             labels=labels if is_labelled else None,
-            actions=self.plan and self._actions(),
             earlier=earlier or (),
         )
         return replace(sources, **self.more)
 
     @cached_property
     def protected(self):
-        return ProtectedCounts(self.counts, self.taxonomy, self.sources.smallest)
+        return ProtectedCounts(self.counts, self.taxonomy, self.without_actions.smallest)
 
     @cached_property
     def release(self):

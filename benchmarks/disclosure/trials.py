@@ -10,7 +10,8 @@ from audit.cells import is_unknown
 from audit.stats.four_fifths import estimate_is_below
 from audit.stats.reference import can_be_reference
 from benchmarks.disclosure.audits import HALVED, with_one_more
-from benchmarks.disclosure.twins import Fact, added_result, find_twin, protected_facts
+from benchmarks.disclosure.facts import Fact, added_result, protected_facts
+from benchmarks.disclosure.twins import find_twin
 
 _RATIOS = {"half": 0.5, "four-fifths": 0.8}
 

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.disclosure import twins
 from benchmarks.disclosure.audits import Audit, random_audit
+from benchmarks.disclosure.facts import ALL_ALIKE, Fact, protected_facts
 from benchmarks.disclosure.trials import hidden, told
 from tests.analyses.disclosure.audits import audit
 
@@ -29,9 +30,9 @@ def test_a_ratio_in_words_allows_for_repeat_applicants_beside_those_set_aside():
 
 
 def test_a_release_that_gave_a_fact_away_would_have_no_twin(monkeypatch):
-    fact = twins.Fact(twins.ALL_ALIKE, {"race": "Black"}, "screen", "selected")
+    fact = Fact(ALL_ALIKE, {"race": "Black"}, "screen", "selected")
     monkeypatch.setattr(Audit, "public", property(lambda one: fact.value(one.rows) == 0))
     monkeypatch.setattr(twins, "MOST_TRIES", 20)
     one = audit({"White": (50, 100), "Black": (0, 27)})
-    assert fact in twins.protected_facts(one)
+    assert fact in protected_facts(one)
     assert twins.find_twin(one, fact, np.random.default_rng(0)) == (None, 20)
