@@ -124,7 +124,13 @@ def _excess(tables: Tables) -> tuple[np.ndarray, np.ndarray]:
 def _fitted(tables: Tables) -> np.ndarray:
     """Give the four counts that each table's margins and the common odds ratio imply."""
     k, n, other_k, other_n, _ = tables.floats()
-    odds, chosen = odds_ratio(tables)["odds_ratio"][tables.cell], k + other_k
+    return fitted_counts(odds_ratio(tables)["odds_ratio"][tables.cell], n, other_n, k + other_k)
+
+
+def fitted_counts(
+    odds: np.ndarray | float, n: np.ndarray, other_n: np.ndarray, chosen: np.ndarray
+) -> np.ndarray:
+    """Give the four counts of each table that has these margins and this odds ratio."""
     linear, constant = odds * (n + chosen) + other_n - chosen, odds * n * chosen
     # This form of the quadratic's root holds at an odds ratio of 1 too.
     root = np.sqrt(np.maximum(linear**2 + 4 * (1 - odds) * constant, 0))

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.special import ndtri_exp
 
 from audit.cells import Taxonomy
 from audit.errors import AuditError
@@ -80,6 +81,18 @@ def test_the_tail_is_fishers_and_the_saddlepoint_is_near_it(size, others, rate, 
         each = tables(A=[(other_k, others)], B=[(k, size)])
         assert stats.norm.sf(tails.tail_z(each, mid=False)) == pytest.approx(exact.cdf(k))
         assert 0.8 < tails._saddlepoint(each, True) / tails.tail_z(each) < 1.08
+
+
+@pytest.mark.parametrize(("k", "size"), [(0, 158), (2, 158), (14, 176), (0, 900), (300, 900)])
+def test_the_far_tail_is_near_fishers(k, size):
+    exact = -ndtri_exp(stats.hypergeom(size + 1200, k + 780, size).logcdf(k))
+    z = tails.tail_z(tables(A=[(780, 1200)], B=[(k, size)]))
+    assert z == pytest.approx(exact, rel=0.015)
+
+
+def test_the_far_tail_of_matched_pairs_is_near_the_sign_tests():
+    pairs = tables(A=[(1, 1)] * 190 + [(0, 1)] * 10, B=[(0, 1)] * 190 + [(1, 1)] * 10)
+    assert tails.tail_z(pairs) == pytest.approx(-ndtri_exp(stats.binom.logcdf(10, 200, 0.5)), 0.06)
 
 
 def test_matched_pairs_get_the_sign_test():

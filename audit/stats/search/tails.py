@@ -4,10 +4,11 @@ from typing import Final
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit, logit, ndtri, ndtri_exp, xlog1py
+from scipy.special import expit, logit, ndtri, ndtri_exp, rel_entr, xlog1py
 
 from audit.stats.hypergeometric import distributions
 from audit.stats.label_gap import gap_z
+from audit.stats.mantel_haenszel import fitted_counts
 from audit.stats.proportions import divide
 from audit.stats.within.tables import Tables
 
@@ -15,6 +16,9 @@ from audit.stats.within.tables import Tables
 _EXACT_TABLES: Final = 60
 _EXACT_VARIANCE: Final = 400
 _EXACT_Z: Final = 10
+# Past this, every gap is a finding, and z only ranks the descriptions of it.
+_FAR_Z: Final = 7
+_MOST_LOG_ODDS: Final = 25
 
 
 def rough_z(shortfall: np.ndarray, variance: np.ndarray, third: np.ndarray) -> np.ndarray:
@@ -38,7 +42,29 @@ def tail_z(tables: Tables, mid: bool = True) -> float:
     is_whole = np.allclose(tables.squares, tables.everyone) and np.allclose(counts, counts.round())
     if 0 < z < _EXACT_Z and is_small and is_whole and (tables.weight == 1).all():
         return _exact(*counts.round().astype(int), mid=mid)
-    return z
+    return max(_likelihood_root(tables), _FAR_Z) if z > _FAR_Z else z
+
+
+def _likelihood_root(tables: Tables) -> float:
+    """Weigh the odds ratio that fits the shortfall against 1.
+
+    The saddlepoint's binomials run out before the tables do. It would rate a group that nearly all
+    failed below a wider one that holds it, even if the rest of that did well.
+    """
+    margins, step = (tables.size, tables.other_size, tables.passes), tables.weight
+    expected, shortfall = fitted_counts(1, *margins), -tables.excess.sum()
+
+    def fitted(t: float) -> np.ndarray:
+        return fitted_counts(np.exp(-np.minimum(t * step, _MOST_LOG_ODDS)), *margins).clip(min=0)
+
+    def beyond(t: float) -> float:
+        return float(step @ (expected[0] - fitted(t)[0]) - shortfall)
+
+    most = _MOST_LOG_ODDS / step.min()
+    t = brentq(beyond, 0, most, rtol=1e-6) if beyond(most) > 0 else most
+    # Small tables and repeat applicants vary more than the likelihood supposes.
+    scale = step**2 / (1 / expected).sum(axis=0) / tables.variance
+    return float(np.sqrt(2 * scale @ rel_entr(fitted(t), expected).sum(axis=0)))
 
 
 def _exact(k: np.ndarray, *margins: np.ndarray, mid: bool) -> float:

@@ -29,6 +29,12 @@ def test_a_ratio_in_words_allows_for_repeat_applicants_beside_those_set_aside():
     assert (tally["public_findings"], tally["wrong ratios"]) == (4, 0)
 
 
+def test_a_group_of_which_nobody_passed_is_not_told_as_two_wider_ones():
+    """None of 106 passed. The brief is decided as if one had."""
+    first, *_ = random_audit(833).release.findings
+    assert first.cell == {"race": "White", "gender": "Woman", "career_gap": "No gap"}
+
+
 def test_a_release_that_gave_a_fact_away_would_have_no_twin(monkeypatch):
     fact = Fact(ALL_ALIKE, {"race": "Black"}, "screen", "selected")
     monkeypatch.setattr(Audit, "public", property(lambda one: fact.value(one.rows) == 0))
