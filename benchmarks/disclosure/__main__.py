@@ -12,6 +12,7 @@ from benchmarks.disclosure.trials import hidden, told
 SHARES = [
     ("Briefs that clear a group whose true ratio is 0.5", "wrongly cleared", "halved"),
     ("Findings about 30 people or more whose group is named", "named", "findings"),
+    ("  as a finding's own group, not as one that fits about as well", "named first", "findings"),
     ("  with the same stage, place and start", "same", "findings"),
     ("  told in other terms, such as a wider group", "near", "findings"),
     ("Public findings that match none of the audit's", "only_public", "public_findings"),
@@ -20,6 +21,10 @@ SHARES = [
     ("Yes, but not under in the appendix", "under contradicted", "under"),
     ("Probably, but not under", "probably_under contradicted", "probably_under"),
     ("No, but under", "not_under contradicted", "not_under"),
+    ("No large gap, but behind in the appendix", "no_large_gap for behind", "no_large_gap"),
+    ("  or cannot tell", "no_large_gap for cannot_tell", "no_large_gap"),
+    ("Behind, but no large gap in the appendix", "behind for no_large_gap", "behind"),
+    ("  or cannot tell", "behind for cannot_tell", "behind"),
     ("Bands that miss the exact figure", "wrong figures", "rows"),
     ("Ratios in words that the exact ratio contradicts", "wrong ratios", "public_findings"),
 ]

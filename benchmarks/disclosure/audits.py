@@ -70,12 +70,18 @@ class Audit:
         return count_cells(rows, rows[self.groups], rows[self.stages], labels, first, units)
 
     @cached_property
+    def search(self):
+        return Search(self.counts, self.taxonomy)
+
+    @property
     def findings(self):
-        return Search(self.counts, self.taxonomy).findings
+        return self.search.findings
 
     @cached_property
     def sources(self):
-        return replace(self.without_actions, **{"actions": self.plan and self._actions()} | self.more)
+        return replace(
+            self.without_actions, **{"actions": self.plan and self._actions()} | self.more
+        )
 
     @cached_property
     def without_actions(self):

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from audit.analyses.disclosure.account import account_for
-from audit.cells import is_unknown
+from audit.cells import is_unknown, view_groups
 from audit.stats.four_fifths import estimate_is_below
 from audit.stats.reference import can_be_reference
 from benchmarks.disclosure.audits import HALVED, with_one_more
@@ -44,7 +44,7 @@ def hidden(audit, random, facts=1):
 
 def told(audit, random):
     """Set the release beside the exact results. Each key that starts with "wrong" is a fault."""
-    tally = _findings_told(audit) + _rows_told(audit, random)
+    tally = _findings_told(audit) + _rows_told(audit, random) + _verdicts_told(audit)
     if audit.is_halved and Fact("", HALVED, "screen").value(audit.rows):
         rows = audit.release.rows("screen", "selection")
         verdicts = [row.verdict for row in rows if HALVED.items() <= row.cell.items()]
@@ -56,14 +56,15 @@ def _findings_told(audit):
     release, tally = audit.release, Counter()
     check = account_for(release, audit.findings, audit.sources, audit.protected)
     near = {
-        one.id: release.findings[one.told_within - 1].cell
-        for one in check.untold
-        if one.told_within
+        one.id: release.findings[one.told_within - 1] for one in check.untold if one.told_within
     }
     for found in audit.findings:
         if found.people >= 30:
             tally.update(findings=1, same=found.id in check.told, near=found.id in near)
-            tally["named"] += found.id in check.told or near.get(found.id) == found.cell
+            public = near.get(found.id)
+            is_first = found.id in check.told or bool(public and public.cell == found.cell)
+            tally["named first"] += is_first
+            tally["named"] += is_first or bool(public and found.cell in public.alternatives)
         if found.id in check.told:
             measure = release.findings[check.told[found.id] - 1].measures[0]
             same_rivals = release.findings[check.told[found.id] - 1].against == found.compared_cell
@@ -93,6 +94,15 @@ def _rows_told(audit, random):
     if under:
         side = under[random.integers(len(under))]
         tally.update(below=1, surely=side == "under", probably=side == "probably_under")
+    return tally
+
+
+def _verdicts_told(audit):
+    tally = Counter()
+    for exact in audit.search.cells.to_dict("records"):
+        cell = {group: exact[group] for group in view_groups(exact["view"])}
+        if row := audit.release.row(exact["stage"], exact["metric"], cell):
+            tally.update([row.verdict, f"{row.verdict} for {exact['verdict']}"])
     return tally
 
 

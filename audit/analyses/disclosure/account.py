@@ -22,8 +22,12 @@ def account_for(
         if same := [n for n, one in public if _is_same(found, one)]:
             told[found.id] = same[0]
             continue
-        near = [(one.cell != found.cell, n) for n, one in public if _is_near(found, one)]
-        reason, within = _why_not(found, sources, carrier), min(near)[1] if near else None
+        near = [
+            (one.cell != found.cell, found.cell not in one.alternatives, n)
+            for n, one in public
+            if _is_near(found, one)
+        ]
+        reason, within = _why_not(found, sources, carrier), min(near)[-1] if near else None
         untold.append(Untold(id=found.id, number=number, reason=reason, told_within=within))
     reached = protected.ranges(protected.stages[0], "advancement").at(0)
     exposed = exposed_by(sources.ll144, sources.smallest) if sources.ll144 else []
@@ -51,10 +55,11 @@ def _is_same(found: Disparity, public: Finding) -> bool:
 
 
 def _is_near(found: Disparity, public: Finding) -> bool:
-    """Whether one's labels are among the other's, at a stage and in a place that they share."""
+    """Whether they are about some of the same people, at a stage and in a place that they share."""
     is_nested = (
         found.cell.items() <= public.cell.items() or public.cell.items() <= found.cell.items()
     )
+    is_nested |= found.cell in public.alternatives
     at_stage = OVERALL in (found.stage, public.stage) or public.stage in found.stages
     return is_nested and at_stage and found.unit | public.units == public.units | found.unit
 

@@ -103,6 +103,9 @@ class Finding(Closed, frozen=True):
     against_survivors: bool = False
     """Whether it shows only against people who had got past a harsher stage."""
 
+    alternatives: list[Cell] = []
+    """Other groups whose being behind, at that stage, place and start, fits about as well."""
+
 
 class Goal(Closed, frozen=True):
     """An action's test. The limit is the auditor's own target, and no result."""

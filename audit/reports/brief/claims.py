@@ -52,6 +52,8 @@ def figures(finding: Finding, release: Release) -> str:
         text += f" {among}, {_rates(measure, finding, release)}"
     if first.metric == "advancement":
         text += " This counts those who never got a decision."
+    if groups := [who(cell, release.about) for cell in finding.alternatives]:
+        text += f" The records fit about as well if the gap is for {listing(groups, 'or')}."
     if finding.against_survivors:
         text += " Those others had got past a harsher earlier stage, which may explain this gap."
     if first.rate.people.under <= SPARSE_BELOW:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from audit.analyses.disclosure.account import account_for
 from audit.analyses.disclosure.release import Percent, Size
 from audit.analyses.disclosure.sentences import before_publishing
+from audit.reports.brief.claims import figures
 from tests.analyses.disclosure.audits import audit, bands, row
 
 TWO = ("race", "gender")
@@ -169,3 +170,23 @@ def test_many_undecided_and_many_unknown_are_reported():
 def test_the_release_cannot_hold_a_narrow_band(kind, ends):
     with pytest.raises(ValidationError):
         kind(at_least=ends[0], under=ends[1])
+
+
+def test_no_verdict_turns_on_whether_all_of_a_rival_passed_or_all_but_one():
+    cells = {"Asian": (2, 27), "Black": (26, 30), "White": (58, 74)}
+    audits = [audit(cells | {"Hispanic": (passed, 15)}) for passed in (15, 14)]
+    exact = [one.search.cells.query("race == 'White'")["verdict"].iloc[0] for one in audits]
+    assert exact == ["cannot_tell", "no_large_gap"]
+    assert [row(one.release, race="White").verdict for one in audits] == ["cannot_tell"] * 2
+
+
+@pytest.mark.parametrize(
+    ("women", "men", "is_named"), [((8, 40), (18, 45), True), ((3, 24), (9, 24), False)]
+)
+def test_a_group_that_fits_about_as_well_is_named_unless_it_is_sparse(women, men, is_named):
+    cells = {("White", "Man"): (120, 200), ("White", "Woman"): (120, 200)}
+    one = audit(cells | {("Black", "Woman"): women, ("Black", "Man"): men}, TWO)
+    [exact], [public] = one.findings, one.release.findings
+    assert [other.cell for other in exact.alternatives] == [{"race": "Black", "gender": "Woman"}]
+    assert public.cell == {"race": "Black"}
+    assert ("if the gap is for Black women." in figures(public, one.release)) == is_named

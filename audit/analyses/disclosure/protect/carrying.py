@@ -109,6 +109,5 @@ class Carrier:
 
     def _may_keep(self, figure: Row | Finding) -> bool:
         rate = figure.rate if isinstance(figure, Row) else figure.measures[0].rate
-        return rate.people.at_least >= self._sources.smallest and self._sources.may_name(
-            figure.cell
-        )
+        cells = figure.cell, *getattr(figure, "alternatives", ())
+        return rate.people.at_least >= self._sources.smallest and self._sources.may_name(*cells)

@@ -5,8 +5,9 @@ from typing import Final
 
 from audit.analyses.disclosure.protect.bands import percent_band, rate_band
 from audit.analyses.disclosure.protect.counts import ProtectedCounts, Range
-from audit.analyses.disclosure.release import Finding, Measure, Ratio, Retest
+from audit.analyses.disclosure.release import Cell, Finding, Measure, Ratio, Retest
 from audit.analyses.disclosure.sources import Sources
+from audit.cells import SPARSE_BELOW
 from audit.stats.search.results import Comparison, Disparity
 
 _UNDER: Final[dict[Ratio, float]] = {"half": 0.5, "four-fifths": 0.8}
@@ -42,7 +43,18 @@ def public_findings(
                 **found.model_dump(include={"id", "stage", "cell", "since", "against_survivors"}),
                 **{"units": found.unit, "against": found.compared_cell},
                 **{"measures": measures, "retest": retest},
+                alternatives=list(_alternatives(sources, protected, found)),
             )
+
+
+def _alternatives(sources: Sources, protected: ProtectedCounts, found: Disparity) -> Iterator[Cell]:
+    """A sparse group is left out, as a near tie would narrow down how many of it passed."""
+    for other in found.alternatives:
+        if (other.stage, other.unit, other.since) == (found.stage, found.unit, found.since):
+            rows, _ = other.sides(sources.counts, sources.taxonomy)
+            people = protected.range_of(found.stage, found.metric, other.cell, rows).people
+            if people >= max(SPARSE_BELOW, sources.smallest) and sources.may_name(other.cell):
+                yield other.cell
 
 
 def _measure(rate: Comparison, own: Range, others: Range, smallest: int) -> Measure:

@@ -43,6 +43,8 @@ def _findings(search: Search, table: pd.DataFrame, protected: ProtectedCounts) -
             for stage in protected.stages if rate.stage == OVERALL else [rate.stage]:
                 yield stage, rate.metric, own, True
                 yield stage, rate.metric, others, False
+        for other in (one for one in finding.alternatives if one.is_local):
+            yield other.stage, finding.metric, other.sides(table, protected.taxonomy)[0], True
 
 
 def _verdicts(search: Search, protected: ProtectedCounts) -> Iterator[Claim]:

@@ -49,11 +49,15 @@ def public_tables(
             shown = [n for n in every if is_shown[n] and sources.may_name(cells[n])]
             ranked = shown if view and metric == "selection" else []
             sides = _sides(protected, known, every, ranked)
+            # Whether all or all but one of a rival passed could decide if such a gap is ruled out.
+            is_at_top = known.low == 0 if metric == "false_negative" else known.high == 1
+            passing = 1 - known.high if metric == "false_negative" else known.low
+            trails = is_at_top[shown].any() & estimate_is_below(passing)
             rows = []
             for n in shown:
                 verdict = verdicts.get((stage, metric, *cells[n].items()), "cannot_tell")
                 is_thin = known.people[n] < max(SPARSE_BELOW, _SPOKEN_FOR * known.most_people[n])
-                if verdict == "no_large_gap" and is_thin:
+                if verdict == "no_large_gap" and (is_thin or trails[n]):
                     verdict = "cannot_tell"
                 rate = rate_band(known.at(n), smallest)
                 rows.append(Row(cell=cells[n], rate=rate, verdict=verdict, side=sides.get(n)))
