@@ -1,7 +1,10 @@
+from zipfile import ZipFile
+
 import openpyxl
 import pandas as pd
+from python_calamine import CalamineWorkbook
 
-from audit.reports.workbook import sheets
+from audit.reports.workbook import rows, sheets
 from audit.reports.workbook.sheets import write_workbook
 
 FORMULAS = ["=1+1", "+A1", "@SUM(A1)", "{=A1}", "https://example.org", "007", "<r><t>x</t></r>"]
@@ -52,3 +55,23 @@ def test_text_too_long_for_a_cell_says_that_it_was_cut(tmp_path):
 def test_the_workbook_holds_no_clock_time(tmp_path):
     properties = written(tmp_path, rates=pd.DataFrame({"n": [1]})).properties
     assert properties.created.year == properties.modified.year == 1980
+    assert {part.date_time[0] for part in ZipFile(tmp_path / "tables.xlsx").infolist()} == {1980}
+
+
+def test_text_that_xml_cannot_hold_comes_back_as_it_was(tmp_path):
+    texts = ["a & <b>", " edge ", "two\r\nlines", "bell\x07", "_x0041_", "_x0041\x07", "Métis 女"]
+    written(tmp_path, rates=pd.DataFrame({"note": texts}))
+    book = CalamineWorkbook.from_path(tmp_path / "tables.xlsx")
+    sheet = book.get_sheet_by_name("rates", load_merged_cells=False)
+    assert [text for (text,) in sheet.to_python()] == ["note", *texts]
+
+
+def test_every_row_is_on_its_own_sheet_for_a_reader_that_trusts_the_extent(tmp_path, monkeypatch):
+    monkeypatch.setattr(rows, "_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(sheets, "MOST_ROWS", 5)
+    wide = pd.DataFrame({f"c{at}": range(at, at + 5) for at in range(30)})
+    written(tmp_path, long=pd.DataFrame({"n": range(6)}), wide=wide, small=wide[["c1"]] * 1e-12)
+    book = openpyxl.load_workbook(tmp_path / "tables.xlsx", read_only=True)
+    assert list(book["wide"].values) == [tuple(wide), *wide.itertuples(index=False)]
+    assert list(book["small"].values)[1:] == [(1e-12,), (2e-12,), (3e-12,), (4e-12,), (5e-12,)]
+    book.close()

@@ -1,20 +1,19 @@
 """The audit's tables as one Excel workbook, in which text is never read as a formula."""
 
 import datetime
-import math
-from collections.abc import Callable, Mapping
-from functools import partial
+import io
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final
 
 import pandas as pd
 from xlsxwriter import Workbook
 
-MOST_ROWS: Final = 100_000
-"""A longer table is left to its CSV. It would take minutes, and could pass Excel's own limit."""
+from audit.reports.workbook.rows import add_rows, within_a_cell
 
-_CELL_LETTERS: Final = 32_767
-_CUT: Final = "… [cut short: the CSV has it all]"
+MOST_ROWS: Final = 100_000
+"""A longer table is left to its CSV. It would be slow to open, and could pass Excel's own limit."""
+
 _NAVY: Final = "#16395c"
 
 
@@ -22,7 +21,8 @@ def write_workbook(
     path: Path, tables: Mapping[str, pd.DataFrame], title: str, notices: list[str]
 ) -> None:
     """Write a sheet of contents, then a sheet a table."""
-    with Workbook(path, {"constant_memory": True}) as book:
+    headed, sheets = io.BytesIO(), {}
+    with Workbook(headed, {"in_memory": True}) as book:
         # Left alone, this would be the time of the run.
         book.set_properties({"title": title, "created": datetime.datetime(1980, 1, 1)})
         heading = book.add_format(
@@ -45,10 +45,12 @@ def write_workbook(
                 contents.write_string(row, 0, "None: too long, so see the CSV")
             else:
                 contents.write_url(row, 0, f"internal:'{name}'!A1", string=name)
-                _fill(book.add_worksheet(name), table, heading)
+                _head(book.add_worksheet(name), table, heading)
+                sheets[len(book.worksheets())] = table
+    add_rows(headed, sheets, path)
 
 
-def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:
+def _head(sheet: Any, table: pd.DataFrame, heading: Any) -> None:
     for index, name in enumerate(table.columns):
         column = table[name].head(500)
         longest = (
@@ -58,31 +60,10 @@ def _fill(sheet: Any, table: pd.DataFrame, heading: Any) -> None:
         _write_text(sheet, 0, index, name, heading)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(table), len(table.columns) - 1)
-    columns = [_cells(sheet, table[name]) for name in table.columns]
-    for row, cells in enumerate(zip(*columns, strict=True), 1):
-        for index, cell in enumerate(cells):
-            if cell:
-                cell[0](row, index, cell[1])
-
-
-def _cells(sheet: Any, column: pd.Series) -> list[tuple[Callable[..., None], Any] | None]:
-    """Give each value with the method that writes it, chosen once for each distinct value."""
-
-    def cell(value: Any) -> tuple[Callable[..., None], Any]:
-        if isinstance(value, bool):
-            return sheet.write_boolean, value
-        if isinstance(value, int | float) and math.isfinite(value):
-            return sheet.write_number, float(f"{value:.10g}")
-        return partial(_write_text, sheet), str(value)
-
-    codes, values = pd.factorize(column)
-    distinct = [*map(cell, values.tolist()), None]
-    return [distinct[code] for code in codes.tolist()]
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
-    if len(text) > _CELL_LETTERS:
-        text = text[: _CELL_LETTERS - len(_CUT)] + _CUT
+    text = within_a_cell(text)
     # XlsxWriter takes a string in these tags for its own XML, and copies it unescaped.
     if text.startswith("<r>") and text.endswith("</r>"):
         sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
