@@ -14,13 +14,14 @@ import pyarrow.csv
 from audit.errors import AuditError
 from audit.reading.grid import Grid, Origin, Request, Rows, gather
 from audit.reading.header import ROWS_SEARCHED, Header, find_header
-from audit.reading.text import recognise
+from audit.reading.text import Content, as_utf8
 
 _DELIMITERS: Final = ",;\t|"
 _HEAD: Final = 1 << 17
+_CHECKED_AT_ONCE: Final = 1 << 19
 
 
-def read_delimited(content: bytes, file_name: str, request: Request) -> Grid:
+def read_delimited(content: Content, file_name: str, request: Request) -> Grid:
     content, encoding = _as_utf8(content, file_name, request.encoding)
     head = content[:_HEAD].decode(errors="ignore").encode()
     headers = {mark: _header(head, mark, request) for mark in _DELIMITERS}
@@ -31,36 +32,48 @@ def read_delimited(content: bytes, file_name: str, request: Request) -> Grid:
     request.positions(header, file_name)
     if _spaced_quote(delimiter).search(head):
         content = _spaced_quote(delimiter).sub(delimiter.encode(), content)
+    width, quotes = len(header.names), _Quotes(content, file_name, delimiter)
+    has_breaks = head.count(b"\n") > sum(len(rows.lines) for rows in _parse(head, delimiter, width))
     try:
-        batches = _read_ahead(_parse(content, delimiter, len(header.names)))
+        batches = _read_ahead(_parse(content, delimiter, width), quotes if has_breaks else None)
         grid = gather(Origin(file_name, None, encoding, delimiter), batches, header, request)
     except (pa.ArrowInvalid, AuditError) as error:
-        _refuse_open_quote(content, file_name, delimiter, 0)
+        quotes.refuse_open()
         too_long = f"{file_name} has a row far over the limit for a field. Export it again."
         raise error if isinstance(error, AuditError) else AuditError(too_long) from None
     if (last := content.rfind(b'"')) > _HEAD:
         # Where each line is a row, only the last can hold a quotation that was left open.
-        by_line = content.count(b"\n", 0, -1) < grid.lines.max(initial=0)
-        start = content.rfind(b"\n", 0, -1) + 1 if by_line else 0
-        _refuse_open_quote(content, file_name, delimiter, start)
+        if not has_breaks and _breaks_within(content) < grid.lines.max(initial=0):
+            quotes.sound_to = content.rfind(b"\n", 0, -1) + 1
+        quotes.refuse_open()
     elif last >= 0:
-        _refuse_open_quote(content[: last + _HEAD], file_name, delimiter, 0)
+        _Quotes(content[: last + _HEAD], file_name, delimiter).refuse_open()
     return grid
 
 
-def _as_utf8(content: bytes, file_name: str, encoding: str | None) -> tuple[bytes, str]:
-    if (match := recognise(content, encoding)) is None:
+def _as_utf8(content: Content, file_name: str, encoding: str | None) -> tuple[Content, str]:
+    if (found := as_utf8(content, encoding)) is None:
         raise AuditError(
             f"{file_name} is not text in one encoding (UTF-8, UTF-16 or "
             f"{encoding or 'Windows-1252'}). Save it again as UTF-8, or name its encoding."
         )
-    content = content if match.encoding == "utf_8" else match.output()
+    content, encoding = found
     if re.match(rb"(?i)\W*<(\?xml|!doctype|html|table)", content):
         raise AuditError(
             f"{file_name} is a web page or XML, whatever its suffix. Open it in a spreadsheet "
             "program, and save it as xlsx."
         )
-    return content.lstrip(codecs.BOM_UTF8), codecs.lookup(match.encoding).name
+    # A file that was converted or joined to another may have had more than one mark.
+    while content[:3] == codecs.BOM_UTF8:
+        content = content[3:]
+    return content, encoding
+
+
+def _breaks_within(content: Content) -> int:
+    """Count the line breaks, but for one at the very end."""
+    held = np.frombuffer(content, np.uint8)[:-1]
+    pieces = (held[at : at + _CHECKED_AT_ONCE] for at in range(0, len(held), _CHECKED_AT_ONCE))
+    return sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
 
 
 def _spaced_quote(delimiter: str) -> re.Pattern[bytes]:
@@ -77,7 +90,7 @@ def _header(head: bytes, delimiter: str, request: Request) -> Header:
     return find_header([found[line] for line in sorted(found)], request.wanted)
 
 
-def _parse(content: bytes, delimiter: str, width: int) -> Iterator[Rows]:
+def _parse(content: Content, delimiter: str, width: int) -> Iterator[Rows]:
     """Give every row. Arrow takes one width at a time, so rows of other widths come last."""
     numbers: list[int] = []
     others: dict[int, dict[int, str]] = defaultdict(dict)
@@ -112,23 +125,45 @@ def _parse(content: bytes, delimiter: str, width: int) -> Iterator[Rows]:
             yield Rows(rows.columns, lines[rows.lines - 1])
 
 
-def _read_ahead(batches: Iterator[Rows]) -> Iterator[Rows]:
-    """Parse the next batch while this one is looked at. Arrow's own threads lose row numbers."""
+class _Quotes:
+    """Arrow lets a stray quotation mark swallow the rows below it, so each is checked."""
+
+    def __init__(self, content: Content, file_name: str, delimiter: str) -> None:
+        self._content, self._file_name, self._delimiter = content, file_name, delimiter
+        edge = f"{delimiter}\r\n"
+        sound = rf'(?:[^"]++|(?<=[^{edge}])"|"[^"]*+(?:""[^"]*+)*+"(?= *+(?:[{edge}]|\Z)))*+'
+        self._sound = re.compile(sound.encode())
+        self.sound_to = 0
+
+    def check_some(self) -> bool:
+        """Check up to a line's end a little further on, and say whether that got anywhere."""
+        start = self.sound_to
+        return self._check(self._content.rfind(b"\n", start, start + _CHECKED_AT_ONCE) + 1) > start
+
+    def refuse_open(self) -> None:
+        if self._check(len(self._content)) < len(self._content):
+            above = _parse(self._content[: self.sound_to] + b"x", self._delimiter, 1)
+            raise AuditError(
+                f"{self._file_name}, row {sum(len(rows.lines) for rows in above)}: a quotation "
+                "mark is not closed where its field ends. Correct that row, or export the file "
+                "again."
+            )
+
+    def _check(self, end: int) -> int:
+        if found := self._sound.match(self._content, self.sound_to, end):
+            self.sound_to = found.end()
+        return self.sound_to
+
+
+def _read_ahead(batches: Iterator[Rows], quotes: _Quotes | None) -> Iterator[Rows]:
+    """Parse the next batch while this one is looked at. Arrow's own threads lose row numbers.
+
+    Any time left until that batch is ready goes to checking the quotations.
+    """
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, batches, None)
         while batch := coming.result():
             coming = pool.submit(next, batches, None)
             yield batch
-
-
-def _refuse_open_quote(content: bytes, file_name: str, delimiter: str, start: int) -> None:
-    """Arrow lets a stray quotation mark swallow the rows below it."""
-    edge = f"{delimiter}\r\n"
-    sound = rf'(?:[^"]++|(?<=[^{edge}])"|"[^"]*+(?:""[^"]*+)*+"(?= *+(?:[{edge}]|\Z)))*+'
-    found = re.compile(sound.encode()).match(content, start)
-    if found and found.end() < len(content):
-        row = sum(len(rows.lines) for rows in _parse(content[: found.end()] + b"x", delimiter, 1))
-        raise AuditError(
-            f"{file_name}, row {row}: a quotation mark is not closed where its field ends. "
-            "Correct that row, or export the file again."
-        )
+            while quotes and not coming.done() and quotes.check_some():
+                pass

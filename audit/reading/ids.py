@@ -50,8 +50,27 @@ def number_ids(ids: pd.Series) -> np.ndarray:
     text = (ids if known.all() else ids[known]).astype("str")
     if may_hold(_arrow(text), b".", b"@"):
         text = _whole(text).mask(text.str.contains("@", regex=False), text.str.lower())
-    numbers[known], held = pd.factorize(hash_text(_arrow(text)))
-    numbers[~known] = len(held) + np.arange(len(ids) - len(text))
+    numbers[known] = numbered = _number_in_order(hash_text(_arrow(text)))
+    numbers[~known] = numbered.max(initial=-1) + 1 + np.arange(len(ids) - len(text))
+    return numbers
+
+
+def _number_in_order(hashes: np.ndarray) -> np.ndarray:
+    """Number values as they first appear. A hash table of millions takes thrice as long."""
+    # With each row's number in place of its last bits, a plain sort finds those that may repeat.
+    last_bits = np.uint64(2 ** len(hashes).bit_length() - 1)
+    packed = hashes & ~last_bits
+    packed |= np.arange(len(hashes), dtype=np.uint32)
+    packed.sort()
+    is_like_next = np.zeros(len(hashes), dtype=bool)
+    is_like_next[:-1] = (packed[1:] ^ packed[:-1]) <= last_bits
+    rows = (packed[is_like_next | np.roll(is_like_next, 1)] & last_bits).astype(np.int32)
+    _, first, kind = np.unique(hashes[rows], return_index=True, return_inverse=True)
+    firsts = rows[first[kind]]
+    is_first = np.ones(len(hashes), dtype=bool)
+    is_first[rows] = rows == firsts
+    numbers = is_first.cumsum(dtype=np.int32) - 1
+    numbers[rows] = numbers[firsts]
     return numbers
 
 

@@ -1,33 +1,60 @@
 """Turn the bytes of any text file into text."""
 
 import codecs
+from mmap import ACCESS_COPY, mmap
 from pathlib import Path
+from typing import Final
 
-from charset_normalizer import CharsetMatch, from_bytes
+import pyarrow as pa
+from charset_normalizer import from_bytes
 from charset_normalizer.utils import iana_name
 
 from audit.errors import AuditError
 
+_MAPPED_FROM: Final = 1 << 26
 
-def recognise(content: bytes, encoding: str | None = None) -> CharsetMatch | None:
-    """Take UTF-8 or UTF-16 if it is that, and otherwise `encoding`, by default Windows-1252."""
+type Content = bytes | mmap
+
+
+def as_utf8(content: Content, encoding: str | None = None) -> tuple[Content, str] | None:
+    """Give text as UTF-8, with the name of the encoding that it had, or None if it is no text.
+
+    Take UTF-8 or UTF-16 if it is that, and otherwise `encoding`, by default Windows-1252.
+    """
     named = iana_name(codecs.lookup(encoding or "cp1252").name, strict=False)
-    # In order of preference: whatever is valid UTF-8 is UTF-8, however odd it looks.
     tried = [named] if named.startswith(("utf_16_", "utf_32")) else ["utf_8", "utf_16", named]
-    found = from_bytes(content, cp_isolation=tried, threshold=10, preemptive_behaviour=False)
-    return min(found, key=lambda match: tried.index(match.encoding), default=None)
+    # Whatever is valid UTF-8 is UTF-8, however odd it looks.
+    if "utf_8" in tried and _is_utf8(content):
+        return content[3:] if content[:3] == codecs.BOM_UTF8 else content, "utf-8"
+    found = from_bytes(content[:], cp_isolation=tried, threshold=10, preemptive_behaviour=False)
+    match = min(found, key=lambda match: tried.index(match.encoding), default=None)
+    return None if match is None else (match.output(), codecs.lookup(match.encoding).name)
+
+
+def _is_utf8(content: Content) -> bool:
+    """Check the bytes where they lie. Decoding a large export would take twice its memory."""
+    ends = pa.array([0, len(content)], pa.int64()).buffers()[1]
+    try:
+        text = pa.Array.from_buffers(pa.large_string(), 1, [None, ends, pa.py_buffer(content)])
+        text.validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def read_text(path: Path) -> str:
-    match = recognise(read_bytes(path))
-    if match is None:
+    if (found := as_utf8(read_bytes(path))) is None:
         raise AuditError(f"{path.name} is not plain text in one encoding. Save it again as UTF-8.")
-    return str(match)
+    return str(found[0], "utf-8")
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> Content:
+    """Give a file's bytes. A large one is mapped, as copying it takes as long as parsing it."""
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            if path.stat().st_size < _MAPPED_FROM:
+                return file.read()
+            return mmap(file.fileno(), 0, access=ACCESS_COPY)
     except OSError as error:
         reason = error.strerror or "it is damaged"
         raise AuditError(f"{path} cannot be read: {reason}. Check the path and file.") from error

@@ -151,7 +151,11 @@ def _combinations(answers: pd.DataFrame) -> tuple[np.ndarray, list[dict[str, str
     rows: list[dict[str, str]] = [{}]
     for part in answers.columns:
         own, values = distinct(answers[part])
-        codes, pairs = pd.factorize(codes * len(values) + own.astype(np.int32) % len(values))
+        # A blank's code is -1, and its value is the last.
+        codes *= len(values)
+        codes += own
+        codes[own < 0] += len(values)
+        codes, pairs = pd.factorize(codes, size_hint=len(values))
         rows = [rows[pair // len(values)] | {part: values[pair % len(values)]} for pair in pairs]
     return codes, rows
 
