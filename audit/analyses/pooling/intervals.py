@@ -38,7 +38,7 @@ def guard(draws: np.ndarray, rate: np.ndarray, effective: np.ndarray) -> Guarded
     carries the widening into every difference and ratio taken from them.
     """
     log_odds = safe_logit(draws)
-    low, middle, high = np.quantile(log_odds, QUANTILES, axis=1)
+    low, middle, high = _quantiles(log_odds)
     own = rate * effective + 0.5, (1 - rate) * effective + 0.5
     disagreement = -ndtri(betainc(*own, expit(middle)))
 
@@ -79,8 +79,13 @@ def _towards(end: np.ndarray, own_end: np.ndarray, disagreement: np.ndarray) -> 
 
 def summarise(name: str, draws: np.ndarray) -> dict[str, np.ndarray]:
     """Give the median and the 95% interval of each row, as three columns."""
-    low, middle, high = np.quantile(draws, QUANTILES, axis=1)
+    low, middle, high = _quantiles(draws)
     return {name: middle, f"{name}_low": low, f"{name}_high": high}
+
+
+def _quantiles(draws: np.ndarray) -> np.ndarray:
+    # NumPy sorts a row several times faster than it picks a few places from an unsorted one.
+    return np.asarray(np.quantile(np.sort(draws), QUANTILES, axis=1, overwrite_input=True))
 
 
 def safe_logit(rate: np.ndarray) -> np.ndarray:

@@ -9,7 +9,6 @@ import pyarrow as pa
 from arviz_stats.base import array_stats
 from nutpie.compile_pymc import CompiledPyMCModel
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from audit.analyses.pooling.artifacts import (
     CHAINS,
@@ -154,5 +153,17 @@ def check_gates(
 
 
 def _normal_scores(draws: np.ndarray) -> np.ndarray:
-    ranks = rankdata(draws.reshape(len(draws), -1), axis=1)
-    return np.asarray(ndtri((ranks - 3 / 8) / (ranks.shape[1] + 1 / 4)).reshape(draws.shape))
+    """Give the normal quantile of each draw's rank. Equal draws share their mean rank.
+
+    SciPy's ranking takes five times as long, for a stable sort that mean ranks do not need.
+    """
+    rows = draws.reshape(len(draws), -1)
+    size = rows.shape[1]
+    by_doubled_place = ndtri((np.arange(2 * size) / 2 + 1 - 3 / 8) / (size + 1 / 4))
+    scores = np.full(rows.shape, np.nan)
+    for row, scored in zip(rows, scores, strict=True):
+        order = row.argsort()
+        if not np.isnan((ordered := row[order])[-1]):
+            edges = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1], True])
+            scored[order] = by_doubled_place[edges[:-1] + edges[1:] - 1].repeat(np.diff(edges))
+    return scores.reshape(draws.shape)
