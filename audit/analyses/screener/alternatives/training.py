@@ -4,11 +4,16 @@ import warnings
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Final, Self
+from typing import Any, Final, Self
 
 import numpy as np
 import pandas as pd
-from fairlearn.reductions import DemographicParity, ExponentiatedGradient, TruePositiveRateParity
+from fairlearn.reductions import (
+    DemographicParity,
+    ExponentiatedGradient,
+    TruePositiveRateParity,
+    UtilityParity,
+)
 from scipy import sparse
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
@@ -81,7 +86,7 @@ def constrained(lesson: Lesson) -> Scores:
     # Fairlearn takes no weights, and a rate within a cell needs only those that vary in the cell.
     in_cell = pd.Series(lesson.weights).groupby(lesson.cell).transform("mean").to_numpy()
     drawn = draw(lesson, lesson.weights / in_cell)
-    parity = TruePositiveRateParity if lesson.from_labels else DemographicParity
+    parity = _EqualTruePositives if lesson.from_labels else _EqualSelection
     search = ExponentiatedGradient(
         _Learner(drawn), parity(difference_bound=_SLACK), eps=0.1, max_iter=_ROUNDS
     )
@@ -98,6 +103,34 @@ def constrained(lesson: Lesson) -> Scores:
     return lambda design: sum(
         (w * scores(design) for w, scores in mixture), np.zeros(design.shape[0])
     )
+
+
+class _Remembering(UtilityParity):  # type: ignore[misc]
+    """Fairlearn asks the same of its constraint many times, and pandas is slow to answer."""
+
+    def load_data(self, *data: Any, **named: Any) -> None:
+        super().load_data(*data, **named)
+        self._projected: dict[bytes, pd.Series] = {}
+        self._violations: dict[bytes, pd.Series] = {}
+
+    def project_lambda(self, lambda_vec: pd.Series) -> pd.Series:
+        if (key := lambda_vec.to_numpy().tobytes()) not in self._projected:
+            self._projected[key] = super().project_lambda(lambda_vec)
+        return self._projected[key].copy()
+
+    def gamma(self, predictor: Callable[[np.ndarray], np.ndarray]) -> pd.Series:
+        decisions = np.asarray(predictor(self.X))
+        if (key := decisions.tobytes()) not in self._violations:
+            self._violations[key] = super().gamma(lambda _: decisions)
+        return self._violations[key].copy()
+
+
+class _EqualTruePositives(_Remembering, TruePositiveRateParity):  # type: ignore[misc]
+    pass
+
+
+class _EqualSelection(_Remembering, DemographicParity):  # type: ignore[misc]
+    pass
 
 
 class _Learner:
