@@ -104,6 +104,9 @@ class Rule:
     imports_by_name: tuple[str, ...] = ()
     """Modules that it loads with no import statement, and that its hash must cover."""
 
+    imports_late: Callable[[AuditConfig], Iterable[str]] = lambda config: ()
+    """Slow modules that it imports only for some configs, and that can be loaded beforehand."""
+
     threads: int = 1
     starts_first: bool = False
     """For a rule that is slow, or that a slow one waits for."""

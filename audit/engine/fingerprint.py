@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from os.path import isfile
 from pathlib import Path
 from typing import Final
 
@@ -30,18 +31,17 @@ class Code:
 def trace_code(modules: Iterable[str]) -> Code:
     """Follow imports from some modules, those inside functions included."""
     reached: set[str] = set()
-    waiting = list(modules)
+    waiting = set(modules)
     while waiting:
-        if (name := waiting.pop()) not in reached:
-            reached.add(name)
-            waiting.extend(_read_module(name)[1])
-    own = sorted(name for name in reached if _read_module(name)[0])
+        reached |= waiting
+        waiting = set().union(*map(_imports_of, waiting)) - reached
+    own = frozenset(name for name in reached if _read_module(name)[0])
     tops = {name.partition(".")[0] for name in reached}
-    return Code(
-        hashlib.sha256(b"".join(_read_module(name)[0] for name in own)).hexdigest(),
-        frozenset(own),
-        frozenset(tops - sys.stdlib_module_names - {PACKAGE.name}),
-    )
+    return Code(hash_modules(own), own, frozenset(tops - sys.stdlib_module_names - {PACKAGE.name}))
+
+
+def hash_modules(names: Iterable[str]) -> str:
+    return hashlib.sha256(b"".join(_read_module(name)[0] for name in sorted(names))).hexdigest()
 
 
 def imported_names(source: str) -> Iterator[str]:
@@ -51,22 +51,32 @@ def imported_names(source: str) -> Iterator[str]:
         yield from (f"{package}.{name}" for name in re.findall(r"\w+", listed))
 
 
+def _imports_of(name: str) -> frozenset[str]:
+    hashed, source = _read_module(name)
+    return _imports_in(name, source) if hashed else frozenset()
+
+
 @cache
-def _read_module(name: str) -> tuple[bytes, frozenset[str]]:
-    """Give a module's hash and imports, or nothing if the name is not a module of this package."""
+def _imports_in(name: str, source: str) -> frozenset[str]:
+    return frozenset({name.rpartition(".")[0] or name, *imported_names(source)})
+
+
+@cache
+def _read_module(name: str) -> tuple[bytes, str]:
+    """Give a module's hash and source, or nothing if the name is not a module of this package."""
     top, *parts = name.split(".")
     if top != PACKAGE.name:
-        return b"", frozenset()
-    place = PACKAGE.joinpath(*parts)
-    files = (place / "__init__.py", place.with_suffix(".py"))
-    if not (file := next((file for file in files if file.is_file()), None)):
-        return b"", frozenset()
-    source = file.read_text(encoding="utf-8")
+        return b"", ""
+    # Thousands of names are tried, and making a Path of each would take longer than the reading.
+    place = "/".join([str(PACKAGE), *parts])
+    if not (file := next(filter(isfile, (f"{place}/__init__.py", f"{place}.py")), None)):
+        return b"", ""
+    source = Path(file).read_text(encoding="utf-8")
     hashed = hashlib.sha256(f"{name}\n{source}".encode())
-    if re.search(r"(?<!\.)__file__", source):
-        for path in _templates(file.parent):
+    if "__file__" in source.replace(".__file__", ""):
+        for path in _templates(Path(file).parent):
             hashed.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
-    return hashed.digest(), frozenset({name.rpartition(".")[0] or top, *imported_names(source)})
+    return hashed.digest(), source
 
 
 def _templates(folder: Path) -> list[Path]:

@@ -1,9 +1,12 @@
 """Load each library once a run, and fork every rule's process with its libraries in place.
 
-Importing pandas takes longer than most rules' work. The launcher reads no data, and it ends when
-its standard input closes, which is when the run that started it ends, however that happens.
+Importing pandas takes longer than most rules' work. The launcher loads the rules' code in the order
+that they will need it, while the earlier ones run, and each fork waits on its rule's socket. The
+launcher reads no data, and it and the waiting forks end when its standard input closes, which is
+when the run that started it ends, however that happens.
 """
 
+import gc
 import json
 import multiprocessing
 import os
@@ -11,43 +14,63 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import wait
 from pathlib import Path
+from typing import Final
 
 from audit.engine.problems import LOG
-from audit.engine.runner import load_code, run_job
+
+# Nearly every rule needs these. pandas leaves the last two until a table is read or written.
+_COMMON: Final = (
+    "audit.engine.runner",
+    "audit.engine.spreadsheets",
+    "pyarrow.parquet",
+    "pandas.core.arrays.arrow.extension_types",
+)
 
 
-def serve(listener: socket.socket, first_job: Path) -> None:
+def serve(listeners: dict[str, socket.socket], schedule: Path) -> None:
+    """Fork a process for each rule that the schedule names when the first rule calls."""
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _load(first_job)
+    gc.disable()
+    for name in _COMMON:
+        import_module(name)
+    from audit.engine.runner import load_code
+
+    _end_with_run([*listeners.values()])
+    jobs = json.loads(schedule.read_bytes())
+    for rule in listeners.keys() - jobs:
+        listeners.pop(rule).close()
+    for rule, name in jobs.items():
+        # The rule's own process meets the same error, and has a log to put it in.
+        with suppress(Exception):
+            load_code(Path(name))
+        _end_with_run([], timeout=0)
+        with listeners.pop(rule) as listener:
+            arguments = (listener, [*listeners.values()], Path(name))
+            multiprocessing.get_context("fork").Process(target=_work, args=arguments).start()
     while True:
-        working = [child.sentinel for child in multiprocessing.active_children()]
-        ready = wait([sys.stdin.fileno(), listener, *working])
-        if sys.stdin.fileno() in ready:
-            os._exit(0)
-        if listener in ready:
-            _fork_next(listener)
+        _end_with_run([child.sentinel for child in multiprocessing.active_children()])
 
 
-def _fork_next(listener: socket.socket) -> None:
-    with listener.accept()[0] as connection, connection.makefile("rb") as request:
-        name, threads = json.loads(request.readline())
-        _load(Path(name))
-        arguments = (listener, connection, Path(name), threads)
-        multiprocessing.get_context("fork").Process(target=_work, args=arguments).start()
+def _end_with_run(awaited: list[socket.socket] | list[int], timeout: float | None = None) -> None:
+    """Wait for any of some events, unless standard input closes first."""
+    if 0 in wait([0, *awaited], timeout):
+        os._exit(0)
 
 
-def _load(job_file: Path) -> None:
-    # The rule's own process meets the same error, and has a log to put it in.
-    with suppress(Exception):
-        load_code(job_file)
+def _work(listener: socket.socket, others: list[socket.socket], job_file: Path) -> None:
+    """Run a job when it is called for, with its output in its log. Answer only if it ends well."""
+    from audit.engine.runner import run_job
 
-
-def _work(listener: socket.socket, connection: socket.socket, job_file: Path, threads: int) -> None:
-    """Run a job with its output in its log, and answer only if it ends well."""
-    listener.close()
+    for other in others:
+        other.close()
+    with listener:
+        _end_with_run([listener])
+        connection = listener.accept()[0]
+    threads = int(connection.recv(16))
     log = os.open(job_file.with_suffix(LOG), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     for stream in (sys.stdout, sys.stderr):
         os.dup2(log, stream.fileno())
@@ -57,4 +80,5 @@ def _work(listener: socket.socket, connection: socket.socket, job_file: Path, th
 
 
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])), Path(sys.argv[2]))
+    numbers = json.loads(sys.argv[1])
+    serve({rule: socket.socket(fileno=at) for rule, at in numbers.items()}, Path(sys.argv[2]))

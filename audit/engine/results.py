@@ -26,9 +26,14 @@ class Results:
 
     def table(self, name: str, columns: list[str] | None = None) -> "pd.DataFrame":
         # Steps that handle no tables start half a second sooner without pandas.
-        import pandas as pd
+        import pyarrow.parquet as pq
 
-        return pd.read_parquet(self.inputs[name], columns=columns)
+        # pandas would open the file as a data set, which takes twice as long.
+        with pq.ParquetFile(self.inputs[name]) as file:
+            if missing := set(columns or ()) - set(file.schema_arrow.names):
+                raise KeyError(f"{name} lacks the columns {sorted(missing)}")
+            table = file.read(columns)
+        return table.to_pandas()
 
     def model[Model: BaseModel](self, name: str, kind: type[Model]) -> Model:
         return kind.model_validate_json(self.inputs[name].read_bytes())

@@ -14,10 +14,11 @@ from typing import Any
 
 from audit.config.settings import restore_settings
 from audit.engine.declarations import Rule, rules_in
-from audit.engine.files import PARTIAL, digest, is_intact, write_receipt
-from audit.engine.fingerprint import trace_code
+from audit.engine.files import PARTIAL, is_intact, write_receipt
+from audit.engine.fingerprint import hash_modules
 from audit.engine.job import Job
 from audit.engine.problems import PROGRESS, needing_space, reporting
+from audit.engine.watching import unchanged
 from audit.errors import AuditError
 from audit.progress import reported_in
 
@@ -26,7 +27,7 @@ def carry_out(job_file: Path, threads: int) -> None:
     order = json.loads(job_file.read_bytes())
     rule = _rule_of(order)
     inputs = {name: Path(path) for name, path in order["inputs"].items()}
-    with _building(Path(order["folder"])) as folder, _unchanged(order["files"], inputs):
+    with _building(Path(order["folder"])) as folder, unchanged(order["files"], inputs):
         job = Job(
             config=restore_settings(order["settings"]),
             inputs=inputs,
@@ -42,7 +43,7 @@ def carry_out(job_file: Path, threads: int) -> None:
         import_module(rule.script).run(job)
         if unwritten := [name for name in job.makes if not job.path(name).exists()]:
             raise RuntimeError(f"{rule.name} did not write {', '.join(unwritten)}")
-        if trace_code(rule.modules).digest != order["code"]:
+        if hash_modules(order["modules"]) != order["code"]:
             raise AuditError("hiring-audit's code changed during the run. Run the audit again.")
 
 
@@ -68,35 +69,6 @@ def _building(folder: Path) -> Iterator[Path]:
             Path(partial).rename(folder)
 
 
-@contextmanager
-def _unchanged(files: Mapping[str, str], inputs: Mapping[str, Path]) -> Iterator[None]:
-    """Refuse a result, or an error, that came from anything but the planned bytes."""
-    stamps = {name: _stamp(Path(name)) for name in files}
-    try:
-        yield
-    except Exception:
-        _check(files, stamps, inputs)
-        raise
-    _check(files, stamps, inputs)
-
-
-def _check(
-    files: Mapping[str, str], stamps: Mapping[str, int | None], inputs: Mapping[str, Path]
-) -> None:
-    for name, planned in files.items():
-        path = Path(name)
-        # The stamp catches an edit that was undone again while the step read the file.
-        if stamps[name] is None or _stamp(path) != stamps[name] or digest(path) != planned:
-            raise AuditError(f"{path.name} changed during the run. Run the audit again.")
-    for folder in {path.parent for path in inputs.values()}:
-        if not is_intact(folder):
-            raise AuditError(f"{folder} changed during the run. Run the audit again.")
-
-
-def _stamp(path: Path) -> int | None:
-    return path.stat().st_mtime_ns if path.exists() else None
-
-
 def run_job(job_file: Path, threads: int) -> None:
     """Carry out a job in a process that does nothing else."""
     os.umask(0o077)
@@ -114,7 +86,8 @@ def load_code(job_file: Path) -> None:
     # again at the end, would take a quarter of a short step's time.
     gc.disable()
     try:
-        import_module(_rule_of(json.loads(job_file.read_bytes())).script)
+        for name in json.loads(job_file.read_bytes())["imports"]:
+            import_module(name)
     finally:
         gc.freeze()
         gc.set_threshold(100_000)

@@ -48,8 +48,7 @@ def installed_versions() -> dict[str, str]:
 
 
 def library_version(name: str) -> str | None:
-    found = _installed().get(name)
-    return found["Version"] if found else None
+    return next(iter(_fields(_installed().get(name, ""), "Version")), None)
 
 
 def this_platform() -> dict[str, str]:
@@ -68,14 +67,22 @@ def _versions(names: Iterable[str]) -> dict[str, str]:
 
 
 @cache
-def _installed() -> dict[str, metadata.PackageMetadata]:
+def _installed() -> dict[str, str]:
+    """Give the header of each library's metadata."""
     # Of two copies, Python imports the one that is first on the path.
-    found = reversed([distribution.metadata for distribution in metadata.distributions()])
-    return {canonicalize_name(each["Name"]): each for each in found if "Name" in each}
+    found = reversed([*metadata.distributions()])
+    texts = (each.read_text("METADATA") or each.read_text("PKG-INFO") or "" for each in found)
+    headers = (text.partition("\n\n")[0] for text in texts)
+    return {canonicalize_name(name): each for each in headers for name in _fields(each, "Name")}
+
+
+def _fields(header: str, name: str) -> list[str]:
+    # Parsing it all as importlib does would add a tenth to an idle run. A test holds this to that.
+    return re.findall(rf"\n{name}: *(.*\S)", f"\n{header}")
 
 
 @cache
 def _requirements(name: str) -> list[str]:
-    lines = found.get_all("Requires-Dist", []) if (found := _installed().get(name)) else []
+    lines = _fields(_installed().get(name, ""), "Requires-Dist")
     # A requirement for another platform is not installed, so only extras need leaving out.
     return [canonicalize_name(Requirement(line).name) for line in lines if "extra" not in line]

@@ -25,6 +25,8 @@ def write_job_files(plan: "Plan") -> None:
         order = {
             "rule": name,
             "package": planned.rule.package,
+            "imports": [*planned.rule.modules, *planned.rule.imports_late(plan.config)],
+            "modules": sorted(planned.code.modules),
             "code": planned.code.digest,
             "settings": planned.settings,
             "files": {str(path): plan.file_digests[path] for path in named_files(planned.settings)},

@@ -64,8 +64,8 @@ def _rule_text(rule: Rule) -> str:
         )
     lines.append(f'        receipt=audit.output("{rule.name}/{RECEIPT}"),')
     shared = f"audit.threads({rule.threads})"
-    lines += ["    priority: 1"] * rule.starts_first
     lines += [
+        f'    priority: audit.priority("{rule.name}")',
         f"    threads: {shared if rule.threads > 1 else 1}",
         "    resources:",
         f"        mem_mb={rule.memory_mb},",

@@ -4,6 +4,7 @@ import atexit
 import os
 import signal
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,9 @@ from audit.engine.problems import LOG, needing_space
 from audit.runs import closing_message
 from audit.runs.console import Console
 from audit.runs.job_files import forget_jobs, job_file, keep_config, write_job_file, write_job_files
-from audit.runs.launching import start_launcher
+from audit.runs.launching import Launcher
 from audit.runs.manifests import describe
+from audit.runs.ordering import likely_order
 from audit.runs.plan import Plan
 from audit.runs.retention import superseded
 from audit.runs.rules import RULES
@@ -23,7 +25,7 @@ from audit.runs.workspace import claim, discard_damaged
 
 
 class Supervisor:
-    def __init__(self, plan: Plan, workflow: Any) -> None:
+    def __init__(self, plan: Plan, workflow: Any, launcher: Launcher) -> None:
         self._plan = plan
         self._workflow = workflow
         self._alone = workflow.modifier.is_main_snakefile()
@@ -33,8 +35,10 @@ class Supervisor:
                 _keep_private()
             discard_damaged(plan)
             self._hand_out_orders()
-        waiting = [name for name in plan.steps if not closing_message.is_done(plan, name)]
-        self.launcher = start_launcher(job_file(plan, waiting[0])) if len(waiting) > 1 else None
+        launcher.prepare(self._jobs_for(plan.steps))
+        if self._alone:
+            # Snakemake tells the targets only now. Without this, spare libraries are loaded.
+            workflow.onstart(lambda _: launcher.prepare(self._jobs_for(self._targets())))
         SlowRules(plan.work / "jobs").watch()
         self._interrupted = False
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
@@ -59,6 +63,18 @@ class Supervisor:
             order["unless_corrected"] = {"groups": plan.config.group_names, "smallest": smallest}
         write_job_file(publish, order | {"discard": superseded(plan)})
 
+    def _jobs_for(self, targets: Collection[str]) -> dict[str, Path]:
+        """Give the job files of the rules that are yet to run. Any other target needs them all."""
+        plan = self._plan
+        if not targets or any(name not in plan.steps for name in targets):
+            targets = plan.steps
+        waiting = {name for name in plan.steps if not closing_message.is_done(plan, name)}
+        return {name: job_file(plan, name) for name in likely_order(targets) if name in waiting}
+
+    def _targets(self) -> set[str]:
+        asked = self._workflow.dag_settings
+        return {*asked.targets, *asked.until}
+
     def _note_interrupt(self, *_: object) -> None:
         self._interrupted = True
         raise KeyboardInterrupt
@@ -79,8 +95,7 @@ class Supervisor:
             return closing_message.no_such_rule(unknown)
         if failure := closing_message.failed(plan, errors if self._brief else []):
             return failure
-        asked = self._workflow.dag_settings
-        targets = {*asked.targets, *asked.until}
+        targets = self._targets()
         rules_that_are_off = targets & (RULES.keys() - plan.steps.keys())
         if errors or rules_that_are_off or not self._alone:
             return ""

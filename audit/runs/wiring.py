@@ -1,5 +1,7 @@
 """What the Snakefile asks of a plan: each rule's paths and command."""
 
+import atexit
+import gc
 import os
 import shlex
 import sys
@@ -11,6 +13,7 @@ from urllib.parse import unquote
 from snakemake.io import ancient
 
 from audit.demo.location import prepare_demo
+from audit.engine import calling
 from audit.engine.files import RECEIPT
 from audit.engine.problems import LOG
 from audit.errors import AuditError
@@ -18,6 +21,8 @@ from audit.location import ROOT, refuse_windows
 from audit.runs.closing_message import STOPPED
 from audit.runs.console import hide_needless_notices
 from audit.runs.job_files import job_file
+from audit.runs.launching import Launcher
+from audit.runs.ordering import priority
 from audit.runs.plan import Plan
 from audit.runs.rules import RULES
 from audit.runs.supervision import Supervisor
@@ -29,18 +34,24 @@ class Wiring:
         self._cores = workflow.resource_settings.cores
         if workflow.modifier.is_main_snakefile():
             hide_needless_notices()
-        self._supervisor = None
+            # Snakemake's objects live until the exit, which would search them all for garbage.
+            gc.freeze()
+            atexit.register(gc.freeze)
+        runs_rules = workflow.is_main_process and not workflow.output_settings.dryrun
+        self._launcher = None
         try:
             refuse_windows()
-            self.plan = Plan(_chosen_config(workflow, config))
+            config_file = _chosen_config(workflow, config)
+            self._launcher = Launcher(RULES) if runs_rules else None
+            self.plan = Plan(config_file)
             self._store = _store_as_named(self.plan)
             # Each job on a cluster reads the Snakefile again, and must leave the store alone.
             if workflow.is_main_process:
                 refuse_occupied(self.plan)
-                if workflow.output_settings.dryrun:
-                    discard_damaged(self.plan)
+                if self._launcher:
+                    self._supervisor = Supervisor(self.plan, workflow, self._launcher)
                 else:
-                    self._supervisor = Supervisor(self.plan, workflow)
+                    discard_damaged(self.plan)
         except AuditError as error:
             sys.exit(str(error))
         except KeyboardInterrupt:
@@ -64,19 +75,28 @@ class Wiring:
         return [ancient(self._named(path)) for path in receipts]
 
     def threads(self, most: int) -> int:
-        """Leave a core to other rules, since none uses all its threads for long."""
+        """Share one core with other rules, since none uses all its threads for long."""
         return max(1, min(most, self._cores - 1)) if self._cores else most
 
+    def priority(self, step: str) -> int:
+        return priority(step)
+
     def command(self, step: str) -> str:
-        launcher = self._supervisor and self._supervisor.launcher
-        address = f" {shlex.quote(launcher)}" if launcher else ""
-        return self._python("audit.engine.start", step) + " {threads}" + _unbraced(address)
+        if address := self._launcher and self._launcher.address(step):
+            started = self._python(step, "-I", "-S", calling.__file__, address)
+        else:
+            started = self._python(step, "-P", "-m", "audit.engine.start")
+        most = RULES[step].threads
+        if self._launcher and self._cores and (held := self.threads(most)) < min(most, self._cores):
+            # The shared core is added, unless --set-threads has chosen another number.
+            return f"{started} $(({{threads}} + ({{threads}} == {held})))"
+        return started + " {threads}"
 
     def everything(self) -> list[str]:
         return [self._named(planned.folder / RECEIPT) for planned in self.plan.steps.values()]
 
     def publish_command(self) -> str:
-        return self._python("audit.engine.publishing", "publish")
+        return self._python("publish", "-P", "-m", "audit.engine.publishing")
 
     def artifact(self, name: str) -> str:
         """Give a result's path, for a rule of a workflow that uses this one as a module."""
@@ -85,9 +105,9 @@ class Wiring:
     def _named(self, path: Path) -> str:
         return str(self._store / path.relative_to(self.plan.work))
 
-    def _python(self, module: str, job: str) -> str:
+    def _python(self, job: str, *program: str) -> str:
         order = job_file(self.plan, job)
-        words = shlex.join([sys.executable, "-P", "-m", module, str(order)])
+        words = shlex.join([sys.executable, *program, str(order)])
         # Libraries quote applicants' data in their messages, so those stay in the store.
         command = f"> {shlex.quote(str(order.with_suffix(LOG)))} 2>&1 {words}"
         return _unbraced(command)

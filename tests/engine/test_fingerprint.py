@@ -1,10 +1,11 @@
 """The quick ways of finding a rule's code and libraries, held to the thorough ones."""
 
 import ast
-from importlib.metadata import packages_distributions
+from importlib.metadata import distributions, packages_distributions, requires, version
 
 from packaging.utils import canonicalize_name
 
+from audit.engine import versions
 from audit.engine.fingerprint import imported_names, trace_code
 from audit.engine.versions import distribution_name
 from audit.location import PACKAGE
@@ -38,3 +39,12 @@ def test_no_analysis_is_hashed_with_a_section():
     for rule in RULES.values():
         if rule.package.startswith("audit.analyses"):
             assert not [name for name in trace_code(rule.modules).modules if ".section" in name]
+
+
+def test_libraries_metadata_is_read_as_importlib_reads_it():
+    names = {canonicalize_name(each.name) for each in distributions()}
+    assert versions.installed_versions() == {name: version(name) for name in names}
+    for name in names:
+        assert versions._fields(versions._installed()[name], "Requires-Dist") == (
+            requires(name) or []
+        )

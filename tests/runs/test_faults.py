@@ -6,13 +6,15 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 
 from audit.analyses.intake.steps import ingest
 from audit.analyses.rates.steps import count_cells
-from audit.engine.files import write_receipt
+from audit.engine import watching
+from audit.engine.files import digest, write_receipt
 from audit.errors import AuditError
 from audit.runs.plan import Plan
 from audit.runs.workspace import claim, refuse_occupied
@@ -74,6 +76,28 @@ def test_an_edit_that_is_undone_during_a_step_is_noticed(tmp_path, monkeypatch):
     monkeypatch.setattr(ingest, "run", read_while_edited)
     with pytest.raises(AuditError, match=r"export\.csv changed during the run"):
         run_steps(config, "ingest")
+
+
+def test_a_late_edit_that_keeps_the_files_size_and_time_is_noticed(tmp_path, monkeypatch):
+    export, hashed, differing = tmp_path / "export.csv", threading.Event(), watching._differing
+    export.write_text("before")
+
+    def hash_and_tell(*given):
+        found = differing(*given)
+        hashed.set()
+        return found
+
+    def edit_once_hashed():
+        with watching.unchanged({str(export): digest(export)}, {}):
+            hashed.wait()
+            was = export.stat()
+            while export.stat().st_ctime_ns == was.st_ctime_ns:
+                export.write_text("after!")
+            os.utime(export, ns=(was.st_atime_ns, was.st_mtime_ns))
+
+    monkeypatch.setattr(watching, "_differing", hash_and_tell)
+    with pytest.raises(AuditError, match=r"export\.csv changed during the run"):
+        edit_once_hashed()
 
 
 def test_edits_by_hand_are_repaired_and_nothing_of_the_auditors_is_lost(config):

@@ -14,6 +14,7 @@ rule list_re_reviews:
         re_review=audit.output("list_re_reviews/re_review.parquet"),
         re_review_totals=audit.output("list_re_reviews/re_review_totals.json"),
         receipt=audit.output("list_re_reviews/receipt.json"),
+    priority: audit.priority("list_re_reviews")
     threads: 1
     resources:
         mem_mb=2000,
@@ -34,6 +35,7 @@ rule evaluate_actions:
         action_status=audit.output("evaluate_actions/action_status.json"),
         actions_draft_yaml=audit.output("evaluate_actions/actions_draft.yaml"),
         receipt=audit.output("evaluate_actions/receipt.json"),
+    priority: audit.priority("evaluate_actions")
     threads: 1
     resources:
         mem_mb=500,

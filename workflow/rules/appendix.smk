@@ -70,7 +70,7 @@ rule compose_analyses:
     output:
         analysis_sections=audit.output("compose_analyses/analysis_sections.json"),
         receipt=audit.output("compose_analyses/receipt.json"),
-    priority: 1
+    priority: audit.priority("compose_analyses")
     threads: 1
     resources:
         mem_mb=2000,
@@ -158,6 +158,7 @@ rule render_appendix:
         appendix_html=audit.output("render_appendix/appendix.html"),
         appendix_pdf=audit.output("render_appendix/appendix.pdf"),
         receipt=audit.output("render_appendix/receipt.json"),
+    priority: audit.priority("render_appendix")
     threads: 1
     resources:
         mem_mb=2000,

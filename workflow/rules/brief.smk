@@ -10,6 +10,7 @@ rule render_brief:
         brief_html=audit.output("render_brief/brief.html"),
         brief_pdf=audit.output("render_brief/brief.pdf"),
         receipt=audit.output("render_brief/receipt.json"),
+    priority: audit.priority("render_brief")
     threads: 1
     resources:
         mem_mb=1000,
@@ -28,6 +29,7 @@ rule render_public_ll144:
         ll144_html=audit.output("render_public_ll144/ll144.html"),
         ll144_pdf=audit.output("render_public_ll144/ll144.pdf"),
         receipt=audit.output("render_public_ll144/receipt.json"),
+    priority: audit.priority("render_public_ll144")
     threads: 1
     resources:
         mem_mb=1000,

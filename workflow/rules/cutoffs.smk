@@ -18,6 +18,7 @@ rule cutoffs:
         cutoffs=audit.output("cutoffs/cutoffs.parquet"),
         score_differences=audit.output("cutoffs/score_differences.parquet"),
         receipt=audit.output("cutoffs/receipt.json"),
+    priority: audit.priority("cutoffs")
     threads: 1
     resources:
         mem_mb=3000,
@@ -46,6 +47,7 @@ rule overrides:
     output:
         overrides=audit.output("overrides/overrides.parquet"),
         receipt=audit.output("overrides/receipt.json"),
+    priority: audit.priority("overrides")
     threads: 1
     resources:
         mem_mb=3000,
@@ -72,6 +74,7 @@ rule calibration:
         calibration=audit.output("calibration/calibration.parquet"),
         score_prediction=audit.output("calibration/score_prediction.parquet"),
         receipt=audit.output("calibration/receipt.json"),
+    priority: audit.priority("calibration")
     threads: 1
     resources:
         mem_mb=3000,
@@ -100,6 +103,7 @@ rule trace_scores:
     output:
         score_traces=audit.output("trace_scores/score_traces.json"),
         receipt=audit.output("trace_scores/receipt.json"),
+    priority: audit.priority("trace_scores")
     threads: 1
     resources:
         mem_mb=3000,

@@ -10,6 +10,7 @@ rule check_typed_ids:
     output:
         typed_texts=audit.output("check_typed_ids/typed_texts.json"),
         receipt=audit.output("check_typed_ids/receipt.json"),
+    priority: audit.priority("check_typed_ids")
     threads: 1
     resources:
         mem_mb=2000,
@@ -47,6 +48,7 @@ rule disclose:
         disclosure_check=audit.output("disclose/disclosure_check.json"),
         disclosure_bounds=audit.output("disclose/disclosure_bounds.parquet"),
         receipt=audit.output("disclose/receipt.json"),
+    priority: audit.priority("disclose")
     threads: 1
     resources:
         mem_mb=4000,

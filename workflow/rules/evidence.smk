@@ -10,6 +10,7 @@ rule evidence:
     output:
         evidence=audit.output("evidence/evidence.parquet"),
         receipt=audit.output("evidence/receipt.json"),
+    priority: audit.priority("evidence")
     threads: 1
     resources:
         mem_mb=1000,

@@ -14,7 +14,7 @@ rule findings:
         findings_table=audit.output("findings/findings_table.parquet"),
         findings=audit.output("findings/findings.json"),
         receipt=audit.output("findings/receipt.json"),
-    priority: 1
+    priority: audit.priority("findings")
     threads: 1
     resources:
         mem_mb=2000,

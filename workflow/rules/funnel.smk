@@ -13,6 +13,7 @@ rule funnel:
     output:
         funnel=audit.output("funnel/funnel.parquet"),
         receipt=audit.output("funnel/receipt.json"),
+    priority: audit.priority("funnel")
     threads: 1
     resources:
         mem_mb=1000,

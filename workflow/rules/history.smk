@@ -10,6 +10,7 @@ rule open_previous:
     output:
         # and the folder earlier_releases/
         receipt=audit.output("open_previous/receipt.json"),
+    priority: audit.priority("open_previous")
     threads: 1
     resources:
         mem_mb=500,
@@ -33,6 +34,7 @@ rule compare_previous:
     output:
         changes=audit.output("compare_previous/changes.json"),
         receipt=audit.output("compare_previous/receipt.json"),
+    priority: audit.priority("compare_previous")
     threads: 1
     resources:
         mem_mb=1000,

@@ -18,6 +18,7 @@ rule ingest:
         reconciliation=audit.output("ingest/reconciliation.json"),
         scope=audit.output("ingest/scope.json"),
         receipt=audit.output("ingest/receipt.json"),
+    priority: audit.priority("ingest")
     threads: 1
     resources:
         mem_mb=4000,
@@ -67,7 +68,7 @@ rule map_taxonomy:
         taxonomy=audit.output("map_taxonomy/taxonomy.json"),
         recodings=audit.output("map_taxonomy/recodings.json"),
         receipt=audit.output("map_taxonomy/receipt.json"),
-    priority: 1
+    priority: audit.priority("map_taxonomy")
     threads: 1
     resources:
         mem_mb=2000,
@@ -91,6 +92,7 @@ rule count_cohorts:
         cohort_rates=audit.output("count_cohorts/cohort_rates.parquet"),
         cohort_accounts=audit.output("count_cohorts/cohort_accounts.json"),
         receipt=audit.output("count_cohorts/receipt.json"),
+    priority: audit.priority("count_cohorts")
     threads: 1
     resources:
         mem_mb=4000,

@@ -15,6 +15,7 @@ rule list_interviews:
         interview_cells=audit.output("list_interviews/interview_cells.parquet"),
         interview_records=audit.output("list_interviews/interview_records.parquet"),
         receipt=audit.output("list_interviews/receipt.json"),
+    priority: audit.priority("list_interviews")
     threads: 1
     resources:
         mem_mb=2000,
@@ -34,6 +35,7 @@ rule read_themes:
     output:
         interview_themes=audit.output("read_themes/interview_themes.parquet"),
         receipt=audit.output("read_themes/receipt.json"),
+    priority: audit.priority("read_themes")
     threads: 1
     resources:
         mem_mb=1000,

@@ -12,7 +12,7 @@ rule adjudicate:
         votes=audit.output("adjudicate/votes.parquet"),
         review_summary=audit.output("adjudicate/review_summary.json"),
         receipt=audit.output("adjudicate/receipt.json"),
-    priority: 1
+    priority: audit.priority("adjudicate")
     threads: 1
     resources:
         mem_mb=1000,
@@ -47,7 +47,7 @@ rule join_labels:
         label_coverage=audit.output("join_labels/label_coverage.parquet"),
         reviewers=audit.output("join_labels/reviewers.parquet"),
         receipt=audit.output("join_labels/receipt.json"),
-    priority: 1
+    priority: audit.priority("join_labels")
     threads: 1
     resources:
         mem_mb=3000,
@@ -81,6 +81,7 @@ rule correct_rates:
     output:
         corrected_rates=audit.output("correct_rates/corrected_rates.parquet"),
         receipt=audit.output("correct_rates/receipt.json"),
+    priority: audit.priority("correct_rates")
     threads: 1
     resources:
         mem_mb=3000,
@@ -100,6 +101,7 @@ rule list_disagreements:
     output:
         disagreements_xlsx=audit.output("list_disagreements/disagreements.xlsx"),
         receipt=audit.output("list_disagreements/receipt.json"),
+    priority: audit.priority("list_disagreements")
     threads: 1
     resources:
         mem_mb=1000,
@@ -127,6 +129,7 @@ rule measure_agreement:
     output:
         agreement=audit.output("measure_agreement/agreement.parquet"),
         receipt=audit.output("measure_agreement/receipt.json"),
+    priority: audit.priority("measure_agreement")
     threads: 1
     resources:
         mem_mb=2000,

@@ -19,6 +19,7 @@ rule ll144:
         ll144_categories=audit.output("ll144/ll144_categories.parquet"),
         ll144_summary=audit.output("ll144/ll144_summary.json"),
         receipt=audit.output("ll144/receipt.json"),
+    priority: audit.priority("ll144")
     threads: 1
     resources:
         mem_mb=2000,
@@ -50,6 +51,7 @@ rule render_ll144:
         ll144_summary_html=audit.output("render_ll144/ll144_summary.html"),
         ll144_summary_pdf=audit.output("render_ll144/ll144_summary.pdf"),
         receipt=audit.output("render_ll144/receipt.json"),
+    priority: audit.priority("render_ll144")
     threads: 1
     resources:
         mem_mb=1000,

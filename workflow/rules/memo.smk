@@ -79,6 +79,7 @@ rule render_memo:
         memo_html=audit.output("render_memo/memo.html"),
         memo_pdf=audit.output("render_memo/memo.pdf"),
         receipt=audit.output("render_memo/receipt.json"),
+    priority: audit.priority("render_memo")
     threads: 1
     resources:
         mem_mb=1000,

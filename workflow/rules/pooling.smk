@@ -15,7 +15,7 @@ rule pool_cells:
         diagnostics=audit.output("pool_cells/diagnostics.json"),
         # and the folder posteriors/
         receipt=audit.output("pool_cells/receipt.json"),
-    priority: 1
+    priority: audit.priority("pool_cells")
     threads: audit.threads(4)
     resources:
         mem_mb=4000,

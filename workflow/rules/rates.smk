@@ -13,7 +13,7 @@ rule count_cells:
     output:
         counts=audit.output("count_cells/counts.parquet"),
         receipt=audit.output("count_cells/receipt.json"),
-    priority: 1
+    priority: audit.priority("count_cells")
     threads: 1
     resources:
         mem_mb=2000,
@@ -32,7 +32,7 @@ rule estimate_rates:
     output:
         raw_rates=audit.output("estimate_rates/raw_rates.parquet"),
         receipt=audit.output("estimate_rates/receipt.json"),
-    priority: 1
+    priority: audit.priority("estimate_rates")
     threads: 1
     resources:
         mem_mb=1000,

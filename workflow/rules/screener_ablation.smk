@@ -18,7 +18,7 @@ rule rescore:
         rescored=audit.output("rescore/rescored.parquet"),
         changed_records=audit.output("rescore/changed_records.parquet"),
         receipt=audit.output("rescore/receipt.json"),
-    priority: 1
+    priority: audit.priority("rescore")
     threads: 1
     resources:
         mem_mb=4000,
@@ -49,7 +49,7 @@ rule compare_ablation:
         ablation=audit.output("compare_ablation/ablation.parquet"),
         screener_agreement=audit.output("compare_ablation/screener_agreement.parquet"),
         receipt=audit.output("compare_ablation/receipt.json"),
-    priority: 1
+    priority: audit.priority("compare_ablation")
     threads: 1
     resources:
         mem_mb=2000,

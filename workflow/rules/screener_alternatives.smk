@@ -19,7 +19,7 @@ rule alternatives:
         alternatives=audit.output("alternatives/alternatives.parquet"),
         candidate_decisions=audit.output("alternatives/candidate_decisions.parquet"),
         receipt=audit.output("alternatives/receipt.json"),
-    priority: 1
+    priority: audit.priority("alternatives")
     threads: 1
     resources:
         mem_mb=4000,

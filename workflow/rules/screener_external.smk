@@ -13,6 +13,7 @@ rule read_probes:
     output:
         probe_scores=audit.output("read_probes/probe_scores.parquet"),
         receipt=audit.output("read_probes/receipt.json"),
+    priority: audit.priority("read_probes")
     threads: 1
     resources:
         mem_mb=4000,

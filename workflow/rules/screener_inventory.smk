@@ -17,6 +17,7 @@ rule proxy_inventory:
         proxy_inventory=audit.output("proxy_inventory/proxy_inventory.parquet"),
         proxy_cells=audit.output("proxy_inventory/proxy_cells.parquet"),
         receipt=audit.output("proxy_inventory/receipt.json"),
+    priority: audit.priority("proxy_inventory")
     threads: 1
     resources:
         mem_mb=2000,

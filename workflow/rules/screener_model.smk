@@ -20,7 +20,7 @@ rule prepare_screener:
         surrogate_pickle=audit.output("prepare_screener/surrogate.pickle"),
         screener_summary=audit.output("prepare_screener/screener_summary.json"),
         receipt=audit.output("prepare_screener/receipt.json"),
-    priority: 1
+    priority: audit.priority("prepare_screener")
     threads: 1
     resources:
         mem_mb=4000,

@@ -14,6 +14,7 @@ rule swaps:
     output:
         swaps=audit.output("swaps/swaps.parquet"),
         receipt=audit.output("swaps/receipt.json"),
+    priority: audit.priority("swaps")
     threads: 1
     resources:
         mem_mb=4000,

@@ -22,6 +22,7 @@ rule trace_screener:
     output:
         screener_traces=audit.output("trace_screener/screener_traces.json"),
         receipt=audit.output("trace_screener/receipt.json"),
+    priority: audit.priority("trace_screener")
     threads: 1
     resources:
         mem_mb=2000,

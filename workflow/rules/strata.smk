@@ -14,6 +14,7 @@ rule strata:
         strata=audit.output("strata/strata.parquet"),
         stratum_results=audit.output("strata/stratum_results.parquet"),
         receipt=audit.output("strata/receipt.json"),
+    priority: audit.priority("strata")
     threads: 1
     resources:
         mem_mb=2000,

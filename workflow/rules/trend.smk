@@ -13,6 +13,7 @@ rule tabulate_trend:
     output:
         trend=audit.output("tabulate_trend/trend.parquet"),
         receipt=audit.output("tabulate_trend/receipt.json"),
+    priority: audit.priority("tabulate_trend")
     threads: 1
     resources:
         mem_mb=1000,

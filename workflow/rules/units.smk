@@ -10,7 +10,7 @@ rule compare_places:
     output:
         place_gaps=audit.output("compare_places/place_gaps.parquet"),
         receipt=audit.output("compare_places/receipt.json"),
-    priority: 1
+    priority: audit.priority("compare_places")
     threads: 1
     resources:
         mem_mb=2000,
@@ -33,7 +33,7 @@ rule tabulate_units:
         units=audit.output("tabulate_units/units.parquet"),
         finding_places=audit.output("tabulate_units/finding_places.parquet"),
         receipt=audit.output("tabulate_units/receipt.json"),
-    priority: 1
+    priority: audit.priority("tabulate_units")
     threads: 1
     resources:
         mem_mb=2000,

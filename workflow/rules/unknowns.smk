@@ -12,6 +12,7 @@ rule unknowns:
         unknowns=audit.output("unknowns/unknowns.parquet"),
         response=audit.output("unknowns/response.parquet"),
         receipt=audit.output("unknowns/receipt.json"),
+    priority: audit.priority("unknowns")
     threads: 1
     resources:
         mem_mb=1000,

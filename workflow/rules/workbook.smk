@@ -49,7 +49,7 @@ rule write_workbook:
     output:
         tables_xlsx=audit.output("write_workbook/tables.xlsx"),
         receipt=audit.output("write_workbook/receipt.json"),
-    priority: 1
+    priority: audit.priority("write_workbook")
     threads: 1
     resources:
         mem_mb=2000,

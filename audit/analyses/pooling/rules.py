@@ -15,6 +15,7 @@ RULES = (
             Artifact("diagnostics.json", Zone.RESTRICTED, delivered=True),
             Artifact("posteriors", Zone.RESTRICTED, delivered=True),
         ),
+        imports_late=lambda config: ["audit.analyses.pooling.fitting"] * config.pooling.enabled,
         threads=4,
         memory_mb=4000,
         starts_first=True,

@@ -15,6 +15,5 @@ RULES = (
         settings="name simulated privilege",
         makes=(Artifact("tables.xlsx", Zone.RESTRICTED, delivered=True),),
         memory_mb=2000,
-        starts_first=True,
     ),
 )
