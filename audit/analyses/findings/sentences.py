@@ -5,6 +5,7 @@ from typing import Final
 from audit.analyses.findings.artifacts import Disparity, Findings, TotalsGap
 from audit.cells import OVERALL, Taxonomy, cell_name, fold
 from audit.documents import formats as f
+from audit.stats.four_fifths import FOUR_FIFTHS
 from audit.stats.search.results import Comparison, Description, Observed
 from audit.vocabulary import eeo1_race, eeo1_sex
 
@@ -110,12 +111,23 @@ def in_the_totals(gap: TotalsGap) -> str:
         return f"{opening}. They never competed for the same jobs, so the audit cannot tell why."
     within = f.estimate(gap.within_ratio, gap.within_ratio_low, gap.within_ratio_high, f.ratio)
     if not gap.explained:
-        ending = "a large gap there is neither shown nor ruled out"
+        ending = _left_open(gap)
     elif gap.within_ratio**2 > gap.ratio:
         ending = "most of the gap comes from where people applied"
     else:
         ending = "the gap there is not large"
     return f"{opening}, and within jobs at {within}: {ending}."
+
+
+def _left_open(gap: TotalsGap) -> str:
+    """Say why the interval within jobs gives neither a finding nor a clearance."""
+    of_labels = gap.metric == "false_negative"
+    if gap.within_ratio_high is not None and gap.within_ratio_high < 1:
+        cause = "chance or reviewers’ errors" if of_labels else "chance"
+        return f"no finding, because among so many rates {cause} could explain it"
+    if gap.within_ratio_low is not None and gap.within_ratio_low > FOUR_FIFTHS:
+        return "not cleared, because that one comparison cannot rule out a large gap"
+    return "too uncertain to show a large gap there, or to rule one out"
 
 
 def headlines(results: Findings, most: int = 3) -> list[str]:

@@ -5,7 +5,8 @@ import pytest
 
 from audit.analyses.actions.artifacts import ActionStatus
 from audit.analyses.findings.artifacts import Findings, finding_id
-from audit.analyses.findings.sentences import headlines, who
+from audit.analyses.findings.section import about
+from audit.analyses.findings.sentences import headlines, in_the_totals, who
 from audit.analyses.unknowns import section as unknowns
 from tests.support import run_steps
 
@@ -84,6 +85,40 @@ def test_findings_heed_the_strata(tmp_path, rows, findings, between):
     for finding in found.findings:
         assert finding.within_strata
         assert (finding.compared_cell, finding.compared.numerator) == (None, 550)
+
+
+@pytest.mark.parametrize(
+    ("shared", "ending"),
+    [
+        ([(70, 100), (55, 100)], "(0.63–0.97): no finding, because among so many rates chance"),
+        ([(150, 300), (150, 300)], "not cleared, because that one comparison cannot rule out"),
+        ([(7, 10), (6, 10)], "too uncertain to show a large gap there, or to rule one out"),
+    ],
+)
+def test_a_gap_in_the_totals_says_why_it_stays_open(tmp_path, shared, ending):
+    rows = [("A", "x", 800, 1000), ("B", "y", 200, 1000)]
+    rows += [(race, "z", *counts) for race, counts in zip("AB", shared, strict=True)]
+    rows += [(race, "w", 50, 100) for race in "CDEFGH"]
+    found = audit(tmp_path, rows, ("race", "job"), strata="job")
+    assert found.findings == []
+    assert ending in in_the_totals(found.between_strata[0])
+
+
+@pytest.mark.parametrize(("qualified_passed", "is_said"), [(90, True), (45, False)])
+def test_a_gap_is_said_to_fall_on_the_qualified_only_where_it_does(
+    tmp_path, qualified_passed, is_said
+):
+    rows = [("A", "Y", qualified_passed, 100), ("B", "Y", 45, 100)]
+    rows += [("A", "N", 600, 1000), ("B", "N", 200, 1000)]
+    labels = {"stage": "screen", "column": "met", "qualified": "Y", "unqualified": "N"}
+    settings = {"groups": {"race": "race"}, "qualification": labels | {"label_error": 0}}
+    [finding] = audit(tmp_path, rows, ("race", "met"), **settings).findings
+    notes = about(finding, run_steps(tmp_path / "audit.yaml", "findings"))
+    expected = (
+        "It falls on the qualified too: at the screen stage, 55.0% (55 of 100) of the qualified "
+        "were rejected, against 10.0% (10 of 100) for everyone else whose groups are known."
+    )
+    assert [note.gist for note in notes if "qualified too" in note.gist] == [expected] * is_said
 
 
 def test_an_id_depends_only_on_what_the_finding_is_about():
