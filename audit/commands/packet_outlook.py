@@ -8,7 +8,7 @@ import pandas as pd
 from audit.analyses.labels.packet.planning import Plan
 from audit.analyses.labels.packet.waves import GUESS
 from audit.cells import SPARSE_BELOW
-from audit.documents.formats import count, percent, plural
+from audit.documents.formats import UNDEFINED, count, is_defined, percent, plural
 
 _MOST_ROWS: Final = 16
 
@@ -40,12 +40,16 @@ def _table(cells: pd.DataFrame, plans: list[str], later: bool) -> str:
     shown = cells.head(_MOST_ROWS)
     columns = {"people": shown["people"].map(count)}
     if later:
-        columns |= {"rate": shown["now rate"].map(lambda rate: percent(rate, 0))}
+        columns |= {"rate": shown["rate"].map(lambda rate: percent(rate, 0))}
         columns |= {"so far": shown["now verdict"]}
     for name in plans:
-        columns[name] = (100 * shown[f"{name} margin"]).clip(upper=50).map("±{:.0f}".format)
+        columns[name] = shown[f"{name} margin"].map(_margin)
     table = str(pd.DataFrame(columns).set_axis(shown["cell"].to_numpy()).to_string())
     return table + f"\n...and {len(cells) - len(shown):,} more." * (len(cells) > len(shown))
+
+
+def _margin(margin: float) -> str:
+    return f"±{100 * margin:.0f}" if is_defined(margin) else UNDEFINED
 
 
 def _assumptions() -> Iterator[str]:
@@ -71,6 +75,7 @@ def _settled(cells: pd.DataFrame) -> Iterator[str]:
         first = f" ({'; '.join(names[:3] + ['...'] * (len(names) > 3))})" if names else ""
         yield f"- {words} {len(names):,}{first}."
     yield (
-        "These margins and verdicts only steer the reviews, so do not quote them. Findings and "
-        "intervals come from `hiring-audit run`, and its intervals are often wider."
+        "The margin now is half the width of the audit's own interval, and the others are "
+        "forecasts. These verdicts ignore jobs and reviewers' errors, and only guide the reviews: "
+        "findings come from `hiring-audit run`."
     )

@@ -7,11 +7,12 @@ import pytest
 
 from audit.analyses.labels.artifacts import LabelSummary
 from audit.analyses.labels.key import read_key
+from audit.analyses.labels.packet.planning import plan_next_wave
 from audit.analyses.labels.packet.waves import draw_wave
 from audit.commands import packet
 from audit.errors import AuditError
 from audit.stats.counts import tally
-from audit.stats.proportions import proportion
+from audit.stats.proportions import exact_interval, proportion
 from benchmarks.labels.reviewing import world
 from tests.analyses.labels.audits import applicants, fill_in, sheet_rows, write_audit
 from tests.support import run_steps
@@ -31,6 +32,24 @@ def scored(seed=0, size=2000, passing=0.0):
     score = merit + rng.normal(0, 0.3, size)
     people = {"qualified": merit > 0, "score": score, "rejected": score < passing}
     return world(pd.DataFrame(people).assign(race=rng.choice(["A", "B"], size)), "race")
+
+
+@pytest.mark.parametrize("applications_each", [1, 2])
+def test_the_margins_between_waves_are_those_of_the_audit(applications_each):
+    people = scored().people
+    people = people.loc[people.index // applications_each].rename_axis("person").reset_index()
+    simulated = world(people, "race")
+    first = simulated.waves(400, seed=0)[0]
+    plan = plan_next_wave(simulated.returned(first), first, 400, 3)
+    chances = {"now": plan.before, "everyone": np.ones(len(people))}
+    foreseen = plan.outlook.forecast(chances)
+    now, everyone = map(
+        simulated.rates, (simulated.count(simulated.labels(first)), simulated.census)
+    )
+    assert foreseen["rate"].tolist() == pytest.approx(now["rate"].tolist(), abs=1e-5)
+    assert np.allclose(foreseen["now margin"], (now["high"] - now["low"]) / 2, rtol=1e-4)
+    low, high = exact_interval(now["rate"] * everyone["effective"], everyone["effective"])
+    assert np.allclose(foreseen["everyone margin"], (high - low) / 2, rtol=0.1)
 
 
 def test_a_budget_is_previewed_then_spent_in_waves(tmp_path, capsys):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from audit.analyses.labels.answer_words import QUALIFIED
 from audit.analyses.labels.applicants import Applicants, weigh_labels
 from audit.analyses.labels.estimation import estimate, predict_qualified
 from audit.analyses.labels.key import PacketKey
@@ -59,11 +58,9 @@ def plan_next_wave(applicants: Applicants, key: PacketKey, budget: int, waves: i
     predicted = predict_qualified(applicants)
     amounts = estimate(applicants, weights.values, weights.reachable, predicted)
     predicted = guess_qualified(applicants) if predicted is None else predicted
-    outlook = Outlook(applicants, predicted, amounts[QUALIFIED].to_numpy())
-    views = [
-        (cell, (outlook.standing(cell, before)["verdict"] == "open").to_numpy())
-        for cell in outlook.views()
-    ]
+    labels = amounts.assign(label=applicants.label, weight=weights.values, corrected=0.0)
+    outlook = Outlook(applicants, predicted, before, labels)
+    views = [(cell, outlook.is_open(cell, before)) for cell in outlook.views()]
     worth = worth_of_review(applicants, predicted, views)
     undrawn = ~ids.isin(key.tokens.values()).to_numpy()
     size = wave_size(budget, len(key.tokens), len(key.waves), waves, len(ids))
@@ -78,7 +75,7 @@ def plan_next_wave(applicants: Applicants, key: PacketKey, budget: int, waves: i
 
 def _first(applicants: Applicants, drawn: np.ndarray, chance: np.ndarray) -> Plan:
     guess = guess_qualified(applicants)
-    outlook = Outlook(applicants, guess, guess)
+    outlook = Outlook(applicants, guess, chance * 0)
     views = [(cell, np.ones(cell.max() + 1, bool)) for cell in outlook.views()]
     undrawn = ~np.isin(np.arange(len(chance)), drawn)
     return Plan(
