@@ -4,8 +4,10 @@ import shutil
 import statistics
 import sys
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from multiprocessing import get_context
 from pathlib import Path
 
 import pandas as pd
@@ -180,7 +182,9 @@ class Targets:
         )
 
     def _export(self, rows: int, kind: str = "plain") -> Path:
-        return write_audit(self.folder / f"{kind}-{rows}", rows, kind)
+        # A command's peak memory starts at this process's own, so the export is made elsewhere.
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            return pool.submit(write_audit, self.folder / f"{kind}-{rows}", rows, kind).result()
 
     def _from_nothing(self, config: Path, *rules: str, env: dict[str, str] | None = None) -> Timing:
         shutil.rmtree(Plan(config).output, ignore_errors=True)
