@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from audit.analyses.screener.ablation.cell_rates import ScreenedPeople, compare_scenario
-from audit.analyses.screener.ablation.gaps import Tallies
+from audit.analyses.screener.ablation.cell_rates import Record, ScreenedPeople, compare_scenario
 from audit.analyses.screener.model import removal
 from audit.analyses.screener.model.features import kind_of, type_features, unify_spellings
 from audit.analyses.screener.model.record import bars_from_decisions, kappa
@@ -71,9 +70,9 @@ def compare(passed, flips, race, labels=None, person=None):
     taxonomy = Taxonomy(levels={"race": sorted(set(race))}, views=[("race",)])
     ones = np.ones(len(passed), dtype=int)
     person = np.arange(len(passed)) if person is None else person
-    people = ScreenedPeople(passed, pd.DataFrame({"race": race}), labels, taxonomy, person, ones)
-    counts = [people.count(ones), people.count(flips), people.count_ties()]
-    return compare_scenario(people, Tallies(*people.tallies(counts)), 1)
+    cells = pd.DataFrame({"race": race})
+    people = ScreenedPeople(passed, cells, labels, taxonomy, person, weight=ones, job=ones)
+    return compare_scenario(Record(people), flips, 1)
 
 
 def compared(passed, flips, weights, person=None):

@@ -7,9 +7,9 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.analyses.screener.ablation.gaps import Tallies, measure_gaps
+from audit.analyses.screener.ablation.gaps import Counts, Gaps, Tallies, at_most
 from audit.cells import SPARSE_BELOW, Taxonomy, View, view_name
-from audit.stats.counts import LABELLED, MEASURES, OUTCOMES, count_cells, tally
+from audit.stats.counts import MEASURES, count_cells, tally
 from audit.stats.paired import paired_change, reverse
 from audit.stats.proportions import proportion
 
@@ -28,13 +28,15 @@ class ScreenedPeople:
     weight: np.ndarray
     """How many applications each one's new scores stand for. It is 1 unless they were sampled."""
 
+    job: np.ndarray
+
     def count(self, sizes: np.ndarray) -> pd.DataFrame:
-        """Count by recorded outcome, taking each application as many times as its size."""
+        """Count by job and recorded outcome, taking each application as many times as its size."""
         if not len(sizes):
             nobody = {group: levels[:1] for group, levels in self.taxonomy.levels.items()}
             return pd.DataFrame(nobody | {"stage": "", "stratum": ""} | dict.fromkeys(MEASURES, 0))
         outcome = pd.Categorical.from_codes(self.passed.astype(int), ["rejected", "selected"])
-        people = pd.DataFrame({"stratum": "", "people": sizes.astype(int)})
+        people = pd.DataFrame({"stratum": self.job, "people": sizes.astype(int)})
         return count_cells(people, self.cells, pd.DataFrame({"": outcome}), self.labels, "")
 
     def count_ties(self) -> pd.DataFrame:
@@ -52,7 +54,9 @@ class ScreenedPeople:
 
     def tallies(self, tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
         """Tally several counts tables in one pass. In each, the total comes before the views."""
-        counts = pd.concat([table.assign(stage=index) for index, table in enumerate(tables)])
+        finest = list(self.taxonomy.groups)
+        summed = (table.groupby(finest)[list(MEASURES)].sum().reset_index() for table in tables)
+        counts = pd.concat([table.assign(stage=index) for index, table in enumerate(summed)])
         views: list[View] = [(), *self.taxonomy.views]
         stacked = pd.concat(
             tally(counts, self.taxonomy, v).assign(view=view_name(v)) for v in views
@@ -69,22 +73,27 @@ def gather(
         return frame.iloc[screened["row"]].reset_index(drop=True)
 
     labelled = None if labels is None else decided(labels)
-    passed, person, weight = (screened[name].to_numpy() for name in ("passed", "person", "weight"))
-    return ScreenedPeople(passed, decided(cells), labelled, taxonomy, person, weight)
+    passed, *rest = (screened[name].to_numpy() for name in ("passed", "person", "weight", "job"))
+    return ScreenedPeople(passed, decided(cells), labelled, taxonomy, *rest)
 
 
-def at_most(flipped: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
-    """A sample's reversals can stand for more people than a small cell holds."""
-    counted = [*OUTCOMES, *LABELLED]
-    return flipped.assign(**np.minimum(flipped[counted], before[counted]))
+class Record:
+    """The decisions as recorded, tallied once for every scenario."""
+
+    def __init__(self, screened_people: ScreenedPeople) -> None:
+        everyone = screened_people.count(np.ones(len(screened_people.passed)))
+        counts = Counts(everyone, screened_people.count_ties())
+        self.people = screened_people
+        self.before, self.ties = screened_people.tallies(counts)
+        self.gaps = {m: Gaps(screened_people.taxonomy, self.before, counts, m) for m in PREFIXES}
 
 
-def compare_scenario(
-    screened_people: ScreenedPeople, tallies: Tallies, scenarios: int
-) -> pd.DataFrame:
+def compare_scenario(record: Record, is_flipped: np.ndarray, scenarios: int) -> pd.DataFrame:
     """Give a row for each view and cell. `scenarios` is how many are being tried in all."""
-    before, flipped = tallies.before, tallies.flipped
-    groups = list(screened_people.taxonomy.groups)
+    screened_people, before = record.people, record.before
+    flips = screened_people.count(screened_people.weight * is_flipped)
+    flipped = at_most(screened_people.tallies([flips])[0], before)
+    tallies, groups = Tallies(before, flipped, record.ties), list(screened_people.taxonomy.groups)
     columns = {
         "applicants": before["applicants"],
         "changed": flipped["applicants"],
@@ -95,7 +104,7 @@ def compare_scenario(
     }
     for metric, prefix in PREFIXES.items():
         measured = _rates(tallies, metric)
-        measured |= measure_gaps(screened_people.taxonomy, tallies, metric, scenarios)
+        measured |= record.gaps[metric].measure(flips, scenarios)
         columns |= {f"{prefix}_{name}": values for name, values in measured.items()}
     table = pd.concat([before[["view", *groups]], pd.DataFrame(columns)], axis=1)
     reasons = {

@@ -7,12 +7,9 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.screener.ablation.agreement import NO_MODEL, reasons_to_withhold
-from audit.analyses.screener.ablation.cell_rates import ScreenedPeople, at_most, compare_scenario
-from audit.analyses.screener.ablation.gaps import Tallies
+from audit.analyses.screener.ablation.cell_rates import Record, ScreenedPeople, compare_scenario
 from audit.cells import is_unknown
 from audit.config.screener import BASELINE
-from audit.stats.paired import reverse
-from audit.stats.proportions import divide
 from audit.stats.reference import impact_ratios
 
 _FROM_THE_MODEL: Final = ("after", "change", "newly", "effect")
@@ -26,32 +23,19 @@ def compare_scenarios(
     any_size_reference: bool,
 ) -> pd.DataFrame:
     """Stack the scenarios. One that `after` lacks is withheld, as is what `agreement` rules out."""
-    passed = screened_people.passed
-    everyone = screened_people.count(np.ones(len(passed)))
-    counted = [
-        screened_people.count(
-            screened_people.weight * (np.asarray(after.get(name, passed)) != passed)
-        )
-        for name in scenarios
-    ]
-    before, ties, *flips = screened_people.tallies(
-        [everyone, screened_people.count_ties(), *counted]
-    )
+    passed, record = screened_people.passed, Record(screened_people)
+    before = record.before
     known = ~before[list(screened_people.taxonomy.groups)].map(is_unknown).astype(bool).any(axis=1)
     known &= before["view"] != ""
 
-    def impact(cells: pd.DataFrame) -> np.ndarray:
-        decided, views = cells["selected"] + cells["rejected"], pd.factorize(cells["view"])[0]
-        rate = divide(cells["selected"], decided)
-        return impact_ratios(rate, decided, known, any_size_reference, views)
-
-    ratios, parts = impact(before), []
-    for scenario, flipped in zip(scenarios, flips, strict=True):
-        tallies = Tallies(before, at_most(flipped, before), ties)
-        table = compare_scenario(screened_people, tallies, max(1, len({*scenarios} - {BASELINE})))
-        moved = impact(reverse(before, tallies.flipped))
-        for moment, values in (("before", ratios), ("after", moved)):
-            table.insert(table.shape[1] - 2, f"impact_ratio_{moment}", values)
+    views, parts = pd.factorize(before["view"])[0], []
+    for scenario in scenarios:
+        is_flipped = np.asarray(after.get(scenario, passed)) != passed
+        table = compare_scenario(record, is_flipped, max(1, len({*scenarios} - {BASELINE})))
+        for moment in ("before", "after"):
+            rate, decided = table[f"selection_{moment}"].to_numpy(), table["selection_denominator"]
+            ratios = impact_ratios(rate, decided, known, any_size_reference, views)
+            table.insert(table.shape[1] - 2, f"impact_ratio_{moment}", ratios)
         if scenario == BASELINE:
             reasons = np.full(len(table), "")
             for name in table.filter(regex="^(fnr|selection)_(gap_)?change_(low|high)$"):

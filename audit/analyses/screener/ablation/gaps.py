@@ -1,15 +1,16 @@
-"""The gap between a cell and those it is compared with, and what a scenario does to that gap."""
+"""The gap between a cell and its competitors in the same jobs, and what a scenario does to it."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+from audit.analyses.screener.ablation.competitors import Competitors
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
-from audit.stats.counts import MEASURES
+from audit.stats.counts import LABELLED, MEASURES, OUTCOMES
 from audit.stats.paired import ALPHA, MATERIAL, Change, gap, paired_change, reverse
 from audit.stats.proportions import divide, proportion
 
@@ -17,6 +18,13 @@ _SMALLEST_NEW_GAP: Final = 0.02
 
 type Pair = tuple[pd.DataFrame, pd.DataFrame]
 """The proportions of each cell, and of those it is compared with."""
+
+
+class Counts(NamedTuple):
+    """Counts by job and finest cell, of everyone and of the ties among applications."""
+
+    everyone: pd.DataFrame
+    ties: pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -42,20 +50,40 @@ class Tallies:
         return before, flipped
 
 
-def measure_gaps(
-    taxonomy: Taxonomy, tallies: Tallies, metric: str, scenarios: int
+class Gaps:
+    """One metric's gaps within jobs, as recorded and under any scenario."""
+
+    def __init__(
+        self, taxonomy: Taxonomy, cells: pd.DataFrame, counts: Counts, metric: str
+    ) -> None:
+        """`cells` is the tally of everyone."""
+        self._metric, self._groups = metric, cells[list(taxonomy.groups)]
+        self._reference = _reference_rows(taxonomy, cells, metric)
+        self._competitors = Competitors(counts.everyone, taxonomy, self._reference, metric)
+        self._before, self._ties = map(self._competitors.tally, counts)
+
+    def measure(self, flips: pd.DataFrame, scenarios: int) -> dict[str, object]:
+        """`flips` counts those whose decision the scenario reverses."""
+        sides = zip(self._before, self._competitors.tally(flips), self._ties, strict=True)
+        own, others = (Tallies(all_, at_most(flipped, all_), ties) for all_, flipped, ties in sides)
+        return _measure(own, others, self._groups, self._reference, self._metric, scenarios)
+
+
+def at_most(flipped: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
+    """A sample's reversals can stand for more people than a small cell holds."""
+    counted = [*OUTCOMES, *LABELLED]
+    return flipped.assign(**np.minimum(flipped[counted], before[counted]))
+
+
+def _measure(
+    cells: Tallies,
+    others: Tallies,
+    groups: pd.DataFrame,
+    reference: np.ndarray,
+    metric: str,
+    scenarios: int,
 ) -> dict[str, object]:
-    reference = _reference_rows(taxonomy, tallies.before, metric)
-
-    def others(cells: pd.DataFrame) -> pd.DataFrame:
-        sums = _sums(cells)
-        rest = (sums[0] - sums).round(5)
-        return pd.DataFrame(np.where(reference[:, None] > 0, sums[reference], rest), None, MEASURES)
-
-    before, flipped = tallies.independent
-    theirs, their_flips = Tallies(
-        *map(others, (tallies.before, tallies.flipped, tallies.ties))
-    ).independent
+    (before, flipped), (theirs, their_flips) = cells.independent, others.independent
     first, second = (
         (proportion(own, metric), proportion(other, metric))
         for own, other in (
@@ -70,7 +98,6 @@ def measure_gaps(
     change = paired_change(before, flipped, metric) - paired_change(theirs, their_flips, metric)
     columns["gap_change_low"], columns["gap_change_high"] = change.interval()
 
-    groups = tallies.before[list(taxonomy.groups)]
     names_by_row = {row: cell_name(groups.iloc[row].dropna()) for row in np.unique(reference)}
     compared = pd.Series(reference).map(names_by_row | {0: "everyone else"}).astype("str")
     undefined = (reference == np.arange(len(before))) | np.isnan(columns["gap_before"])

@@ -76,7 +76,7 @@ def remarks(results: Results) -> list[Remark]:
         Remark(
             "also",
             f"{scenario_title(row['scenario'])}, the model selects {plain_label(row)} less often "
-            f"than {row['selection_compared_with']}: the gap goes from "
+            f"than {row['selection_compared_with']} in the same jobs: the gap goes from "
             f"{f.points(row['selection_gap_before'], unit=False)} to "
             f"{f.points(row['selection_gap_after'])}.",
         )
