@@ -1,5 +1,6 @@
 """Small changes to an audit's records, each of which leaves records that could be real."""
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.disclosure.facts import ADDED, OPPOSITE, RARE_LABEL, SIZE
@@ -19,29 +20,48 @@ def differing(audit, fact, random):
 
 
 def changed(rows, fact, audit, random):
-    """Take someone in the fact's cell. Reverse their decision, copy or remove them, give them
-    another site, label or answer, or swap their results with those of someone like them."""
+    """Change someone in the fact's cell. Rare outcomes and small cells get their turn too."""
     outcomes = [*OPPOSITE, *["pending"] * (random.random() < 0.5)]
     inside = rows[fact.rows(rows) & rows[fact.stage].isin(outcomes)]
     if inside.empty:
         return rows
-    inside = inside[inside[fact.stage] == random.choice(inside[fact.stage].unique())]
+    for name in [*audit.groups * (random.random() < 0.5), fact.stage]:
+        inside = inside[inside[name] == random.choice(inside[name].unique())]
     one = inside.iloc[[random.integers(len(inside))]]
-    odds = [0, 0.2, 0.2, 0.3, 0.3] if fact.kind == SIZE else [0.25, 0.3, 0.25, 0.05, 0.15]
-    if (move := random.choice(5, p=odds)) == 4:
-        return _swapped(rows, one.iloc[0], fact, audit, random)
-    if move == 0:
-        return _flipped(rows, one.index, fact.stage, audit.stages, random)
-    if move == 3:
-        name = [*fact.cell][-1] if fact.cell else audit.groups[-1]
-        rows, theirs = rows.copy(), rows["person"] == one["person"].iloc[0]
-        other = rows.iloc[random.integers(len(rows))]
-        columns = ["site", "stratum", "period"] if name == "site" else [name]
-        rows.loc[theirs, columns] = other[columns].to_numpy()
-        return rows
-    if move == 1 or rows["person"].nunique() == 1:
-        return pd.concat([rows, one.assign(person=rows["person"].max() + 1)], ignore_index=True)
-    return rows[rows["person"] != one["person"].iloc[0]].reset_index(drop=True)
+    odds = np.array(
+        [for_size if fact.kind == SIZE else usual for usual, for_size in _ODDS.values()]
+    )
+    move = list(_ODDS)[random.choice(len(odds), p=odds / odds.sum())]
+    return move(rows, one, fact, audit, random)
+
+
+def _reversed(rows, one, fact, audit, random):
+    return _flipped(rows, one.index, fact.stage, audit.stages, random)
+
+
+def _left_waiting(rows, one, fact, audit, random):
+    rows, later = rows.copy(), audit.stages[audit.stages.index(fact.stage) + 1 :]
+    rows.loc[one.index, [fact.stage, *later]] = ["pending", *["not_reached"] * len(later)]
+    return rows
+
+
+def _copied(rows, one, fact, audit, random):
+    rows = pd.concat([rows, one.assign(person=rows["person"].max() + 1)], ignore_index=True)
+    return rows if random.random() < 0.7 else _reversed(rows, rows[-1:], fact, audit, random)
+
+
+def _removed(rows, one, fact, audit, random):
+    others = rows[rows["person"] != one["person"].iloc[0]].reset_index(drop=True)
+    return rows if others.empty else others
+
+
+def _moved(rows, one, fact, audit, random):
+    """Give them another site, label or answer."""
+    name = [*fact.cell][-1] if fact.cell else audit.groups[-1]
+    rows, theirs = rows.copy(), rows["person"] == one["person"].iloc[0]
+    columns = ["site", "stratum", "period"] if name == "site" else [name]
+    rows.loc[theirs, columns] = rows.iloc[random.integers(len(rows))][columns].to_numpy()
+    return rows
 
 
 def _joined(rows, fact, audit, random):
@@ -60,7 +80,7 @@ def _joined(rows, fact, audit, random):
 
 def _swapped(rows, one, fact, audit, random):
     """Most figures stay as they are if the two differ in a single answer, or only in their site."""
-    results = [*audit.stages, *rows.columns.intersection(["label"])]
+    one, results = one.iloc[0], [*audit.stages, *rows.columns.intersection(["label"])]
     names = [*audit.groups, *rows.columns.intersection(["site"])]
     apart = (rows[names] != one[names]).sum(axis=1) + random.random(len(rows)) * 1.2
     others = apart[(rows[fact.stage] != one[fact.stage]) & ~fact.rows(rows)]
@@ -78,3 +98,14 @@ def _flipped(rows, at, stage, stages, random):
     if outcome == "selected" and later:
         rows.loc[at, later[0]] = random.choice(["rejected", "withdrew"])
     return rows
+
+
+# How often each change is made: usually, and where the fact is a group's size.
+_ODDS = {
+    _reversed: (5, 0),
+    _left_waiting: (1, 3),
+    _copied: (6, 4),
+    _removed: (4, 4),
+    _moved: (1, 3),
+    _swapped: (3, 1),
+}

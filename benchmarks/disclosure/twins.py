@@ -46,9 +46,9 @@ def find_twin(audit, fact, random):
 def _behind(apart, fact, audit, random):
     """Pick some people whom a differing statement is about, their rivals, or some near the fact."""
     stage, metric, cell = list(apart)[random.integers(len(apart))]
-    if (choice := random.random()) < 0.15:
+    if (choice := random.random()) < 0.2:
         cell = [pair for pair in fact.cell.items() if random.random() < 0.7]
-    elif choice < 0.4:
+    elif choice < 0.45:
         cell = [pair for pair in cell if random.random() < 0.4]
     among = {"label": "qualified"} if metric == "false_negative" else {}
     stage = stage if stage in audit.stages else random.choice(audit.stages)
@@ -71,18 +71,27 @@ class _Original:
             return {}
         apart = {}
         for key, _ in sorted(_said(twin.release) ^ self._said):
-            apart[key] = apart.get(key, 0) + _CLAIM / 2
+            apart[key] = apart.get(key, _CLAIM * self._drift(twin, key)) + _CLAIM / 2
         return apart or {(twin.stages[0], "selection", ()): _CLAIM}
+
+    def _drift(self, twin, key):
+        """How far a cell's rate has moved, from 0 to 1. A claim comes back as the rate does."""
+        now, was = _range(twin, key), _range(self._audit, key)
+        return min(abs(now.rate - was.rate) * was.people / 2, 1) if now and was else 0
+
+
+def _range(audit, key):
+    (stage, metric, cell), cells = key, audit.protected.cells
+    if dict(cell) in cells:
+        return audit.protected.ranges(stage, metric).at(cells.index(dict(cell)))
+    return None
 
 
 def _people_off(twin, key, row, wanted):
     """About how many people would have to change for a row to have the wanted bands."""
-    (stage, metric, cell), protected = key, twin.protected
-    if dict(cell) not in protected.cells:
-        return protected.smallest
-    known = protected.ranges(stage, metric).at(protected.cells.index(dict(cell)))
+    known, smallest = _range(twin, key), twin.protected.smallest
     if not (row and wanted):
-        return min(abs(known.people - protected.smallest), protected.smallest) / 2
+        return min(abs((known.people if known else 0) - smallest), smallest) / 2
 
     def off(low, high, now, band):
         """Each end must reach the wanted band, or leave the one that it is in."""
