@@ -6,15 +6,17 @@ import pandas as pd
 from benchmarks.disclosure.facts import ADDED, OPPOSITE, RARE_LABEL, SIZE
 
 
-def differing(audit, fact, random):
+def differing(audit, fact, way, random):
+    """Change the fact: up if `way` is 1, down if it is -1, and either way if it is 0."""
     if fact.kind == RARE_LABEL:
         return audit.rows.replace({"race": {fact.cell["race"]: "Another answer"}})
     if fact.kind == ADDED:
         return _flipped(audit.rows, audit.rows.index[-1:], fact.stage, audit.stages, random)
+    value = fact.value(audit.rows)
     for _ in range(20):
         change = changed if random.random() < 0.7 else _joined
         rows = change(audit.rows, fact, audit, random)
-        if fact.value(rows) != fact.value(audit.rows):
+        if (step := fact.value(rows) - value) and step * way >= 0:
             break
     return rows
 
@@ -25,7 +27,7 @@ def changed(rows, fact, audit, random):
     inside = rows[fact.rows(rows) & rows[fact.stage].isin(outcomes)]
     if inside.empty:
         return rows
-    for name in [*audit.groups * (random.random() < 0.5), fact.stage]:
+    for name in [*audit.groups * (random.random() < 0.5), fact.stage, "person"]:
         inside = inside[inside[name] == random.choice(inside[name].unique())]
     one = inside.iloc[[random.integers(len(inside))]]
     odds = np.array(
@@ -46,7 +48,8 @@ def _left_waiting(rows, one, fact, audit, random):
 
 
 def _copied(rows, one, fact, audit, random):
-    rows = pd.concat([rows, one.assign(person=rows["person"].max() + 1)], ignore_index=True)
+    people = rows["person"].max() + 1 + np.arange(random.choice([1, 1, 1, 2, 4]))
+    rows = pd.concat([rows, *(one.assign(person=person) for person in people)], ignore_index=True)
     return rows if random.random() < 0.7 else _reversed(rows, rows[-1:], fact, audit, random)
 
 
@@ -57,10 +60,13 @@ def _removed(rows, one, fact, audit, random):
 
 def _moved(rows, one, fact, audit, random):
     """Give them another site, label or answer."""
-    name = [*fact.cell][-1] if fact.cell else audit.groups[-1]
+    names = [*fact.cell] or audit.groups
+    name = names[-1] if random.random() < 0.5 else random.choice(names)
     rows, theirs = rows.copy(), rows["person"] == one["person"].iloc[0]
     columns = ["site", "stratum", "period"] if name == "site" else [name]
-    rows.loc[theirs, columns] = rows.iloc[random.integers(len(rows))][columns].to_numpy()
+    others = rows.index[rows[name] != one[name].iloc[0]]
+    if len(others):
+        rows.loc[theirs, columns] = rows.loc[random.choice(others), columns].to_numpy()
     return rows
 
 

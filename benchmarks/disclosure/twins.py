@@ -13,21 +13,25 @@ MOST_TRIES = 5000
 # Distances are in people. A statement that differs counts this much, however narrowly it does.
 _ROW, _CLAIM = 1, 0.4
 _UPHILL = 0.3
+_STARTS, _LATER_STARTS = 12, 4
 
 
 def find_twin(audit, fact, random):
     """Give an audit with the same public files and another value of the fact, and the tries taken.
 
-    A walk starts by changing the fact. Each later step changes someone behind a statement that now
-    differs, and is seldom kept if it leads further away. A walk that stops gaining is given up for
-    a new one, which is allowed more steps.
+    A walk starts from the best of a few changes to the fact. Each later step changes someone behind
+    a statement that now differs, and is seldom kept if it leads further away. A walk that stops
+    gaining is given up for a new one, which is allowed more steps.
     """
     original, value = _Original(audit), fact.value(audit.rows)
     walks, patience, kept, apart = 0, 0, None, {}
     for tries in range(1, MOST_TRIES + 1):
         if patience <= 0:
-            walks, distance, least = walks + 1, np.inf, np.inf
-            rows = differing(audit, fact, random)
+            walks, started, distance, least = walks + 1, tries, np.inf, np.inf
+            patience = most_patience = min(20 * walks, 200)
+        if tries < started + (_STARTS if walks == 1 else _LATER_STARTS) or distance == np.inf:
+            # The nearer way can be a dead end, so later walks take turns.
+            rows = differing(audit, fact, (-1) ** walks * (walks > 1 and value > 0), random)
         else:
             rows = changed(kept, _behind(apart, fact, audit, random), audit, random)
         patience -= 1
@@ -39,7 +43,7 @@ def find_twin(audit, fact, random):
         if sum(now.values()) <= allowed:
             kept, apart, distance = rows, now, sum(now.values())
         if distance < least - 0.1:
-            least, patience = distance, min(8 * (walks - 3), 120)
+            least, patience = distance, most_patience
     return None, MOST_TRIES
 
 
@@ -50,7 +54,7 @@ def _behind(apart, fact, audit, random):
         cell = [pair for pair in fact.cell.items() if random.random() < 0.7]
     elif choice < 0.45:
         cell = [pair for pair in cell if random.random() < 0.4]
-    among = {"label": "qualified"} if metric == "false_negative" else {}
+    among = {"label": "qualified"} if metric == "false_negative" and random.random() < 0.7 else {}
     stage = stage if stage in audit.stages else random.choice(audit.stages)
     return Fact(COUNT, among | dict(cell), stage)
 
@@ -91,7 +95,8 @@ def _people_off(twin, key, row, wanted):
     """About how many people would have to change for a row to have the wanted bands."""
     known, smallest = _range(twin, key), twin.protected.smallest
     if not (row and wanted):
-        return min(abs((known.people if known else 0) - smallest), smallest) / 2
+        people = known and (known.people if row else known.most_people)
+        return min(abs((people or 0) - smallest), smallest) / 2
 
     def off(low, high, now, band):
         """Each end must reach the wanted band, or leave the one that it is in."""

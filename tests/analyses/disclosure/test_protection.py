@@ -172,6 +172,12 @@ def test_the_release_cannot_hold_a_narrow_band(kind, ends):
         kind(at_least=ends[0], under=ends[1])
 
 
+def test_no_group_is_cleared_only_because_none_of_its_rivals_passed():
+    none, one = (audit({"White": (8, 48), "Black": (passed, 21)}) for passed in (0, 1))
+    assert none.search.cells.query("race == 'White'")["verdict"].iloc[0] == "no_large_gap"
+    assert none.public == one.public
+
+
 def test_no_verdict_turns_on_whether_all_of_a_rival_passed_or_all_but_one():
     cells = {"Asian": (2, 27), "Black": (26, 30), "White": (58, 74)}
     audits = [audit(cells | {"Hispanic": (passed, 15)}) for passed in (15, 14)]

@@ -48,12 +48,14 @@ def _findings(search: Search, table: pd.DataFrame, protected: ProtectedCounts) -
 
 
 def _verdicts(search: Search, protected: ProtectedCounts) -> Iterator[Claim]:
-    behind = search.cells[
-        (search.cells["verdict"] == "behind") & (search.cells["stage"] != OVERALL)
-    ]
-    for row in behind.to_dict("records"):
+    cells = search.cells[search.cells["stage"] != OVERALL]
+    for row in cells[cells["verdict"] != "cannot_tell"].to_dict("records"):
         cell = {group: row[group] for group in view_groups(row["view"])}
-        yield row["stage"], row["metric"], protected.holding(cell), True
+        if row["verdict"] == "behind":
+            yield row["stage"], row["metric"], protected.holding(cell), True
+        elif row["compared_rate"] == (row["metric"] == "false_negative"):
+            rivals = protected.holding(cell, known=True) & ~protected.holding(cell)
+            yield row["stage"], row["metric"], rivals, True
 
 
 def _soften(table: pd.DataFrame, claims: list[Claim]) -> bool:
