@@ -6,9 +6,10 @@ from audit.engine.job import Job
 
 
 def run(job: Job) -> None:
-    names = ("people", "cells", "outcomes", "scores", "label_answers", "shown")
+    names = ("cells", "outcomes", "scores", "label_answers", "shown")
     reviews = Reviews(job.table("verdicts"), job.table("votes")) if job.has("verdicts") else None
-    joined = join_labels(job.config, Records(*map(job.table, names)), reviews)
+    people = job.table("people", ["id", "line", "stratum", "people"])
+    joined = join_labels(job.config, Records(people, *map(job.table, names)), reviews)
     job.write_table("labels", joined.labels)
     job.write_table("label_coverage", joined.coverage)
     job.write_table("reviewers", describe_reviewers(joined.panel))
