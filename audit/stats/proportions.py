@@ -23,8 +23,10 @@ METRICS: Final[dict[str, tuple[str, ...]]] = {
 
 def divide(numerator: ArrayLike, denominator: ArrayLike) -> np.ndarray:
     """Divide, giving NaN wherever the denominator is zero."""
-    top, bottom = np.broadcast_arrays(np.asarray(numerator, float), np.asarray(denominator, float))
-    quotient: np.ndarray = np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom != 0)
+    top, bottom = np.asarray(numerator, float), np.asarray(denominator, float)
+    quotient = np.empty(np.broadcast(top, bottom).shape)
+    quotient.fill(np.nan)
+    np.divide(top, bottom, out=quotient, where=bottom != 0)
     return quotient
 
 

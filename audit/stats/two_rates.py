@@ -33,16 +33,15 @@ def ratio_interval(
     """Give Koopman's 95% score interval for a ratio of rates. Counts may be effective ones."""
     observed = divide(divide(k, n), divide(other_k, other_n))
     centre = np.log(np.clip(np.nan_to_num(observed), np.exp(-_LOG_LIMIT), None))
-
-    def limit(side: int) -> np.ndarray:
-        inside, outside = centre, np.full_like(centre, side * _LOG_LIMIT)
-        for _ in range(45):
-            middle = (inside + outside) / 2
-            refused = np.abs(score_z(k, n, other_k, other_n, np.exp(middle))) > Z_95
-            inside, outside = np.where(refused, inside, middle), np.where(refused, middle, outside)
-        return np.where(np.isnan(observed), np.nan, np.exp(inside))
-
-    return np.where(observed == 0, 0.0, limit(-1)), limit(1)
+    k, n, other_k, other_n = (np.asarray(given, float) for given in (k, n, other_k, other_n))
+    # Both ends are sought at once, along a new first axis.
+    inside, outside = centre, np.multiply.outer([-_LOG_LIMIT, _LOG_LIMIT], np.ones_like(centre))
+    for _ in range(45):
+        middle = (inside + outside) / 2
+        refused = np.abs(score_z(k, n, other_k, other_n, np.exp(middle))) > Z_95
+        inside, outside = np.where(refused, inside, middle), np.where(refused, middle, outside)
+    ends = np.where(np.isnan(observed), np.nan, np.exp(inside))
+    return np.where(observed == 0, 0.0, ends[0]), ends[1, ...]
 
 
 def holm(p: np.ndarray, family: int) -> np.ndarray:
