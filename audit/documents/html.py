@@ -68,7 +68,8 @@ def _faces(charts: str) -> list[tuple[str, int, str]]:
         ("Text", weight, (FOLDER / f"source-sans/woff2/SourceSans3-{name}.ttf.woff2").read_bytes())
         for weight, name in ((400, "Regular"), (600, "Semibold"))
     ]
-    for index, font in enumerate(fonts_for(f"a{charts}")[1:]):
+    # No font has a line break, and looking for one would open them all.
+    for index, font in enumerate(fonts_for(f"a{charts}".replace("\n", " "))[1:]):
         # Few pages need it, and it takes a fifth of a second to import.
         from fontTools import subset
 
