@@ -6,8 +6,6 @@ from typing import Final
 import numpy as np
 from numpy.typing import ArrayLike
 
-from audit.stats.proportions import divide
-
 FOUR_FIFTHS: Final = 0.8
 # Floating point puts a third of exact ties a hair under 0.8.
 _HAIR: Final = 1e-12
@@ -33,4 +31,7 @@ def estimate_is_below(ratio: ArrayLike) -> np.ndarray:
 
 def shortfall(k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike) -> np.ndarray:
     """Give how many more selections would reach four-fifths, fractions of a person included."""
+    # A run's closing words use this module, and must not wait for pandas and SciPy.
+    from audit.stats.proportions import divide
+
     return divide(np.maximum(-margin(k, n, other_k, other_n), 0), 5 * np.asarray(other_n))

@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import subprocess
+import sys
 import time
 from importlib.metadata import version
 
@@ -208,6 +209,13 @@ def test_a_new_export_leaves_no_record_of_the_old_one_and_no_process(config):
     plan = Plan(config)
     assert not old.exists()
     assert cached_results(plan.work) == {planned.folder for planned in plan.steps.values()}
+
+
+def test_snakemakes_own_process_loads_no_slow_library():
+    shown = "import sys, audit.runs.wiring, audit.commands.run; print(*sys.modules)"
+    loaded = tiny.finish(tiny.start(sys.executable, "-c", shown)).text.split()
+    assert "audit.runs.plan" in loaded
+    assert not {"pandas", "scipy", "pyarrow", "matplotlib", "sklearn"} & set(loaded)
 
 
 def test_a_new_setting_keeps_the_earlier_results(config):
