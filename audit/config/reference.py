@@ -1,14 +1,18 @@
 """Generate the JSON Schema and the config reference: `python -m audit.config.reference docs`."""
 
+import ast
+import inspect
 import json
 import sys
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Final
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
+from audit.config.base import Section
 from audit.config.model import AuditConfig
 
 type Schema = dict[str, Any]
@@ -37,11 +41,28 @@ class _AsTyped(GenerateJsonSchema):
             listed["type"] = ["array", "string", "number", "boolean"]
         return listed
 
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        made = super().model_schema(schema)
+        for name, text in _docstrings(schema["cls"]):
+            made["properties"][schema["cls"].model_fields[name].alias or name]["description"] = text
+        return made
+
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
     def sort(self, value: JsonSchemaValue, parent_key: str | None = None) -> JsonSchemaValue:
         return value
+
+
+def _docstrings(model: type) -> Iterator[tuple[str, str]]:
+    """Give each attribute's docstring. pydantic could, but would read them all on every run."""
+    for owner in (each for each in reversed(model.__mro__) if issubclass(each, Section)):
+        (definition,) = ast.parse(inspect.getsource(owner)).body
+        assert isinstance(definition, ast.ClassDef)
+        for lines in pairwise(definition.body):
+            match lines:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(ast.Constant(str(text))):
+                    yield name, inspect.cleandoc(text)
 
 
 def generated_files() -> dict[str, str]:
