@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.disclosure.protect.tables import public_tables, tabulated_views
+from audit.cells import view_name
 from benchmarks.disclosure.changes import changed, differing
 from benchmarks.disclosure.facts import COUNT, Fact
 
-MOST_TRIES = 5000
+MOST_TRIES = 20_000
 # Distances are in people. A statement that differs counts this much, however narrowly it does.
 _ROW, _CLAIM = 1, 0.4
 _UPHILL = 0.3
@@ -52,7 +53,10 @@ def _behind(apart, fact, audit, random):
     stage, metric, cell = list(apart)[random.integers(len(apart))]
     if (choice := random.random()) < 0.2:
         cell = [pair for pair in fact.cell.items() if random.random() < 0.7]
-    elif choice < 0.45:
+    elif choice < 0.3:
+        rival = audit.rows.iloc[random.integers(len(audit.rows))]
+        cell = [(name, rival[name]) for name, _ in cell]
+    elif choice < 0.5:
         cell = [pair for pair in cell if random.random() < 0.4]
     among = {"label": "qualified"} if metric == "false_negative" and random.random() < 0.7 else {}
     stage = stage if stage in audit.stages else random.choice(audit.stages)
@@ -61,11 +65,18 @@ def _behind(apart, fact, audit, random):
 
 class _Original:
     def __init__(self, audit):
-        self._audit, self._bands, self._said = audit, _bands(audit), _said(audit.release)
+        self._audit, self._said = audit, _said(audit.release)
+        self._verdicts = pd.DataFrame(
+            {"stage": stage, "metric": metric, "view": view_name(row.cell), "verdict": row.verdict}
+            | row.cell
+            for (stage, metric, _), row in _rows(audit.release.tables).items()
+            if row.verdict == "behind"
+        )
+        self._bands = self._bands_of(audit)
 
     def differences(self, twin):
         """Weigh each statement that differs. Bands are quick, so the search waits for them."""
-        bands = self._bands if twin.before else _bands(twin)
+        bands = self._bands if twin.before else self._bands_of(twin)
         if keys := _unlike(bands, self._bands):
             return {
                 key: _ROW + _people_off(twin, key, bands.get(key), self._bands.get(key))
@@ -77,6 +88,11 @@ class _Original:
         for key, _ in sorted(_said(twin.release) ^ self._said):
             apart[key] = apart.get(key, _CLAIM * self._drift(twin, key)) + _CLAIM / 2
         return apart or {(twin.stages[0], "selection", ()): _CLAIM}
+
+    def _bands_of(self, twin):
+        """Give its rows as they would be if the same cells were behind."""
+        views = tabulated_views(twin.protected)
+        return _rows(public_tables(twin.without_actions, twin.protected, self._verdicts, views))
 
     def _drift(self, twin, key):
         """How far a cell's rate has moved, from 0 to 1. A claim comes back as the rate does."""
@@ -110,11 +126,6 @@ def _people_off(twin, key, row, wanted):
 
 def _unlike(one, other):
     return sorted(key for key in one | other if one.get(key) != other.get(key))
-
-
-def _bands(audit):
-    views = tabulated_views(audit.protected)
-    return _rows(public_tables(audit.without_actions, audit.protected, pd.DataFrame(), views))
 
 
 def _rows(tables):

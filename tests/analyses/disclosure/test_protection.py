@@ -178,6 +178,14 @@ def test_no_group_is_cleared_only_because_none_of_its_rivals_passed():
     assert none.public == one.public
 
 
+def test_being_behind_and_a_band_do_not_close_in_on_a_small_count():
+    """A finding allows only a few passes of 29, and "20% to 40%" would rule out most of those."""
+    few, more, most = (audit({"White": (208, 400), "Black": (k, 29)}) for k in (6, 7, 12))
+    assert bands(row(few.release, race="Black").rate) == (11, 30, 0, 40)
+    assert bands(more.release.findings[0].measures[0].rate) == (11, 30, 0, 40)
+    assert bands(row(most.release, race="Black").rate) == (11, 30, 40, 60)
+
+
 def test_no_verdict_turns_on_whether_all_of_a_rival_passed_or_all_but_one():
     cells = {"Asian": (2, 27), "Black": (26, 30), "White": (58, 74)}
     audits = [audit(cells | {"Hispanic": (passed, 15)}) for passed in (15, 14)]

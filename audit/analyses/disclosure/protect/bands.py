@@ -4,8 +4,12 @@ from collections.abc import Iterator
 from itertools import count, pairwise
 from typing import Final
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from audit.analyses.disclosure.protect.counts import Range
 from audit.analyses.disclosure.release import Percent, Rate, Size
+from audit.cells import SPARSE_BELOW
 
 TENTHS_FROM: Final = 100
 """Rates come in fifths, and in tenths for this many people."""
@@ -31,6 +35,17 @@ def rate_band(known: Range, smallest: int) -> Rate:
         people=Size(at_least=least.at_least, under=most.under),
         percent=percent_band(float(known.low), float(known.high), int(known.people), smallest),
     )
+
+
+def opened(known: Range, metric: str, is_behind: ArrayLike = True) -> Range:
+    """Say nothing of how badly a sparse group that is behind fared.
+
+    Being behind puts a limit on its passes. A band's limit on the other side could leave one count.
+    """
+    is_open = (known.people < SPARSE_BELOW) & np.asarray(is_behind)
+    if metric == "false_negative":
+        return known._replace(high=np.where(is_open, 1, known.high))
+    return known._replace(low=np.where(is_open, 0, known.low))
 
 
 def percent_band(low: float, high: float, people: int, smallest: int) -> Percent:

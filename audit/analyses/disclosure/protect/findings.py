@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from audit.analyses.disclosure.protect.bands import percent_band, rate_band
+from audit.analyses.disclosure.protect.bands import opened, percent_band, rate_band
 from audit.analyses.disclosure.protect.counts import ProtectedCounts, Range
 from audit.analyses.disclosure.release import Cell, Finding, Measure, Ratio, Retest
 from audit.analyses.disclosure.sources import Sources
@@ -77,7 +77,7 @@ def _measure(rate: Comparison, own: Range, others: Range, smallest: int) -> Meas
     is_fair = passing < other_passing and abs(passing / other_passing - rate.ratio) <= _MIX
     return Measure(
         metric=rate.metric,
-        rate=rate_band(own, smallest),
+        rate=rate_band(opened(own, rate.metric), smallest),
         others=rate_band(others, smallest).percent if is_fair else None,
         ratio=next(iter(holds), None),
     )
@@ -90,7 +90,7 @@ def _retest(sources: Sources, found: Disparity, measures: list[Measure]) -> Rete
     metric, rate = ablation.rates[found.id]
     for before in (measure.rate for measure in measures if measure.metric == metric):
         after = percent_band(rate, rate, before.people.at_least, sources.smallest)
-        if after != before.percent:
+        if after.at_least >= before.percent.under or after.under <= before.percent.at_least:
             return Retest(
                 metric=metric, proxies=ablation.proxies, surrogate=ablation.surrogate, after=after
             )

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.analyses.disclosure.protect.bands import rate_band
+from audit.analyses.disclosure.protect.bands import opened, rate_band
 from audit.analyses.disclosure.protect.counts import ProtectedCounts, Range
 from audit.analyses.disclosure.release import Metric, Row, Side, Table
 from audit.analyses.disclosure.sources import Sources
@@ -42,20 +42,21 @@ def public_tables(
         labels = ((group, row[group]) for group in view_groups(row["view"]))
         verdicts[row["stage"], row["metric"], *labels] = row["verdict"]
     cells, smallest = protected.cells, protected.smallest
-    for stage, metric, known, is_shown in _measures(sources, protected):
-        is_shown = is_shown & (known.people >= smallest) & (known.high - known.low < 0.6)
+    for stage, metric, full, is_told in _measures(sources, protected):
+        is_shown = is_told & (full.people >= smallest) & (full.high - full.low < 0.6)
+        said = [verdicts.get((stage, metric, *cell.items()), "cannot_tell") for cell in cells]
+        # Whether all of a rival passed, or all but one, could decide if a gap is ruled out.
+        is_at_top = full.low == 0 if metric == "false_negative" else full.high == 1
+        is_low = estimate_is_below(1 - full.high if metric == "false_negative" else full.low)
+        known = opened(full, metric, [verdict == "behind" for verdict in said])
         for view in [(), *views]:
             every = [n for n, cell in enumerate(cells) if tuple(cell) == view]
             shown = [n for n in every if is_shown[n] and sources.may_name(cells[n])]
             ranked = shown if view and metric == "selection" else []
             sides = _sides(protected, known, every, ranked)
-            # Whether all or all but one of a rival passed could decide if such a gap is ruled out.
-            is_at_top = known.low == 0 if metric == "false_negative" else known.high == 1
-            passing = 1 - known.high if metric == "false_negative" else known.low
-            trails = is_at_top[shown].any() & estimate_is_below(passing)
-            rows = []
+            rows, trails = [], is_at_top[shown].any() & is_low
             for n in shown:
-                verdict = verdicts.get((stage, metric, *cells[n].items()), "cannot_tell")
+                verdict = said[n]
                 is_thin = known.people[n] < max(SPARSE_BELOW, _SPOKEN_FOR * known.most_people[n])
                 if verdict == "no_large_gap" and (is_thin or trails[n]):
                     verdict = "cannot_tell"
