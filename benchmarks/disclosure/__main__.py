@@ -39,7 +39,7 @@ def report(audits, tally, tries):
         )
     for words, part, whole in SHARES:
         share = tally[part] / max(tally[whole], 1)
-        print(f"{words}: {tally[part]} of {tally[whole]} ({share:.1%})", flush=True)
+        print(f"{words}: {tally[part]:.0f} of {tally[whole]} ({share:.1%})", flush=True)
 
 
 def main():
@@ -50,7 +50,7 @@ def main():
     asked, tally, tries = parser.parse_args(), Counter(), {}
     for done, seed in enumerate(range(asked.first, asked.first + asked.audits), 1):
         audit = random_audit(seed)
-        tally.update(result := told(audit, np.random.default_rng(seed)))
+        tally.update(result := told(audit))
         if faults := [name for name in result if name.startswith("wrong") and result[name]]:
             print(f"Audit {seed}: {', '.join(faults)}", flush=True)
         sought = [] if seed % asked.every else hidden(audit, np.random.default_rng(seed))

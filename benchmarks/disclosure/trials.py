@@ -42,9 +42,9 @@ def hidden(audit, random, facts=1):
     return [(fact, *find_twin(one, fact, random)) for one, fact in pairs]
 
 
-def told(audit, random):
+def told(audit):
     """Set the release beside the exact results. Each key that starts with "wrong" is a fault."""
-    tally = _findings_told(audit) + _rows_told(audit, random) + _verdicts_told(audit)
+    tally = _findings_told(audit) + _rows_told(audit) + _verdicts_told(audit)
     if audit.is_halved and Fact("", HALVED, "screen").value(audit.rows):
         rows = audit.release.rows("screen", "selection")
         verdicts = [row.verdict for row in rows if HALVED.items() <= row.cell.items()]
@@ -78,7 +78,7 @@ def _findings_told(audit):
     return tally
 
 
-def _rows_told(audit, random):
+def _rows_told(audit):
     release, tally, under = audit.release, Counter(), []
     for stage, metric, cell, rate, people, is_below in _exact_rates(audit):
         row = release.row(stage, metric, cell)
@@ -92,8 +92,9 @@ def _rows_told(audit, random):
         if is_below and people >= 30 and not any(map(is_unknown, cell.values())):
             under.append(row and row.side)
     if under:
-        side = under[random.integers(len(under))]
-        tally.update(below=1, surely=side == "under", probably=side == "probably_under")
+        # Each audit counts once, however many such groups it has.
+        surely, probably = (under.count(side) / len(under) for side in ("under", "probably_under"))
+        tally.update(below=1, surely=surely, probably=probably)
     return tally
 
 

@@ -19,13 +19,13 @@ def test_sampled_facts_have_twins_and_the_bands_are_true(seed, monkeypatch):
     sought = hidden(one, np.random.default_rng(seed), facts=2)
     assert sought
     assert [fact for fact, twin, _ in sought if not twin] == []
-    tally = told(one, np.random.default_rng(seed))
+    tally = told(one)
     assert not [name for name in tally if name.startswith("wrong") and tally[name]]
 
 
 def test_a_ratio_in_words_allows_for_repeat_applicants_beside_those_set_aside():
     """Seven of one finding's 37 people are set aside, which takes its ratio from 0.54 to 0.36."""
-    tally = told(random_audit(972), np.random.default_rng(0))
+    tally = told(random_audit(972))
     assert (tally["public_findings"], tally["wrong ratios"]) == (4, 0)
 
 
