@@ -14,7 +14,7 @@ from typing import Any, Final
 
 from audit.errors import AuditError
 from audit.reading import limits
-from audit.reading.text import Content, read_bytes
+from audit.reading.text import read_bytes
 
 _UNPACKERS: Final[dict[str, Callable[..., Any]]] = {
     ".gz": gzip.open,
@@ -25,7 +25,7 @@ _TABLES: Final = ".csv .tsv .tab .txt .psv .dat .xlsx .xlsm .xlsb .xls .ods .par
 _NOTES: Final = r"(.*read[ _-]?me.*|notes?|licen[cs]e|manifest|log)\.txt"
 _DAMAGE: Final = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
-type Opened = Iterator[tuple[str, Content | None]]
+type Opened = Iterator[tuple[str, bytes | None]]
 
 
 def files_in(path: Path) -> Opened:
@@ -38,7 +38,7 @@ def files_in(path: Path) -> Opened:
     )
 
 
-def _members(readers: dict[str, Callable[[], Content]]) -> Opened:
+def _members(readers: dict[str, Callable[[], bytes]]) -> Opened:
     for name in sorted(readers):
         path = PurePath(name)
         if any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts):
@@ -50,7 +50,7 @@ def _members(readers: dict[str, Callable[[], Content]]) -> Opened:
             yield name, None
 
 
-def _unpack(name: str, content: Content) -> Opened:
+def _unpack(name: str, content: bytes) -> Opened:
     suffix = PurePath(name).suffix.lower()
     try:
         if suffix == ".zip":

@@ -14,14 +14,14 @@ import pyarrow.csv
 from audit.errors import AuditError
 from audit.reading.grid import Grid, Origin, Request, Rows, gather
 from audit.reading.header import ROWS_SEARCHED, Header, find_header
-from audit.reading.text import Content, as_utf8
+from audit.reading.text import as_utf8
 
 _DELIMITERS: Final = ",;\t|"
 _HEAD: Final = 1 << 17
 _CHECKED_AT_ONCE: Final = 1 << 19
 
 
-def read_delimited(content: Content, file_name: str, request: Request) -> Grid:
+def read_delimited(content: bytes, file_name: str, request: Request) -> Grid:
     content, encoding = _as_utf8(content, file_name, request.encoding)
     head = content[:_HEAD].decode(errors="ignore").encode()
     headers = {mark: _header(head, mark, request) for mark in _DELIMITERS}
@@ -51,7 +51,7 @@ def read_delimited(content: Content, file_name: str, request: Request) -> Grid:
     return grid
 
 
-def _as_utf8(content: Content, file_name: str, encoding: str | None) -> tuple[Content, str]:
+def _as_utf8(content: bytes, file_name: str, encoding: str | None) -> tuple[bytes, str]:
     if (found := as_utf8(content, encoding)) is None:
         raise AuditError(
             f"{file_name} is not text in one encoding (UTF-8, UTF-16 or "
@@ -64,12 +64,12 @@ def _as_utf8(content: Content, file_name: str, encoding: str | None) -> tuple[Co
             "program, and save it as xlsx."
         )
     # A file that was converted or joined to another may have had more than one mark.
-    while content[:3] == codecs.BOM_UTF8:
+    while content.startswith(codecs.BOM_UTF8):
         content = content[3:]
     return content, encoding
 
 
-def _breaks_within(content: Content) -> int:
+def _breaks_within(content: bytes) -> int:
     """Count the line breaks, but for one at the very end."""
     held = np.frombuffer(content, np.uint8)[:-1]
     pieces = (held[at : at + _CHECKED_AT_ONCE] for at in range(0, len(held), _CHECKED_AT_ONCE))
@@ -90,7 +90,7 @@ def _header(head: bytes, delimiter: str, request: Request) -> Header:
     return find_header([found[line] for line in sorted(found)], request.wanted)
 
 
-def _parse(content: Content, delimiter: str, width: int) -> Iterator[Rows]:
+def _parse(content: bytes, delimiter: str, width: int) -> Iterator[Rows]:
     """Give every row. Arrow takes one width at a time, so rows of other widths come last."""
     numbers: list[int] = []
     others: dict[int, dict[int, str]] = defaultdict(dict)
@@ -128,7 +128,7 @@ def _parse(content: Content, delimiter: str, width: int) -> Iterator[Rows]:
 class _Quotes:
     """Arrow lets a stray quotation mark swallow the rows below it, so each is checked."""
 
-    def __init__(self, content: Content, file_name: str, delimiter: str) -> None:
+    def __init__(self, content: bytes, file_name: str, delimiter: str) -> None:
         self._content, self._file_name, self._delimiter = content, file_name, delimiter
         edge = f"{delimiter}\r\n"
         sound = rf'(?:[^"]++|(?<=[^{edge}])"|"[^"]*+(?:""[^"]*+)*+"(?= *+(?:[{edge}]|\Z)))*+'

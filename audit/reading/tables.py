@@ -19,7 +19,6 @@ from audit.reading.grid import Grid, Origin, Request
 from audit.reading.parquet import read_parquet
 from audit.reading.problems import place, quote_all, rows_hold
 from audit.reading.sheet_scan import NO_STORED_VALUE
-from audit.reading.text import Content
 from audit.reading.values import refuse_doubtful_points
 from audit.reading.workbooks import read_workbook
 
@@ -74,12 +73,12 @@ def read_parts(path: Path, request: Request) -> tuple[list[Part], list[str]]:
     return [_converted(grid, request) for grid in grids], unread
 
 
-def _read_grids(content: Content, name: str, request: Request) -> list[Grid]:
+def _read_grids(content: bytes, name: str, request: Request) -> list[Grid]:
     # Systems often give a CSV file the suffix .xls, so only the first bytes can choose the library.
-    if content[:4] == b"PAR1":
-        return [read_parquet(content[:], name, request)]
-    if content[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-        return read_workbook(content[:], name, request)
+    if content.startswith(b"PAR1"):
+        return [read_parquet(content, name, request)]
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_workbook(content, name, request)
     return [read_delimited(content, name, request)]
 
 

@@ -1,9 +1,7 @@
 """Turn the bytes of any text file into text."""
 
 import codecs
-from mmap import ACCESS_COPY, mmap
 from pathlib import Path
-from typing import Final
 
 import pyarrow as pa
 from charset_normalizer import from_bytes
@@ -11,12 +9,8 @@ from charset_normalizer.utils import iana_name
 
 from audit.errors import AuditError
 
-_MAPPED_FROM: Final = 1 << 26
 
-type Content = bytes | mmap
-
-
-def as_utf8(content: Content, encoding: str | None = None) -> tuple[Content, str] | None:
+def as_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, str] | None:
     """Give text as UTF-8, with the name of the encoding that it had, or None if it is no text.
 
     Take UTF-8 or UTF-16 if it is that, and otherwise `encoding`, by default Windows-1252.
@@ -25,13 +19,13 @@ def as_utf8(content: Content, encoding: str | None = None) -> tuple[Content, str
     tried = [named] if named.startswith(("utf_16_", "utf_32")) else ["utf_8", "utf_16", named]
     # Whatever is valid UTF-8 is UTF-8, however odd it looks.
     if "utf_8" in tried and _is_utf8(content):
-        return content[3:] if content[:3] == codecs.BOM_UTF8 else content, "utf-8"
-    found = from_bytes(content[:], cp_isolation=tried, threshold=10, preemptive_behaviour=False)
+        return content.removeprefix(codecs.BOM_UTF8), "utf-8"
+    found = from_bytes(content, cp_isolation=tried, threshold=10, preemptive_behaviour=False)
     match = min(found, key=lambda match: tried.index(match.encoding), default=None)
     return None if match is None else (match.output(), codecs.lookup(match.encoding).name)
 
 
-def _is_utf8(content: Content) -> bool:
+def _is_utf8(content: bytes) -> bool:
     """Check the bytes where they lie. Decoding a large export would take twice its memory."""
     ends = pa.array([0, len(content)], pa.int64()).buffers()[1]
     try:
@@ -48,13 +42,9 @@ def read_text(path: Path) -> str:
     return str(found[0], "utf-8")
 
 
-def read_bytes(path: Path) -> Content:
-    """Give a file's bytes. A large one is mapped, as copying it takes as long as parsing it."""
+def read_bytes(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
-            if path.stat().st_size < _MAPPED_FROM:
-                return file.read()
-            return mmap(file.fileno(), 0, access=ACCESS_COPY)
+        return path.read_bytes()
     except OSError as error:
         reason = error.strerror or "it is damaged"
         raise AuditError(f"{path} cannot be read: {reason}. Check the path and file.") from error

@@ -5,7 +5,7 @@ import pytest
 import xlsxwriter
 
 from audit.errors import AuditError
-from audit.reading import delimited, limits, text
+from audit.reading import delimited, limits
 from audit.reading.dates import parse_dates
 from audit.reading.tables import read_table
 from audit.reading.values import parse_numbers
@@ -190,24 +190,9 @@ def test_an_impossible_date_is_refused(written):
         parse_dates(column(written), "f", None)
 
 
-@pytest.mark.parametrize("form", SAVED)
-def test_a_mapped_file_reads_as_the_clean_one(tmp_path, monkeypatch, form):
-    monkeypatch.setattr(text, "_MAPPED_FROM", 1)
-    assert read(tmp_path, SAVED[form]).fillna("").to_numpy().tolist() == EXPECTED
-
-
-@pytest.mark.parametrize("kind", ["csv.gz", "csv.zip", "xlsx", "parquet"])
-def test_a_mapped_file_of_any_kind_is_read(tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(text, "_MAPPED_FROM", 1)
-    table, path = pd.DataFrame({"ID": ["a", "b"], "Race": ["x", "y"]}), tmp_path / f"export.{kind}"
-    {"xlsx": table.to_excel, "parquet": table.to_parquet}.get(kind, table.to_csv)(path, index=False)
-    assert read_table(path, ["Race"])["Race"].tolist() == ["x", "y"]
-
-
 @pytest.mark.parametrize("note", ['"one ""line"""', '"two\n""lines"""\r'])
 @pytest.mark.parametrize("row", [9_000, 19_999, 20_001])
-def test_an_open_quotation_is_found_far_down_a_mapped_file(tmp_path, monkeypatch, note, row):
-    monkeypatch.setattr(text, "_MAPPED_FROM", 1)
+def test_an_open_quotation_is_found_far_down_a_file(tmp_path, note, row):
     rows = ["ID,Race,Note", *(f"{number},x,{note}" for number in range(20_000))]
     assert len(read(tmp_path, "\n".join(rows))) == 20_000
     rows[row - 1] = '7,x,"open'
