@@ -186,6 +186,20 @@ def test_being_behind_and_a_band_do_not_close_in_on_a_small_count():
     assert bands(row(most.release, race="Black").rate) == (11, 30, 40, 60)
 
 
+@pytest.mark.parametrize(("women", "verdict"), [(1, "no_large_gap"), (8, "cannot_tell")])
+def test_a_group_is_cleared_only_if_it_would_be_had_all_who_are_set_aside_failed(women, verdict):
+    cells = {
+        ("White", "Man"): (300, 500),
+        ("White", "Woman"): (300, 500),
+        ("Native", "Man"): (25, 34),
+    }
+    one = audit(cells | {("Native", "Woman"): (0, women)}, TWO)
+    assert (
+        one.search.cells.query("view == 'race' and race == 'Native'")["verdict"].iloc[0] == verdict
+    )
+    assert row(one.release, race="Native").verdict == verdict
+
+
 def test_no_verdict_turns_on_whether_all_of_a_rival_passed_or_all_but_one():
     cells = {"Asian": (2, 27), "Black": (26, 30), "White": (58, 74)}
     audits = [audit(cells | {"Hispanic": (passed, 15)}) for passed in (15, 14)]

@@ -110,3 +110,19 @@ def test_a_release_of_every_format_still_makes_a_brief(name):
     release = open_release(stored(name))
     assert open_release(release.model_dump_json()) == release
     assert release.accountability.actions[0].owner in to_html(compose_brief(release))
+
+
+def test_a_dozen_others_do_not_give_away_how_one_added_person_fared():
+    cells = {("White", "Woman"): (160, 200), ("Black", "Man"): (70, 100)}
+
+    def issue(men, black_women, **more):
+        changed = {("White", "Man"): men, ("Black", "Woman"): black_women}
+        return audit(cells | changed, ("race", "gender"), **more)
+
+    first = issue((140, 200), (26, 41))
+    passed, rejected = (issue((148, 212), (k, 42), before=first) for k in (27, 26))
+    assert passed.public == rejected.public
+    afresh = [
+        row(issue((148, 212), (k, 42)).release, race="Black", gender="Woman") for k in (27, 26)
+    ]
+    assert [one.side for one in afresh] == ["not_under", "under"]

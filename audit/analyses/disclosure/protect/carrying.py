@@ -7,12 +7,20 @@ It is carried over instead, as is the lack of one, until enough of its people ha
 import datetime
 from collections.abc import Mapping
 from functools import cache
+from typing import Final
+
+import numpy as np
+import pandas as pd
 
 from audit.analyses.disclosure.protect.counts import holding, whole
 from audit.analyses.disclosure.release import Cell, Coverage, Finding, Release, Row, Table
 from audit.analyses.disclosure.sources import Sources
 from audit.cells import OVERALL
 from audit.stats.corrections import Difference
+from audit.stats.persons import people_in
+
+# Until this share of its rivals has changed, a new verdict could be put down to a cell's own few.
+_FEW_RIVALS: Final = 0.1
 
 
 class Carrier:
@@ -35,21 +43,36 @@ class Carrier:
         units: Mapping[str, str] = {},
         since: datetime.date | None = None,
     ) -> bool:
-        """Whether few of a cell's people, or of them and their `rivals`, have changed since the
-        release in which their figure was last worked out."""
+        """Whether few of a cell's people, and if asked few of their `rivals`, have changed since
+        the release in which their figure was last worked out."""
         if not self.earlier or not set(cell) <= set(self.earlier.groups):
             return False
-        basis, taxonomy = 0, self._sources.taxonomy
+        counts, taxonomy, smallest = (
+            self._sources.counts,
+            self._sources.taxonomy,
+            self._sources.smallest,
+        )
+
+        def among(rows: pd.DataFrame, known: bool) -> np.ndarray:
+            place = {name: value for name, value in units.items() if name in rows}
+            flags = holding(rows, taxonomy, cell, known) & holding(rows, taxonomy, place)
+            if since and "period" in rows:
+                flags &= (rows["period"] >= since.isoformat()).to_numpy()
+            return flags
+
+        limits: dict[bool, float] = {False: smallest}
+        if rivals:
+            at = counts["stage"] == (counts["stage"].iloc[0] if stage == OVERALL else stage)
+            people = people_in(counts, metric) @ (among(counts, True) & at.to_numpy())
+            limits[True] = max(smallest, _FEW_RIVALS * people)
+        basis = 0
         for issue in range(1, self._now + 1):
             difference = self._between(basis, issue)
-            changed = difference.rows
-            if set(cell) <= set(changed):
-                rows = holding(changed, taxonomy, cell, rivals)
-                rows &= holding(changed, taxonomy, {k: v for k, v in units.items() if k in changed})
-                if since and "period" in changed:
-                    rows &= (changed["period"] >= since.isoformat()).to_numpy()
-                if whole(difference.people(stage, metric, rows)) < self._sources.smallest:
-                    continue
+            if set(cell) <= set(difference.rows) and all(
+                whole(difference.people(stage, metric, among(difference.rows, known))) < limit
+                for known, limit in limits.items()
+            ):
+                continue
             basis = issue
         return basis < self._now
 
@@ -67,13 +90,12 @@ class Carrier:
         kept = [row for row in old.rows if self._may_keep(row)]
         if self.holds(fresh.stage, fresh.metric, {}):
             return old.model_copy(update={"rows": kept})
-        is_settled = self.holds(fresh.stage, fresh.metric, dict.fromkeys(fresh.groups, ""), True)
         rows, cells = [], [row.cell for row in fresh.rows]
         for cell in cells + [row.cell for row in kept if row.cell not in cells]:
             now, then = (next((r for r in t if r.cell == cell), None) for t in (fresh.rows, kept))
             if not self.holds(fresh.stage, fresh.metric, cell):
                 rows += [now] if now else []
-            elif then and is_settled:
+            elif then and self.holds(fresh.stage, fresh.metric, cell, rivals=True):
                 rows.append(then)
             elif then:
                 judged = now or Row(cell=cell, rate=then.rate)

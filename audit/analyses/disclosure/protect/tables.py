@@ -18,9 +18,6 @@ from audit.stats.reference import can_be_reference
 MOST_ROWS: Final = 400
 """At any one stage. The views that would go past it have no table."""
 
-# No large gap is said only where this share of a group is in the protected counts. Nor is it said
-# of a sparse group, where it would narrow down how many passed.
-_SPOKEN_FOR: Final = 0.8
 # Between this ratio and four-fifths, what is set aside reverses the side about a third of the time.
 _PROBABLY_UNDER: Final = 0.7
 
@@ -40,29 +37,42 @@ def public_tables(
     verdicts = {}
     for row in judged.to_dict("records"):
         labels = ((group, row[group]) for group in view_groups(row["view"]))
-        verdicts[row["stage"], row["metric"], *labels] = row["verdict"]
+        verdicts[row["stage"], row["metric"], *labels] = row["verdict"], row.get("ratio_low", 0)
     cells, smallest = protected.cells, protected.smallest
     for stage, metric, full, is_told in _measures(sources, protected):
         is_shown = is_told & (full.people >= smallest) & (full.high - full.low < 0.6)
-        said = [verdicts.get((stage, metric, *cell.items()), "cannot_tell") for cell in cells]
-        # Whether all of a rival passed, or all but one, could decide if a gap is ruled out.
-        is_at_top = full.low == 0 if metric == "false_negative" else full.high == 1
-        is_low = estimate_is_below(1 - full.high if metric == "false_negative" else full.low)
+        said, ratio_low = zip(
+            *(verdicts.get((stage, metric, *cell.items()), ("cannot_tell", 0)) for cell in cells),
+            strict=True,
+        )
         known = opened(full, metric, [verdict == "behind" for verdict in said])
         for view in [(), *views]:
             every = [n for n, cell in enumerate(cells) if tuple(cell) == view]
             shown = [n for n in every if is_shown[n] and sources.may_name(cells[n])]
             ranked = shown if view and metric == "selection" else []
             sides = _sides(protected, known, every, ranked)
-            rows, trails = [], is_at_top[shown].any() & is_low
+            rows, may_clear = [], _may_clear(full, metric, np.array(ratio_low), shown)
             for n in shown:
-                verdict = said[n]
-                is_thin = known.people[n] < max(SPARSE_BELOW, _SPOKEN_FOR * known.most_people[n])
-                if verdict == "no_large_gap" and (is_thin or trails[n]):
-                    verdict = "cannot_tell"
+                verdict = (
+                    "cannot_tell" if said[n] == "no_large_gap" and not may_clear[n] else said[n]
+                )
                 rate = rate_band(known.at(n), smallest)
                 rows.append(Row(cell=cells[n], rate=rate, verdict=verdict, side=sides.get(n)))
             yield Table(stage=stage, metric=metric, groups=list(view), rows=rows)
+
+
+def _may_clear(known: Range, metric: str, ratio_low: np.ndarray, shown: list[int]) -> np.ndarray:
+    """No large gap must hold even if all of a cell who are set aside failed.
+
+    Nor is it said where it would narrow down a count: of a sparse cell, or where it could turn on
+    whether all of a rival passed or all but one.
+    """
+    low, rate, high = known.low, known.rate, known.high
+    if metric == "false_negative":
+        low, rate, high = 1 - high, 1 - rate, 1 - low
+    trails = (high[shown] == 1).any() & estimate_is_below(low)
+    holds = ~estimate_is_below(ratio_low * np.nan_to_num(divide(low, rate)))
+    return np.asarray(holds & ~trails & (known.people >= SPARSE_BELOW))
 
 
 def _measures(
