@@ -53,6 +53,18 @@ def _copied(rows, one, fact, audit, random):
     return rows if random.random() < 0.7 else _reversed(rows, rows[-1:], fact, audit, random)
 
 
+def _reapplied(rows, one, fact, audit, random):
+    """Where people apply more than once, repeat an application, or make it another person's."""
+    if audit.rows["person"].is_unique:
+        return _copied(rows, one, fact, audit, random)
+    if random.random() < 0.5:
+        return pd.concat([rows, one], ignore_index=True)
+    same = [*audit.groups, *rows.columns.intersection(["site", "label"])]
+    rows, people = rows.copy(), rows.merge(one[same])["person"]
+    rows.loc[one.index, "person"] = random.choice([*people.unique(), rows["person"].max() + 1])
+    return rows
+
+
 def _removed(rows, one, fact, audit, random):
     others = rows[rows["person"] != one["person"].iloc[0]].reset_index(drop=True)
     return rows if others.empty else others
@@ -110,7 +122,8 @@ def _flipped(rows, at, stage, stages, random):
 _ODDS = {
     _reversed: (5, 0),
     _left_waiting: (1, 3),
-    _copied: (6, 4),
+    _copied: (3, 2),
+    _reapplied: (3, 2),
     _removed: (4, 4),
     _moved: (1, 3),
     _swapped: (3, 1),
