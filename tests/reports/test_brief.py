@@ -69,7 +69,7 @@ def test_every_shape_of_audit_reads_plainly_and_clears_no_one(briefs, shape):
         ("crossed", "Black women with a career gap passed the screen stage less than half as"),
         ("crossed", "Of those who were qualified, 60% to 80% were rejected."),
         ("no findings", "Too few people to tell."),
-        ("no findings", "could miss a gap unless they passed under about 40% as often"),
+        ("no findings", "find a gap only if they passed under about 40% as often"),
         ("no labels", "Black women with a career gap passed the screen stage less than half as"),
         ("no labels", "cannot say who was wrongly rejected"),
         ("many findings", "Applicants whose team is “Team "),

@@ -26,6 +26,7 @@ _OTHER_RATES: Final[dict[Metric, str]] = {
 _KEY: Final = (
     "“Behind” means that chance is unlikely to explain the gap, or that the group lags and is "
     "part of a finding. “In part” points to a finding about some places or times only. "
+    "“See” points to a finding about part of the group, or a wider one. "
     "“No large gap” means that the "
     "group clearly passed at least four-fifths as often as those it is compared with{jobs}. "
     "“Cannot tell” means that the records do not settle it. “Under four-fifths” is the usual "

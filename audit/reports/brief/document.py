@@ -38,10 +38,6 @@ def _notes(release: Release) -> list[str]:
         "wider where it must leave room for the results of small groups, which we set aside."
     )
     statutory = "The Local Law 144 summary that comes with this brief gives exact counts."
-    carried = (
-        f"This brief follows an earlier one. Where fewer than {release.smallest} of the people "
-        "behind a figure have changed since, we keep the earlier figure."
-    )
     others = "“Other applicants” leaves out people whose group is not known."
     is_explained = bool(release.findings and qualified(release))
     return [
@@ -50,6 +46,5 @@ def _notes(release: Release) -> list[str]:
         "Sizes count people. Rates count applications, and one person can make several.",
         ranges,
         *[statutory] * bool(release.ll144),
-        *[carried] * release.is_reissue,
         "This brief reports patterns in the records. It is not a legal ruling.",
     ]

@@ -31,6 +31,12 @@ def found_sections(release: Release) -> list[Section]:
         lead = "We did not check how real applicants fared."
         return [Section("What we did", [Callout(_ONLY_SWAPS, lead, "caution")])]
     limits = [*gaps_in_the_records(release), scope(release), small_groups(release)]
+    if release.is_reissue:
+        text = (
+            f"Where fewer than {release.smallest} of the people behind a figure or finding have "
+            "changed since, we keep the earlier one. It may no longer match the records."
+        )
+        limits.insert(0, Paragraph(text, "This brief follows an earlier one."))
     if not release.findings:
         opening = [without_findings(release), *worth_a_look(release), *limits]
         return [Section("What we found", [*opening, *overview_chart(release)])]

@@ -40,6 +40,8 @@ def yardstick(release: Release) -> str:
         f"Of the {count(len(rows))} groups that we compared {where(release.stage)}, we can "
         f"rule out a large gap for {count(cleared) if cleared else 'none'}."
     )
+    if behind := len(rows) - cleared - len(unsure):
+        text += f" {count(behind)} {'was' if behind == 1 else 'were'} behind."
     if unsure:
         text += f" For {count(len(unsure))}, we cannot tell. {_could_find(release, unsure)}"
     return text.strip()
@@ -79,8 +81,8 @@ def _could_find(release: Release, unsure: list[Row]) -> str:
     group = f"In a group of {count(people)} people, this audit"
     if tenths < 1:
         return f"{group} could miss even the largest gap."
-    share = f"{min(tenths, 9)}0%"
-    return f"{group} could miss a gap unless they passed under about {share} as often as others."
+    share = f"about {min(tenths, 9)}0% as often as others"
+    return f"{group} would likely find a gap only if they passed under {share}."
 
 
 def _known_rows(release: Release) -> list[Row]:

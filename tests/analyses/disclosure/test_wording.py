@@ -47,6 +47,10 @@ def screen():
         ("Write to nonbinary people who were turned down.", "too small"),
         ("Most Muslim women failed.", r"too small to describe \(Muslim, Woman\)"),
         ("Two of the Muslim applicants were hired.", "how few"),
+        ("Only 2 Christian women were hired in Dayton.", "how few"),
+        ("In Dayton four Muslim men passed in the first quarter.", "how few"),
+        ("The only Christian woman in Sales was rejected; call her back.", "how few"),
+        ("No Christian woman in Reno passed.", "how few"),
         ("See F-0dc96a23.", "a finding that the brief leaves out"),
     ],
 )
@@ -60,6 +64,8 @@ def test_it_stops_and_quotes_the_line(screen, text, problem):
     "text",
     [
         "Add a non-binary option to the form within 6 months.",
+        "Add a non-binary option to the application form by 1 March.",
+        "Re-read the files of rejected women by June 5, or within two weeks.",
         "Find out why fewer women passed, and halve the gap to 5 points.",
         "Seek advice on the screen from Muslim community groups.",
     ],
@@ -79,6 +85,7 @@ def test_a_label_listed_as_publishable_may_be_named_but_not_with_an_outcome():
     ("text", "held"),
     [
         ("Call back A-1042.", "a-1042"),
+        ("Call back candidate 1042.", "1042"),
         ("Write to pat@example.org", "pat@example.org"),
         ("Re-read applicants 12 and 31.", "12"),
         ("Re-read 12 applications by 2027.", None),

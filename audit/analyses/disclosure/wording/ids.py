@@ -21,13 +21,19 @@ def refuse_ids(typed: Mapping[str, str], ids: pd.DataFrame) -> None:
     words = {place: _id_like(fold(text)) for place, text in typed.items()}
     sought = set[str]().union(*words.values())
     lowered = (ids[column].astype("str").str.lower() for column in ids)
-    known = {one for column in lowered for one in column[column.isin(sought)].unique()}
+    spellings = [one for column in lowered for one in (column, _without_prefix(column, sought))]
+    known = {one for column in spellings for one in column[column.isin(sought)].unique()}
     problems = {
         place: f"holds an applicant's id ({min(held)}). Take it out."
         for place, typed_words in words.items()
         if (held := typed_words & known)
     }
     refuse(typed, problems)
+
+
+def _without_prefix(ids: pd.Series, sought: set[str]) -> pd.Series:
+    """People write "candidate 50042" for C-50042."""
+    return ids.str.replace(r"^\D+", "", regex=True) if any(map(str.isdigit, sought)) else ids[:0]
 
 
 def _id_like(text: str) -> set[str]:

@@ -20,16 +20,21 @@ type Label = tuple[str, str]
 _ENDINGS: Final = re.compile(r"(?<=\w{3})(ish|is[mt]|an|ese|ic|ity|ed|ing|[aeioysx])+$")
 _SEXES: Final = {"Female": ("woman", "women", "female"), "Male": ("man", "men", "male")}
 _FEW: Final = r"(?<![\w.,-])(\d|10|one|two|three|four|five|six|seven|eight|nine|ten)\b(?![.,-]?\d)"
-_COUNT: Final = re.compile(
-    rf"{_FEW}(?! ?(points?|days?|weeks?|months?|years?))|\d ?%|\b(both|sole|only|none|half)\b"
+_MONTH: Final = (
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|\w*ber)?"
 )
+_DATE_OR_AMOUNT: Final = re.compile(
+    rf"\b\d\d? {_MONTH}\b|\b{_MONTH} \d\d?\b|{_FEW} ?(points?|days?|weeks?|months?|years?)"
+)
+_COUNT: Final = re.compile(rf"{_FEW}|\d ?%|\b(both|sole|only|none|half)\b")
 _OUTCOME: Final = re.compile(
     r"\b(reject|fail|(pass|advanc|select|shortlist|interview|offer|accept|hir|progress)ed|denied"
     r"|unsuccessful|(screen|turn|filter|knock|rul|weed)\w* (\w+ ){0,3}(out|down|away)"
     r"|g[eo]t (through|past|an? )|(not|never|n t) (pass|advance|progress|make it))"
 )
-_FEW_OF_MANY: Final = re.compile(
-    rf"({_FEW}|\bnone|\bnot one) (out )?of\b|\b(all|every|no)\b(\W+\w+){{1,7}} (were|was)\b"
+_FEW_OR_ALL: Final = re.compile(
+    rf"{_FEW}(?! ?%)|\b(none|both|sole|lone|a single|the only)\b"
+    r"|\b(all|every|no)\b(\W+\w+){1,7} (were|was|passed|failed)\b"
 )
 _FINDING_ID: Final = re.compile(r"\bf-[0-9a-f]{8}\b")
 
@@ -60,13 +65,14 @@ class LabelScreen:
                 "or list the label under disclosure.publishable if it is safe to name."
             )
         has_outcome = _OUTCOME.search(" ".join(_words(text)))
+        counts = _DATE_OR_AMOUNT.sub("", text)
         small = next(filter(self.is_small, _cells(named)), None)
-        if small and (has_outcome or _COUNT.search(text)):
+        if small and (has_outcome or _COUNT.search(counts)):
             return (
                 f"gives a count or an outcome for a group that is too small to describe "
                 f"({', '.join(small.values())}). Say what will change without naming them."
             )
-        if has_outcome and any(_cells(named)) and _FEW_OF_MANY.search(text):
+        if has_outcome and any(_cells(named)) and _FEW_OR_ALL.search(counts):
             return "says how few of a group, or that all of it, had an outcome. Leave that out."
         return None
 

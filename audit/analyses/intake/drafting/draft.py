@@ -38,7 +38,7 @@ def draft_config(exports: Sequence[Path], demographics: Path | None, folder: Pat
     keys = find_keys(columns)
     files = [_relative(export, folder) for export in exports]
     name = re.sub(r"\.(csv|tsv|txt|xlsx)$", "", exports[0].stem)
-    lines = [f"name: {scalar(name)}"]
+    lines = [f"name: {scalar(name)}  {GUESS}: the title of every report, the public one too"]
     lines.append(f"applicants: {listed(files) if files[1:] else scalar(files[0])}")
     lines += [*_sheet_lines(parts, keys), *key_lines(keys, columns)]
     joined = _columns(_read([demographics])) if demographics else []
