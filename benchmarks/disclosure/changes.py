@@ -65,6 +65,16 @@ def _reapplied(rows, one, fact, audit, random):
     return rows
 
 
+def _relabelled(rows, one, fact, audit, random):
+    """Where there are labels, give them the other one. No rate of passing changes."""
+    if "label" not in rows:
+        return _reversed(rows, one, fact, audit, random)
+    rows, is_qualified = rows.copy(), one["label"].iloc[0] == "qualified"
+    theirs = rows["person"] == one["person"].iloc[0]
+    rows.loc[theirs, "label"] = "unqualified" if is_qualified else "qualified"
+    return rows
+
+
 def _removed(rows, one, fact, audit, random):
     others = rows[rows["person"] != one["person"].iloc[0]].reset_index(drop=True)
     return rows if others.empty else others
@@ -124,6 +134,7 @@ _ODDS = {
     _left_waiting: (1, 3),
     _copied: (3, 2),
     _reapplied: (3, 2),
+    _relabelled: (3, 1),
     _removed: (4, 4),
     _moved: (1, 3),
     _swapped: (3, 1),

@@ -1,5 +1,6 @@
 """Look for another audit that differs in a protected fact and has the same public files."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -13,44 +14,43 @@ from benchmarks.disclosure.facts import COUNT, Fact
 MOST_TRIES = 20_000
 # Distances are in people. A statement that differs counts this much, however narrowly it does.
 _ROW, _CLAIM = 1, 0.4
-_UPHILL = 0.3
-_STARTS, _LATER_STARTS = 12, 4
+_UPHILL = 0.1
+_STARTS, _LATER_STARTS = 12, 0.15
+# A lead counts as a person further off once it has been tried this often, and two at four times.
+_PATIENCE = 15
 
 
 def find_twin(audit, fact, random):
     """Give an audit with the same public files and another value of the fact, and the tries taken.
 
-    A walk starts from the best of a few changes to the fact. Each later step changes someone behind
-    a statement that now differs, and is seldom kept if it leads further away. A walk that stops
-    gaining is given up for a new one, which is allowed more steps.
+    A try changes the fact, or follows a lead by changing someone behind a statement that differs.
+    There is one lead for each set of such statements, and the nearest that is not worn out is next.
     """
     original, value = _Original(audit), fact.value(audit.rows)
-    walks, patience, kept, apart = 0, 0, None, {}
+    leads, tried = {}, Counter()
     for tries in range(1, MOST_TRIES + 1):
-        if patience <= 0:
-            walks, started, distance, least = walks + 1, tries, np.inf, np.inf
-            patience = most_patience = min(20 * walks, 200)
-        if tries < started + (_STARTS if walks == 1 else _LATER_STARTS) or distance == np.inf:
-            # The nearer way can be a dead end, so later walks take turns.
-            rows = differing(audit, fact, (-1) ** walks * (walks > 1 and value > 0), random)
+        if tries <= _STARTS or not leads or random.random() < _LATER_STARTS:
+            # The nearer way can be a dead end, so later starts go each way by turns.
+            kept, way = audit.rows, (-1) ** tries * (tries > _STARTS and value > 0)
+            rows = differing(audit, fact, way, random)
         else:
+            apart = min(leads, key=lambda key: leads[key][0] + (tried[key] / _PATIENCE) ** 0.5)
+            tried[apart] += 1
+            kept = leads[apart][1]
             rows = changed(kept, _behind(apart, fact, audit, random), audit, random)
-        patience -= 1
         if rows is kept or fact.value(rows) == value:
             continue
-        twin, allowed = replace(audit, rows=rows), distance + random.exponential(_UPHILL)
-        if not (now := original.differences(twin)):
+        if not (now := original.differences(twin := replace(audit, rows=rows))):
             return twin, tries
-        if sum(now.values()) <= allowed:
-            kept, apart, distance = rows, now, sum(now.values())
-        if distance < least - 0.1:
-            least, patience = distance, most_patience
+        apart, distance = tuple(now), sum(now.values())
+        if apart not in leads or distance <= leads[apart][0] + random.exponential(_UPHILL):
+            leads[apart] = distance, rows
     return None, MOST_TRIES
 
 
 def _behind(apart, fact, audit, random):
     """Pick some people whom a differing statement is about, their rivals, or some near the fact."""
-    stage, metric, cell = list(apart)[random.integers(len(apart))]
+    stage, metric, cell = apart[random.integers(len(apart))]
     if (choice := random.random()) < 0.2:
         cell = [pair for pair in fact.cell.items() if random.random() < 0.7]
     elif choice < 0.3:
@@ -58,7 +58,7 @@ def _behind(apart, fact, audit, random):
         cell = [(name, rival[name]) for name, _ in cell]
     elif choice < 0.5:
         cell = [pair for pair in cell if random.random() < 0.4]
-    among = {"label": "qualified"} if metric == "false_negative" and random.random() < 0.7 else {}
+    among = {"label": "qualified"} if metric == "false_negative" and random.random() < 0.5 else {}
     stage = stage if stage in audit.stages else random.choice(audit.stages)
     return Fact(COUNT, among | dict(cell), stage)
 
@@ -79,7 +79,9 @@ class _Original:
         bands = self._bands if twin.before else self._bands_of(twin)
         if keys := _unlike(bands, self._bands):
             return {
-                key: _ROW + _people_off(twin, key, bands.get(key), self._bands.get(key))
+                key: _ROW
+                + _people_off(twin, key, bands.get(key), self._bands.get(key))
+                + _CLAIM * self._drift(twin, key)
                 for key in keys
             }
         if twin.public == self._audit.public:
