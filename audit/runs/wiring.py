@@ -18,7 +18,7 @@ from audit.engine.files import RECEIPT
 from audit.engine.problems import LOG
 from audit.errors import AuditError
 from audit.location import ROOT, refuse_windows
-from audit.runs.closing_message import STOPPED
+from audit.runs.closing_message import STOPPED, is_done
 from audit.runs.console import hide_needless_notices
 from audit.runs.job_files import job_file
 from audit.runs.launching import Launcher
@@ -72,7 +72,9 @@ class Wiring:
                 f"{self.plan.config_file.name}: the rule {rule} needs {RULES[rule].requires}."
             )
         receipts = sorted({path.parent / RECEIPT for path in self.plan.steps[rule].inputs.values()})
-        return [ancient(self._named(path)) for path in receipts]
+        names = [self._named(path) for path in receipts]
+        # After a forced rule, Snakemake skips any whose inputs are all ancient, even if unmade.
+        return ancient(names) if is_done(self.plan, rule) else names
 
     def threads(self, most: int) -> int:
         """Share one core with other rules, since none uses all its threads for long."""

@@ -42,6 +42,11 @@ def test_a_rule_is_forked_and_one_that_was_not_expected_runs_alone(config, tmp_p
     assert (seen["map_taxonomy"]["forked"], seen["adjudicate"]["forked"]) == (True, False)
 
 
+def test_a_rule_that_is_asked_for_is_made_after_a_forced_one_that_it_reads(config, tmp_path):
+    seen = watch(config, tmp_path, ["map_taxonomy"], "map_taxonomy", "--forcerun", "ingest")
+    assert list(seen) == ["ingest", "map_taxonomy"]
+
+
 @pytest.mark.parametrize(
     ("options", "threads"),
     [("--cores 1", 1), ("--cores 2", 2), ("--cores 3 --set-threads pool_cells=1", 1)],
