@@ -3,6 +3,7 @@
 import atexit
 import os
 import signal
+import socket
 import sys
 from collections.abc import Collection
 from contextlib import suppress
@@ -40,10 +41,11 @@ class Supervisor:
             # Snakemake tells the targets only now. Without this, spare libraries are loaded.
             workflow.onstart(lambda _: launcher.prepare(self._jobs_for(self._targets())))
         SlowRules(plan.work / "jobs").watch()
-        self._interrupted = False
-        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            with suppress(ValueError):  # Only the main thread may set a handler.
-                signal.signal(signal.SIGINT, self._note_interrupt)
+        # A handler of ours would keep asyncio from setting its own, without which it can hang.
+        self._signals, self._heard = socket.socketpair()
+        self._heard.setblocking(False)
+        with suppress(ValueError):  # Only the main thread may ask.
+            signal.set_wakeup_fd(self._heard.fileno())
         asked = workflow.output_settings
         self._brief = self._alone and not (asked.verbose or asked.printshellcmds or asked.debug_dag)
         self._console = Console(lambda rule: workflow.get_rule(rule).docstring or "", self._brief)
@@ -75,9 +77,11 @@ class Supervisor:
         asked = self._workflow.dag_settings
         return {*asked.targets, *asked.until}
 
-    def _note_interrupt(self, *_: object) -> None:
-        self._interrupted = True
-        raise KeyboardInterrupt
+    def _was_interrupted(self) -> bool:
+        try:
+            return signal.SIGINT in self._signals.recv(4096, socket.MSG_DONTWAIT)
+        except BlockingIOError:
+            return False
 
     def _end(self) -> None:
         began = self._console.started or any(self._plan.work.glob(f"jobs/*{LOG}"))
@@ -89,7 +93,7 @@ class Supervisor:
         plan, errors = self._plan, self._console.errors
         if closing_message.is_done(plan, "publish"):
             return closing_message.published(plan)
-        if self._interrupted:
+        if self._was_interrupted():
             return closing_message.STOPPED
         if self._alone and (unknown := self._unknown_rule()):
             return closing_message.no_such_rule(unknown)
