@@ -16,8 +16,8 @@ MOST_TRIES = 20_000
 _ROW, _CLAIM = 1, 0.4
 _UPHILL = 0.1
 _STARTS, _LATER_STARTS = 12, 0.15
-# A lead counts as a person further off once it has been tried this often, and two at four times.
-_PATIENCE = 15
+# A lead counts as a person further off once it has been tried so often. Each try draws one of these.
+_PATIENCE = (15, 150, 1500)
 
 
 def find_twin(audit, fact, random):
@@ -34,7 +34,8 @@ def find_twin(audit, fact, random):
             kept, way = audit.rows, (-1) ** tries * (tries > _STARTS and value > 0)
             rows = differing(audit, fact, way, random)
         else:
-            apart = min(leads, key=lambda key: leads[key][0] + (tried[key] / _PATIENCE) ** 0.5)
+            patience = random.choice(_PATIENCE)
+            apart = min(leads, key=lambda key: leads[key][0] + (tried[key] / patience) ** 0.5)
             tried[apart] += 1
             kept = leads[apart][1]
             rows = changed(kept, _behind(apart, fact, audit, random), audit, random)
