@@ -2,8 +2,8 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from audit.analyses.disclosure.protect.tables import public_tables, tabulated_views
@@ -11,13 +11,22 @@ from audit.cells import view_name
 from benchmarks.disclosure.changes import changed, differing
 from benchmarks.disclosure.facts import COUNT, Fact
 
-MOST_TRIES = 20_000
+MOST_TRIES = 50_000
 # Distances are in people. A statement that differs counts this much, however narrowly it does.
 _ROW, _CLAIM = 1, 0.4
-_UPHILL = 0.1
-_STARTS, _LATER_STARTS = 12, 0.15
-# A lead counts as a person further off once it has been tried so often. Each try draws one of these.
-_PATIENCE = (15, 150, 1500)
+_STARTS, _LATER_STARTS, _AFRESH_EVERY = 12, 0.1, 2000
+# Each try draws how often a lead is followed before it counts as one person further off, and what
+# each change on the way to it counts. Far from the audit, many statements are about to differ.
+_PATIENCE, _STEP = (15, 150, 1500), (0.02, 0.1, 0.5)
+
+
+class _Lead(NamedTuple):
+    rows: pd.DataFrame
+    distance: float
+    steps: int
+
+    def cost(self, step):
+        return self.distance + step * self.steps
 
 
 def find_twin(audit, fact, random):
@@ -27,25 +36,25 @@ def find_twin(audit, fact, random):
     There is one lead for each set of such statements, and the nearest that is not worn out is next.
     """
     original, value = _Original(audit), fact.value(audit.rows)
-    leads, tried = {}, Counter()
     for tries in range(1, MOST_TRIES + 1):
+        if tries % _AFRESH_EVERY == 1:
+            leads, tried = {}, Counter()
+        patience, step = random.choice(_PATIENCE), random.choice(_STEP)
         if tries <= _STARTS or not leads or random.random() < _LATER_STARTS:
             # The nearer way can be a dead end, so later starts go each way by turns.
-            kept, way = audit.rows, (-1) ** tries * (tries > _STARTS and value > 0)
-            rows = differing(audit, fact, way, random)
+            way = (-1) ** tries * (tries > _STARTS and value > 0)
+            lead, rows = _Lead(audit.rows, 0, 0), differing(audit, fact, way, random)
         else:
-            patience = random.choice(_PATIENCE)
-            apart = min(leads, key=lambda key: leads[key][0] + (tried[key] / patience) ** 0.5)
-            tried[apart] += 1
-            kept = leads[apart][1]
-            rows = changed(kept, _behind(apart, fact, audit, random), audit, random)
-        if rows is kept or fact.value(rows) == value:
+            apart = min(leads, key=lambda k: leads[k].cost(step) + (tried[k] / patience) ** 0.5)
+            lead, tried[apart] = leads[apart], tried[apart] + 1
+            rows = changed(lead.rows, _behind(apart, fact, audit, random), audit, random)
+        if rows is lead.rows or fact.value(rows) == value:
             continue
         if not (now := original.differences(twin := replace(audit, rows=rows))):
             return twin, tries
-        apart, distance = tuple(now), sum(now.values())
-        if apart not in leads or distance <= leads[apart][0] + random.exponential(_UPHILL):
-            leads[apart] = distance, rows
+        apart, lead = tuple(now), _Lead(rows, sum(now.values()), lead.steps + 1)
+        if lead.cost(step) <= leads.get(apart, lead).cost(step) + random.exponential(0.03):
+            leads[apart] = lead
     return None, MOST_TRIES
 
 
