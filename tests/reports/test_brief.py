@@ -110,6 +110,16 @@ def test_a_finding_is_shown_at_its_own_stage():
     assert "Black applicants: 20% to 30%" in chart.alt
 
 
+def test_with_no_finding_the_chart_is_of_the_stage_where_a_group_is_under_four_fifths():
+    one = audit({"White": (71, 71), "Black": (18, 18)})
+    is_offered = (one.rows["person"] < 22) & (one.rows["race"] == "White")
+    rows = one.rows.assign(offer=is_offered.map({True: "selected", False: "rejected"}))
+    late = replace(one, rows=rows, stages=["screen", "offer"])
+    (chart,) = [block for block in brief(late).sections[0].blocks if isinstance(block, Figure)]
+    assert not late.release.findings
+    assert "at the offer stage" in chart.caption
+
+
 def test_a_local_finding_does_not_put_a_whole_group_behind():
     release = audit({"White": (3000, 6000), "Black": (1290, 3000)}).release
     (finding,) = release.findings

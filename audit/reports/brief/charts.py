@@ -45,19 +45,20 @@ def finding_chart(release: Release, finding: Finding) -> list[Block]:
 
 
 def overview_chart(release: Release) -> list[Block]:
-    """Show the groups one at a time, for as many whole groups as fit."""
+    """Show the groups one at a time, for as many whole groups as fit.
+
+    A stage at which all look alike would be false comfort, if one is under four-fifths at another.
+    """
+    tables = [t for t in release.tables if t.metric == "selection" and len(t.groups) == 1]
+    uneven = [t.stage for t in tables if any(row.side == "under" for row in t.rows)]
+    stage = uneven[0] if uneven and release.stage not in uneven else release.stage
     bars: list[Bar] = []
-    for table in release.tables:
-        is_wanted = (table.stage, table.metric, len(table.groups)) == (
-            release.stage,
-            "selection",
-            1,
-        )
-        if is_wanted and len(bars) + len(table.rows) <= MOST_ROWS:
+    for table in tables:
+        if table.stage == stage and len(bars) + len(table.rows) <= MOST_ROWS:
             bars += [
                 (capital(who(row.cell, release.about)), row.rate.percent) for row in table.rows
             ]
-    return _chart(bars, "selection", where(release.stage))
+    return _chart(bars, "selection", where(stage))
 
 
 def _chart(bars: Sequence[Bar], metric: Metric, place: str, stressed: int = -1) -> list[Block]:
