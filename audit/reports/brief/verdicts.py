@@ -41,7 +41,7 @@ def yardstick(release: Release) -> str:
         f"rule out a large gap for {count(cleared) if cleared else 'none'}."
     )
     if behind := len(rows) - cleared - len(unsure):
-        text += f" {count(behind)} {'was' if behind == 1 else 'were'} behind."
+        text += f" We found that {count(behind)} {'was' if behind == 1 else 'were'} behind."
     if unsure:
         text += f" For {count(len(unsure))}, we cannot tell. {_could_find(release, unsure)}"
     return text.strip()
