@@ -91,8 +91,7 @@ class Chooser:
         chosen = self._gather(funnel_last=False)
         if any(cause.scan.stage == OVERALL for cause in chosen):
             # Two causes at different stages can pass for one in the whole funnel.
-            options = chosen, self._gather(funnel_last=True)
-            chosen = max(options, key=lambda causes: sum(cause.score for cause in causes))
+            chosen = max(chosen, self._gather(funnel_last=True), key=_worth)
         for at in reversed(range(len(chosen)) if len(chosen) > 1 else ()):
             chosen[at] = self._reconsidered(chosen[at], chosen[:at] + chosen[at + 1 :])
         for cause in list(chosen):
@@ -250,6 +249,11 @@ def _apart(causes: Sequence[Cause], subject: int) -> list[np.ndarray]:
 def _pick(options: Sequence[Cause]) -> Cause:
     best, *rest = sorted(options, key=lambda cause: -cause.score)
     return replace(best, close=[one for one in rest if one.score > best.score - _CLOSE])
+
+
+def _worth(causes: Sequence[Cause]) -> float:
+    """A stage says more than the whole funnel does, so it is taken if it fits about as well."""
+    return sum(cause.score - _CLOSE * (cause.scan.stage == OVERALL) for cause in causes)
 
 
 def _bonus(cause: Cause) -> float:
