@@ -315,6 +315,11 @@ def test_a_funnel_that_nobody_got_through_is_no_finding():
     ]
 
 
+def test_a_stage_that_nearly_nobody_passed_is_named_instead_of_the_funnel():
+    rows = through_stages("A", 100, 56, 45) + through_stages("B", 88, 1, 0)
+    assert [one.stage for one in searched(rows, stages=("screen", "offer")).findings] == ["screen"]
+
+
 def test_harm_to_one_group_does_not_hide_harm_to_its_only_rival():
     search = employer(lambda row: 0.2 if (row.gender == "M") == (row.site == "East") else 0.5)
     assert sorted(described(search), key=str)[0] == ({"gender": "M"}, {"site": "East"}, None)

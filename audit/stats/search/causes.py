@@ -28,6 +28,8 @@ _WIDER: Final = 3
 _LARGE_SHARE: Final = 0.25
 # A description that is at least a seventh as likely as the best fits about as well.
 _CLOSE: Final = 2.0
+# A stage says more than the whole funnel, so other stages must add about two deviations of theirs.
+_FUNNEL_COST: Final = 4.0
 # Who was harmed at one stage is the first guess for the next.
 _PRIOR_IF_FOUND: Final = 0.05
 
@@ -252,8 +254,7 @@ def _pick(options: Sequence[Cause]) -> Cause:
 
 
 def _worth(causes: Sequence[Cause]) -> float:
-    """A stage says more than the whole funnel does, so it is taken if it fits about as well."""
-    return sum(cause.score - _CLOSE * (cause.scan.stage == OVERALL) for cause in causes)
+    return sum(cause.score - _FUNNEL_COST * (cause.scan.stage == OVERALL) for cause in causes)
 
 
 def _bonus(cause: Cause) -> float:
