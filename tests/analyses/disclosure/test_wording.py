@@ -51,6 +51,12 @@ def screen():
         ("In Dayton four Muslim men passed in the first quarter.", "how few"),
         ("The only Christian woman in Sales was rejected; call her back.", "how few"),
         ("No Christian woman in Reno passed.", "how few"),
+        ("Reno did not hire a Muslim man in 2026.", "how few"),
+        ("We hired no Muslim men in Reno.", "how few"),
+        ("Muslim hires: 2.", "how few"),
+        ("Nobody who is Muslim was hired.", "how few"),
+        ("Every Muslim man who was interviewed was turned down.", "how few"),
+        ("Review the Muslim interviews, 6 of which led to offers.", "how few"),
         ("See F-0dc96a23.", "a finding that the brief leaves out"),
     ],
 )
@@ -67,11 +73,23 @@ def test_it_stops_and_quotes_the_line(screen, text, problem):
         "Add a non-binary option to the application form by 1 March.",
         "Re-read the files of rejected women by June 5, or within two weeks.",
         "Find out why fewer women passed, and halve the gap to 5 points.",
+        "Ensure all women who were rejected since July get a fresh review.",
+        "Have two reviewers re-read rejected applications from Muslim applicants.",
+        "Require two interviewers to agree before a woman is rejected.",
         "Seek advice on the screen from Muslim community groups.",
     ],
 )
 def test_ordinary_actions_pass(screen, text):
     screen.refuse_leaks({"action": text})
+
+
+@pytest.mark.parametrize("name", ["Native American", "Native Americans", "Alaska Native"])
+def test_a_small_race_is_known_by_its_other_names(name):
+    one = audit({"White": (85, 130), "American Indian or Alaska Native": (1, 7)})
+    screen = label_screen(one.sources, one.protected, one.release)
+    screen.refuse_leaks({"action": f"Ask {name} for advice."})
+    with pytest.raises(AuditError, match="too small"):
+        screen.refuse_leaks({"action": f"Write to the 7 {name} who applied."})
 
 
 def test_a_label_listed_as_publishable_may_be_named_but_not_with_an_outcome():
@@ -86,13 +104,17 @@ def test_a_label_listed_as_publishable_may_be_named_but_not_with_an_outcome():
     [
         ("Call back A-1042.", "a-1042"),
         ("Call back candidate 1042.", "1042"),
+        ("Call back a1042.", "a1042"),
+        ("Spend $12000 on training.", None),
         ("Write to pat@example.org", "pat@example.org"),
         ("Re-read applicants 12 and 31.", "12"),
         ("Re-read 12 applications by 2027.", None),
     ],
 )
 def test_ids_are_told_from_amounts_and_years(text, held):
-    ids = pd.DataFrame({"id": ["A-1042", "12", "2027"], "person_id": ["Pat@example.org", "31", ""]})
+    ids = pd.DataFrame(
+        {"id": ["A-1042", "12", "2027"], "person_id": ["Pat@example.org", "31", "C-12000"]}
+    )
     stops = pytest.raises(AuditError, match=rf"applicant's id \({held}\)")
     with stops if held else nullcontext():
         refuse_ids({"action": text}, ids)

@@ -1,7 +1,7 @@
 """Find applicants' ids in typed text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Final
 
@@ -21,7 +21,7 @@ def refuse_ids(typed: Mapping[str, str], ids: pd.DataFrame) -> None:
     words = {place: _id_like(fold(text)) for place, text in typed.items()}
     sought = set[str]().union(*words.values())
     lowered = (ids[column].astype("str").str.lower() for column in ids)
-    spellings = [one for column in lowered for one in (column, _without_prefix(column, sought))]
+    spellings = [one for column in lowered for one in _spellings(column, sought)]
     known = {one for column in spellings for one in column[column.isin(sought)].unique()}
     problems = {
         place: f"holds an applicant's id ({min(held)}). Take it out."
@@ -31,13 +31,16 @@ def refuse_ids(typed: Mapping[str, str], ids: pd.DataFrame) -> None:
     refuse(typed, problems)
 
 
-def _without_prefix(ids: pd.Series, sought: set[str]) -> pd.Series:
-    """People write "candidate 50042" for C-50042."""
-    return ids.str.replace(r"^\D+", "", regex=True) if any(map(str.isdigit, sought)) else ids[:0]
+def _spellings(ids: pd.Series, sought: set[str]) -> Iterator[pd.Series]:
+    """People write "candidate 50042" or "c50042" for C-50042."""
+    yield ids
+    if any(word[-1].isdigit() for word in sought):
+        yield from (ids.str.replace(cut, "", regex=True) for cut in (r"^\D+", r"[-_ ]"))
 
 
 def _id_like(text: str) -> set[str]:
     """A short number is a year or an amount, unless the words before it say whose it is."""
+    text = re.sub(r"[$£€] ?[\d,.]+", "", text)
     words = [word.strip(".-/") for word in re.findall(r"[\w@.+/-]+", text)]
     spelt = {*words, *map(" ".join, pairwise(words)), *re.findall(r"[\w-]+", text)}
     numbered = re.findall(r"\d+", " ".join(_NUMBERED.findall(text)))

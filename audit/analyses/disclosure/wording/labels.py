@@ -12,7 +12,7 @@ from typing import Final
 from audit.analyses.disclosure.release import Cell
 from audit.analyses.disclosure.wording.places import refuse
 from audit.cells import fold
-from audit.vocabulary import COMBINED_BY, eeo1_sex, is_standard, yes_or_no
+from audit.vocabulary import COMBINED_BY, eeo1_race, eeo1_sex, is_standard, yes_or_no
 
 type Label = tuple[str, str]
 """A group, a unit or "stage", and one of its values."""
@@ -23,18 +23,21 @@ _FEW: Final = r"(?<![\w.,-])(\d|10|one|two|three|four|five|six|seven|eight|nine|
 _MONTH: Final = (
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|\w*ber)?"
 )
-_DATE_OR_AMOUNT: Final = re.compile(
-    rf"\b\d\d? {_MONTH}\b|\b{_MONTH} \d\d?\b|{_FEW} ?(points?|days?|weeks?|months?|years?)"
+_NOT_OF_APPLICANTS: Final = re.compile(
+    rf"\b\d\d? {_MONTH}\b|\b{_MONTH} \d\d?\b|{_FEW} ?(point|day|week|month|year)"
+    rf"|{_FEW} (hiring )?(reviewer|interviewer|recruiter|manager)s?\b(?! (applic|cand))"
 )
 _COUNT: Final = re.compile(rf"{_FEW}|\d ?%|\b(both|sole|only|none|half)\b")
 _OUTCOME: Final = re.compile(
     r"\b(reject|fail|(pass|advanc|select|shortlist|interview|offer|accept|hir|progress)ed|denied"
     r"|unsuccessful|(screen|turn|filter|knock|rul|weed)\w* (\w+ ){0,3}(out|down|away)"
-    r"|g[eo]t (through|past|an? )|(not|never|n t) (pass|advance|progress|make it))"
+    r"|g[eo]t (through|past|an? )|hires\b|offers\b|lost out"
+    r"|(not|never|\w+n t) (pass|advance|progress|make it|hire|select|shortlist|interview|offer))"
 )
 _FEW_OR_ALL: Final = re.compile(
-    rf"{_FEW}(?! ?%)|\b(none|both|sole|lone|a single|the only)\b"
-    r"|\b(all|every|no)\b(\W+\w+){1,7} (were|was|passed|failed)\b"
+    rf"{_FEW}(?! ?%)|\b(none|nobody|zero|both|sole|lone|a single|the only|100 ?%|0 ?%)(?!\w)"
+    r"|\b(all|every|each|no)\b(\W+\w+){1,7}(?<!who)(?<!that) (were|was|passed|failed)\b"
+    r"|\b(did not|didn.t|never|(has|have) not) \w+ (an?|any)\b|[^e]ed no\b"
 )
 _FINDING_ID: Final = re.compile(r"\bf-[0-9a-f]{8}\b")
 
@@ -65,7 +68,7 @@ class LabelScreen:
                 "or list the label under disclosure.publishable if it is safe to name."
             )
         has_outcome = _OUTCOME.search(" ".join(_words(text)))
-        counts = _DATE_OR_AMOUNT.sub("", text)
+        counts = _NOT_OF_APPLICANTS.sub("", text)
         small = next(filter(self.is_small, _cells(named)), None)
         if small and (has_outcome or _COUNT.search(counts)):
             return (
@@ -84,6 +87,19 @@ class LabelScreen:
                 spelt[_stem(_words(spelling))].append(label)
         return spelt
 
+    @cached_property
+    def _by_race(self) -> dict[str | None, list[Label]]:
+        races = defaultdict(list)
+        for label in self.labels:
+            if is_standard(label[1]) and COMBINED_BY not in label[1]:
+                races[eeo1_race(label[1])].append(label)
+        return races | {None: []}
+
+    def _spelt(self, words: list[str]) -> list[Label]:
+        """A form's race has other names, as American Indian has Native American."""
+        race = eeo1_race(" ".join(words).removesuffix("s"))
+        return self._by_stem.get(_stem(words)) or self._by_race.get(race, [])
+
     def _named_in(self, text: str) -> list[Label]:
         # Many scripts are written without spaces.
         named = [one for one in self.labels if not _has_latin(one[1]) and fold(one[1]) in text]
@@ -91,7 +107,7 @@ class LabelScreen:
         while start < len(words):
             # The longest match wins, so that "American Indian" does not name a rare "Indian".
             for end in range(len(words), start, -1):
-                if found := self._by_stem.get(_stem(words[start:end])):
+                if found := self._spelt(words[start:end]):
                     named += [one for one in found if one not in self.secret] or found
                     start = end - 1
                     break
