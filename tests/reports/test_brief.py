@@ -129,6 +129,13 @@ def test_a_local_finding_does_not_put_a_whole_group_behind():
         assert f"{verdict}; see finding 1" in [row[4] for row in annex.blocks[-1].rows]
 
 
+def test_a_group_that_shares_people_with_a_finding_is_cleared_only_overall():
+    annex = brief(audit(CROSSED, GROUPS)).sections[-1]
+    cleared = {row[0]: row[4] for row in annex.blocks[-1].rows if row[4].startswith("No large")}
+    assert cleared["Women"] == "No large gap overall; see finding 1"
+    assert cleared["Men"] == "No large gap"
+
+
 def test_long_tables_print_what_stands_out_and_the_web_page_has_the_rest():
     cells = {(f"Race {r}", f"Team {t}"): (50, 100) for r in range(8) for t in range(8)}
     release = audit(cells | {("Race 0", "Team 0"): (36, 100)}, ("race", "team")).release

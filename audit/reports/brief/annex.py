@@ -30,9 +30,13 @@ _KEY: Final = (
     "“No large gap” means that the "
     "group clearly passed at least four-fifths as often as those it is compared with{jobs}. "
     "“Cannot tell” means that the records do not settle it. “Under four-fifths” is the usual "
-    "quick check. It sets the totals against those of the group that passed most, which may be "
-    "ahead by luck. “Probably” leaves out results that we keep private, and a dash means that we "
-    "cannot say."
+    "quick check. It sets the totals against those of the group that passed most, leaving out the "
+    "smallest. That group may be ahead by luck. “Probably” leaves out results that we keep "
+    "private, and a dash means that we cannot say."
+)
+_DECIDED: Final = (
+    "“People” and “Passed” count only those who got a decision. “Moved forward” also counts those "
+    "who are still waiting."
 )
 _SHORTENED: Final = (
     " These tables have the main groups, and every group that is behind or under four-fifths. The "
@@ -101,24 +105,24 @@ def _table(release: Release, stage: str, chosen: list[Row], title: str = "Result
         ]
         for row in chosen
     ]
-    note = ""
+    notes = [_DECIDED] * ("advancement" in metrics)
     if release.overlapping:
         groups = listing(map(view_words, release.overlapping), "or")
-        note = f"Someone who gave more than one answer for {groups} is counted under each."
+        notes.append(f"Someone who gave more than one answer for {groups} is counted under each.")
     columns = ["Group", "People", "Passed", "Under four-fifths?", "Verdict"]
     return Table(
         caption=f"{title} {where(stage)}",
         columns=[*columns, *(_OTHER_RATES[metric] for metric in metrics)],
         rows=rows,
         marked=tuple(n for n, row in enumerate(rows) if "behind" in " ".join(row[4:]).lower()),
-        note=note,
+        note=" ".join(notes),
     )
 
 
 def _verdict(release: Release, stage: str, row: Row) -> str:
     """A verdict on a whole group must not cover up a finding about a part of it."""
-    if not row.cell or any(map(is_unknown, row.cell.values())):
-        return _VERDICTS[row.verdict] if row.cell else "—"
+    if not row.cell:
+        return "—"
     numbers = [
         number
         for number, finding in enumerate(release.findings, 1)
@@ -130,7 +134,7 @@ def _verdict(release: Release, stage: str, row: Row) -> str:
     # Nor must a finding in one place or time read as a gap everywhere.
     told = [release.findings[number - 1] for number in numbers]
     is_local = all(one.units or one.since for one in told) and row.side == "not_under"
-    part = " in part" * (row.verdict == "behind" and is_local)
+    part = {"behind": " in part" * is_local, "no_large_gap": " overall"}.get(row.verdict, "")
     return f"{_VERDICTS[row.verdict]}{part}; see {numbered('finding', numbers)}"
 
 

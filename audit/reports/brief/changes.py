@@ -62,7 +62,8 @@ def _fresh_reviews(reviews: FreshReviews | None) -> list[Block]:
     if not reviews:
         return []
     owner = f"Who is responsible: {sentence(reviews.owner)} {_when(reviews)}"
-    return [Callout(f"{reviews.rule} {owner}", "Fresh reviews.")]
+    whom = reviews.rule or "These are promised, but this audit could not say who should get one."
+    return [Callout(f"{whom} {owner}", "Fresh reviews.")]
 
 
 def _actions(plan: Accountability, release: Release) -> list[Block]:

@@ -40,6 +40,8 @@ def yardstick(release: Release) -> str:
         f"Of the {count(len(rows))} groups that we compared {where(release.stage)}, we can "
         f"rule out a large gap for {count(cleared) if cleared else 'none'}."
     )
+    if cleared and release.findings:
+        text += " That is for each group as a whole. A finding may still be about a part of it."
     if behind := len(rows) - cleared - len(unsure):
         text += f" We found that {count(behind)} {'was' if behind == 1 else 'were'} behind."
     if unsure:

@@ -36,13 +36,16 @@ def remarks(results: Results) -> list[Remark]:
         said.append(f"Assign an action, an owner and a date to {numbered('finding', waiting)}.")
     if late := [action.number for action in status.actions if action.overdue]:
         said.append(f"Complete or reschedule overdue {numbered('action', late)}.")
-    people, review = results.model("re_review_totals", ReReviewTotals).people, status.re_review
+    totals = results.model("re_review_totals", ReReviewTotals)
+    people, review = totals.people, status.re_review
     doubtful = f"fresh human review of {plural(people, 'doubtful rejection')}"
     if people and not review:
         said.append(f"Name an owner and a date for {doubtful}.")
     elif people and review and not review.done:
         when = due_words(review.due, review.done, status.re_review_overdue)
         said.append(f"See through the {doubtful} ({review.owner}, {when}).")
+    elif review and not totals.rule:
+        said.append("Decide who gets the promised fresh reviews, as this audit cannot list them.")
     decisions = [Remark("decision", text, weight=2) for text in said]
     if not status.next_evaluation:
         decisions.append(Remark("decision", "Set a date for the next audit.", weight=1))
