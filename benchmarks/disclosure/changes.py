@@ -42,6 +42,9 @@ def _reversed(rows, one, fact, audit, random):
 
 
 def _left_waiting(rows, one, fact, audit, random):
+    """The first person to be left waiting adds a measure to findings, so that is seldom of use."""
+    if fact.kind != SIZE and not (audit.rows[fact.stage] == "pending").any():
+        return _removed(rows, one, fact, audit, random)
     rows, later = rows.copy(), audit.stages[audit.stages.index(fact.stage) + 1 :]
     rows.loc[one.index, [fact.stage, *later]] = ["pending", *["not_reached"] * len(later)]
     return rows

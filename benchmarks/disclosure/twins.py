@@ -14,16 +14,17 @@ from benchmarks.disclosure.facts import COUNT, Fact
 MOST_TRIES = 50_000
 # Distances are in people. A statement that differs counts this much, however narrowly it does.
 _ROW, _CLAIM = 1, 0.4
-_STARTS, _LATER_STARTS, _AFRESH_EVERY = 12, 0.1, 2000
+_STARTS, _LATER_STARTS, _WALK, _UPHILL = 12, 0.1, 1000, 0.3
 # Each try draws how often a lead is followed before it counts as one person further off, and what
 # each change on the way to it counts. Far from the audit, many statements are about to differ.
-_PATIENCE, _STEP = (15, 150, 1500), (0.02, 0.1, 0.5)
+_PATIENCE, _STEP = (15, 150, 1500), (0, 0.1, 0.5)
 
 
 class _Lead(NamedTuple):
     rows: pd.DataFrame
-    distance: float
-    steps: int
+    apart: tuple = ()
+    distance: float = 0
+    steps: int = 0
 
     def cost(self, step):
         return self.distance + step * self.steps
@@ -34,27 +35,37 @@ def find_twin(audit, fact, random):
 
     A try changes the fact, or follows a lead by changing someone behind a statement that differs.
     There is one lead for each set of such statements, and the nearest that is not worn out is next.
+    If that takes long, half of the tries go to walks, which stray further.
     """
     original, value = _Original(audit), fact.value(audit.rows)
+    leads, tried, walk = {}, Counter(), None
     for tries in range(1, MOST_TRIES + 1):
-        if tries % _AFRESH_EVERY == 1:
-            leads, tried = {}, Counter()
         patience, step = random.choice(_PATIENCE), random.choice(_STEP)
-        if tries <= _STARTS or not leads or random.random() < _LATER_STARTS:
-            # The nearer way can be a dead end, so later starts go each way by turns.
-            way = (-1) ** tries * (tries > _STARTS and value > 0)
-            lead, rows = _Lead(audit.rows, 0, 0), differing(audit, fact, way, random)
+        is_walking = tries > _WALK and tries % 2
+        walk = walk if tries % (2 * _WALK) else None
+        if is_walking:
+            lead = walk
+        elif tries > _STARTS and leads and random.random() > _LATER_STARTS:
+            key = min(leads, key=lambda k: leads[k].cost(step) + (tried[k] / patience) ** 0.5)
+            lead, tried[key] = leads[key], tried[key] + 1
         else:
-            apart = min(leads, key=lambda k: leads[k].cost(step) + (tried[k] / patience) ** 0.5)
-            lead, tried[apart] = leads[apart], tried[apart] + 1
-            rows = changed(lead.rows, _behind(apart, fact, audit, random), audit, random)
+            lead = None
+        if lead:
+            rows = changed(lead.rows, _behind(lead.apart, fact, audit, random), audit, random)
+        else:
+            # The nearer way can be a dead end, so later starts go either way.
+            lead, way = _Lead(audit.rows), random.choice([-1, 1]) * (tries > _STARTS and value > 0)
+            rows = differing(audit, fact, way, random)
         if rows is lead.rows or fact.value(rows) == value:
             continue
         if not (now := original.differences(twin := replace(audit, rows=rows))):
             return twin, tries
-        apart, lead = tuple(now), _Lead(rows, sum(now.values()), lead.steps + 1)
-        if lead.cost(step) <= leads.get(apart, lead).cost(step) + random.exponential(0.03):
-            leads[apart] = lead
+        lead = _Lead(rows, tuple(now), sum(now.values()), lead.steps + 1)
+        if is_walking and lead.distance <= (walk or lead).distance + random.exponential(_UPHILL):
+            walk = lead
+        known = leads.get(lead.apart, lead)
+        if lead.cost(step / 5) <= known.cost(step / 5) + random.exponential(_UPHILL / 10):
+            leads[lead.apart] = lead
     return None, MOST_TRIES
 
 
@@ -107,9 +118,13 @@ class _Original:
         return _rows(public_tables(twin.without_actions, twin.protected, self._verdicts, views))
 
     def _drift(self, twin, key):
-        """How far a cell's rate has moved, from 0 to 1. A claim comes back as the rate does."""
-        now, was = _range(twin, key), _range(self._audit, key)
-        return min(abs(now.rate - was.rate) * was.people / 2, 1) if now and was else 0
+        """How far a cell's gap with everyone has moved, from 0 to 1. Claims come back with it."""
+        ranges = [_range(one, at) for one in (twin, self._audit) for at in (key, (*key[:2], ()))]
+        if not all(ranges):
+            return 0
+        now, all_now, was, all_was = ranges
+        people = abs(now.rate - all_now.rate - was.rate + all_was.rate) * was.people
+        return people / (1 + people)
 
 
 def _range(audit, key):
