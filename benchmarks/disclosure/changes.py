@@ -95,6 +95,18 @@ def _moved(rows, one, fact, audit, random):
     return rows
 
 
+def _transferred(rows, one, fact, audit, random):
+    """Where there are several jobs, put them in another. No band changes, but a verdict can."""
+    if "site" not in rows:
+        return _swapped(rows, one, fact, audit, random)
+    rows, columns = rows.copy(), ["site", "stratum", "period"]
+    job = rows.loc[random.choice(rows.index), columns]
+    is_near = job["site"] == one["site"].iloc[0]
+    theirs = one.index if is_near else rows["person"] == one["person"].iloc[0]
+    rows.loc[theirs, columns] = job.to_numpy()
+    return rows
+
+
 def _joined(rows, fact, audit, random):
     """Bring in someone who is outside the fact's cell by only its last site, label or answer."""
     *wider, name = fact.cell
@@ -140,5 +152,6 @@ _ODDS = {
     _relabelled: (3, 1),
     _removed: (4, 4),
     _moved: (1, 3),
-    _swapped: (3, 1),
+    _transferred: (3, 0),
+    _swapped: (2, 1),
 }

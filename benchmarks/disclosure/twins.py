@@ -17,7 +17,7 @@ _ROW, _CLAIM = 1, 0.4
 _STARTS, _LATER_STARTS, _WALK, _UPHILL = 12, 0.1, 1000, 0.3
 # Each try draws how often a lead is followed before it counts as one person further off, and what
 # each change on the way to it counts. Far from the audit, many statements are about to differ.
-_PATIENCE, _STEP = (15, 150, 1500), (0, 0.1, 0.5)
+_MANNERS = (15, 0.1), (150, 0.5), (150, 0.1), (1500, 0), (5000, 0)
 
 
 class _Lead(NamedTuple):
@@ -40,7 +40,7 @@ def find_twin(audit, fact, random):
     original, value = _Original(audit), fact.value(audit.rows)
     leads, tried, walk = {}, Counter(), None
     for tries in range(1, MOST_TRIES + 1):
-        patience, step = random.choice(_PATIENCE), random.choice(_STEP)
+        patience, step = random.choice(_MANNERS)
         is_walking = tries > _WALK and tries % 2
         walk = walk if tries % (2 * _WALK) else None
         if is_walking:
