@@ -11,7 +11,7 @@ from audit.cells import view_name
 from benchmarks.disclosure.changes import changed, differing
 from benchmarks.disclosure.facts import COUNT, Fact
 
-MOST_TRIES = 50_000
+MOST_TRIES = 10_000
 # Distances are in people. A statement that differs counts this much, however narrowly it does.
 _ROW, _CLAIM = 1, 0.4
 _STARTS, _LATER_STARTS, _WALK, _UPHILL = 12, 0.1, 1000, 0.3
