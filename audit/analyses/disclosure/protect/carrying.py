@@ -47,18 +47,15 @@ class Carrier:
         the release in which their figure was last worked out."""
         if not self.earlier or not set(cell) <= set(self.earlier.groups):
             return False
-        counts, taxonomy, smallest = (
-            self._sources.counts,
-            self._sources.taxonomy,
-            self._sources.smallest,
-        )
+        sources = self._sources
+        counts, taxonomy, smallest = sources.counts, sources.taxonomy, sources.smallest
 
         def among(rows: pd.DataFrame, known: bool) -> np.ndarray:
             place = {name: value for name, value in units.items() if name in rows}
             flags = holding(rows, taxonomy, cell, known) & holding(rows, taxonomy, place)
             if since and "period" in rows:
                 flags &= (rows["period"] >= since.isoformat()).to_numpy()
-            return flags
+            return np.asarray(flags)
 
         limits: dict[bool, float] = {False: smallest}
         if rivals:

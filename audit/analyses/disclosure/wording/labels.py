@@ -80,25 +80,15 @@ class LabelScreen:
         return None
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[Label]]:
-        spelt = defaultdict(list)
+    def _by_name(self) -> dict[str | None, list[Label]]:
+        """Labels by their stems, and by their EEO-1 race, which has other names as well."""
+        spelt: dict[str | None, list[Label]] = defaultdict(list)
         for label in self.labels:
             for spelling in _spellings(*label):
                 spelt[_stem(_words(spelling))].append(label)
+            if COMBINED_BY not in label[1] and (race := eeo1_race(label[1])):
+                spelt[race].append(label)
         return spelt
-
-    @cached_property
-    def _by_race(self) -> dict[str | None, list[Label]]:
-        races = defaultdict(list)
-        for label in self.labels:
-            if is_standard(label[1]) and COMBINED_BY not in label[1]:
-                races[eeo1_race(label[1])].append(label)
-        return races | {None: []}
-
-    def _spelt(self, words: list[str]) -> list[Label]:
-        """A form's race has other names, as American Indian has Native American."""
-        race = eeo1_race(" ".join(words).removesuffix("s"))
-        return self._by_stem.get(_stem(words)) or self._by_race.get(race, [])
 
     def _named_in(self, text: str) -> list[Label]:
         # Many scripts are written without spaces.
@@ -107,7 +97,8 @@ class LabelScreen:
         while start < len(words):
             # The longest match wins, so that "American Indian" does not name a rare "Indian".
             for end in range(len(words), start, -1):
-                if found := self._spelt(words[start:end]):
+                race = eeo1_race(" ".join(words[start:end]).removesuffix("s"))
+                if found := self._by_name.get(_stem(words[start:end])) or self._by_name.get(race):
                     named += [one for one in found if one not in self.secret] or found
                     start = end - 1
                     break
