@@ -21,7 +21,7 @@ def refuse_ids(typed: Mapping[str, str], ids: pd.DataFrame) -> None:
     words = {place: _id_like(fold(text)) for place, text in typed.items()}
     sought = set[str]().union(*words.values())
     lowered = (ids[column].astype("str").str.lower() for column in ids)
-    spellings = [one for column in lowered for one in _spellings(column, sought)]
+    spellings = (one for column in lowered for one in _spellings(column, sought))
     known = {one for column in spellings for one in column[column.isin(sought)].unique()}
     problems = {
         place: f"holds an applicant's id ({min(held)}). Take it out."
