@@ -5,6 +5,8 @@ import pandas as pd
 
 from benchmarks.disclosure.facts import ADDED, OPPOSITE, RARE_LABEL, SIZE
 
+_JOB = ["site", "stratum", "period"]
+
 
 def differing(audit, fact, way, random):
     """Change the fact: up if `way` is 1, down if it is -1, and either way if it is 0."""
@@ -88,7 +90,7 @@ def _moved(rows, one, fact, audit, random):
     names = [*fact.cell] or audit.groups
     name = names[-1] if random.random() < 0.5 else random.choice(names)
     rows, theirs = rows.copy(), rows["person"] == one["person"].iloc[0]
-    columns = ["site", "stratum", "period"] if name == "site" else [name]
+    columns = _JOB if name == "site" else [name]
     others = rows.index[rows[name] != one[name].iloc[0]]
     if len(others):
         rows.loc[theirs, columns] = rows.loc[random.choice(others), columns].to_numpy()
@@ -99,11 +101,11 @@ def _transferred(rows, one, fact, audit, random):
     """Where there are several jobs, put them in another. No band changes, but a verdict can."""
     if "site" not in rows:
         return _swapped(rows, one, fact, audit, random)
-    rows, columns = rows.copy(), ["site", "stratum", "period"]
-    job = rows.loc[random.choice(rows.index), columns]
+    rows = rows.copy()
+    job = rows.loc[random.choice(rows.index), _JOB]
     is_near = job["site"] == one["site"].iloc[0]
     theirs = one.index if is_near else rows["person"] == one["person"].iloc[0]
-    rows.loc[theirs, columns] = job.to_numpy()
+    rows.loc[theirs, _JOB] = job.to_numpy()
     return rows
 
 
@@ -116,7 +118,7 @@ def _joined(rows, fact, audit, random):
     if not near.any():
         return rows
     rows, theirs = rows.copy(), rows["person"] == random.choice(rows["person"][near])
-    columns = ["site", "stratum", "period"] if name == "site" else [name]
+    columns = _JOB if name == "site" else [name]
     rows.loc[theirs, columns] = rows.loc[random.choice(rows.index[inside]), columns].to_numpy()
     return rows
 
