@@ -43,7 +43,7 @@ def _try_model(config: AuditConfig, file: Path, decided: Applications) -> None:
     settings, stage = config.screener, config.screened_stage
     assert settings
     assert stage
-    model = open_model(file, settings, stage)
+    model = open_model(file, settings, stage, decided.raw)
     features = typed(config, decided.raw, model.kinds())
     refuse_unknown_values(model, features, settings)
     if len(tried := features.head(_ROWS_SCORED)):

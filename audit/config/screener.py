@@ -58,8 +58,9 @@ class Screener(SwapSettings):
     model: Annotated[
         Literal["surrogate", "external"] | ConfigPath, Field(union_mode="left_to_right")
     ] = "surrogate"
-    """The employer's model, saved with skops. With `external`, the vendor's own system scores the
-    files that `hiring-audit probes` writes. `surrogate` fits a stand-in to the record."""
+    """The employer's model, saved by skops, LightGBM or XGBoost. With `external`, the vendor's
+    own system scores the files that `hiring-audit probes` writes. `surrogate` fits a stand-in to
+    the record."""
 
     scores: ConfigPath | None = None
     """For `external`: the folder of files that the system returned. By default

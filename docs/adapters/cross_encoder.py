@@ -15,6 +15,7 @@ MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 if __name__ == "__main__":
     source, target = sys.argv[1:]
+    csv.field_size_limit(2**31 - 1)
     with Path(source).open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     scores = CrossEncoder(MODEL, device="cpu").predict([(r["Job"], r["Resume"]) for r in rows])

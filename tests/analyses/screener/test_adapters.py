@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
@@ -23,11 +25,13 @@ def call(tmp_path):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             asked.append((self.headers["Authorization"], body))
-            status, reply = server.answer(body)
-            self.send_response(status)
-            self.send_header("Retry-After", "0")
-            self.end_headers()
-            self.wfile.write(json.dumps(reply).encode())
+            status, reply, *headers = server.answer(body)
+            if status:
+                self.send_response(status)
+                for name, value in headers or [("Retry-After", "0")]:
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(reply).encode())
 
     def run(adapter, answer, *arguments):
         server.answer, url = answer, f"http://127.0.0.1:{server.server_port}/"
@@ -60,8 +64,9 @@ def call(tmp_path):
     server.server_close()
 
 
-def says(text):
-    return 200, {"choices": [{"message": {"content": text}}]}
+def says(text, finish_reason="stop", refusal=None):
+    message = {"content": text, "refusal": refusal}
+    return 200, {"choices": [{"message": message, "finish_reason": finish_reason}]}
 
 
 def test_a_service_gets_the_features_alone_and_is_asked_again_when_busy(call):
@@ -81,7 +86,11 @@ def test_a_service_gets_the_features_alone_and_is_asked_again_when_busy(call):
     [
         ((401, {}), "401"),
         ((503, {}), "503"),
-        ((200, {}), "KeyError"),
+        ((200, {}), "answered {}"),
+        ((200, {"score": 0, "error": "too long"}), "too long"),
+        ((200, {"score": float("nan")}), "not a number"),
+        ((200, {"score": True}), "not a number"),
+        ((429, {}, ("Retry-After", "7200")), "a wait of 120 minutes"),
         ((200, {"score": None}), "None"),
     ],
 )
@@ -109,3 +118,56 @@ def test_a_chat_model_is_read_only_when_it_answers_with_a_number(call):
 def test_a_chat_model_that_will_not_score_stops_the_file(call):
     message, _ = call("chat_model.py", lambda _: says("I cannot rate 1 person."), "m", "prompt.txt")
     assert "I cannot rate 1 person." in message
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        (says("8", "length"), "cut off"),
+        (says("0", "content_filter"), "content_filter"),
+        (says("0", refusal="I will not rank people."), "I will not rank people."),
+    ],
+)
+def test_a_number_in_a_cut_or_refused_reply_is_no_score(call, reply, words):
+    assert words in call("chat_model.py", lambda _: reply, "m", "prompt.txt")[0]
+
+
+def test_overloads_and_dropped_connections_are_tried_again(call):
+    faults = {
+        "1": [(None, b""), (529, {})],
+        "2": [(200, b'{"score": 1', ("Content-Length", "13"))],
+        "3": [(200, b'{"score": 1')],
+    }
+
+    def answer(body):
+        waiting = faults[body["Years"]]
+        return waiting.pop(0) if waiting else (200, {"score": 15})
+
+    assert call("http_service.py", answer)[0] == {"t1": 15, "t2": 15, "t3": 15}
+
+
+def test_a_wait_that_is_given_as_a_date_is_read(call):
+    later = formatdate(time.time() + 7200, usegmt=True)
+    message, asked = call("http_service.py", lambda _: (503, {}, ("Retry-After", later)))
+    assert "a wait of 120 minutes" in message
+    assert len(asked) <= 3
+
+
+def test_a_failed_row_is_named_and_only_it_is_sent_again(call, tmp_path):
+    def fail_the_second(body):
+        if "Years: 2" not in str(body):
+            return says("1")
+        deadline = time.monotonic() + 30
+        while next(tmp_path.glob(".*")).read_text().count("\n") < 2 and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return 400, {}
+
+    message, asked = call("chat_model.py", fail_the_second, "m", "prompt.txt")
+    assert "in.csv, row 3 (token t2)" in message
+    asked.clear()
+    scores, _ = call("chat_model.py", lambda _: says("2"), "another model", "prompt.txt")
+    assert scores == {"t1": 2, "t2": 2, "t3": 2}
+    asked.clear()
+    scores, _ = call("chat_model.py", lambda _: says("2"), "m", "prompt.txt")
+    assert (scores, len(asked)) == ({"t1": 1, "t2": 2, "t3": 1}, 1)
+    assert not list(tmp_path.glob(".*"))

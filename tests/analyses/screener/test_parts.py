@@ -14,6 +14,7 @@ from audit.analyses.screener.model.record import bars_from_decisions, kappa
 from audit.analyses.screener.model.words import mask_terms
 from audit.analyses.screener.text.enrichment import distinct_terms
 from audit.cells import Taxonomy
+from audit.errors import AuditError
 from audit.reading.values import parse_numbers
 
 
@@ -27,7 +28,8 @@ def typed(name, values, **kinds):
     [
         ("Area", ["021", "100"], "category"),
         ("ZIP3", ["606", "100"], "category"),
-        ("School ID", ["7", "112"], "category"),
+        ("Year", [str(year) for year in range(1990, 2020)] * 9, "number"),
+        ("Test", ["410", "480", "650", "790"] * 9, "number"),
         ("Job Code", ["410", "520"], "category"),
         ("Code Test Score", ["79", "61"], "number"),
         ("Code", ["79.5", "61"], "number"),
@@ -40,6 +42,15 @@ def typed(name, values, **kinds):
 )
 def test_a_feature_gets_the_type_of_its_values(name, values, kind):
     assert kind_of(typed(name, values)) == kind
+
+
+@pytest.mark.parametrize(
+    ("name", "values"), [("School ID", ["7", "112"]), ("PLZ", ["10115", "20095", "80331"] * 9)]
+)
+def test_whole_numbers_that_could_be_codes_are_asked_about(name, values):
+    with pytest.raises(AuditError, match=f'types: {{"{name}": category}}'):
+        typed(name, values)
+    assert kind_of(typed(name, values, **{name: "category"})) == "category"
 
 
 def test_a_type_can_be_set():

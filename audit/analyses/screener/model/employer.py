@@ -1,15 +1,24 @@
 """The employer's own estimator, given its columns as it was trained on them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Final, Self
+from typing import Any, Final, Literal, Self
 
 import numpy as np
 import pandas as pd
 import sklearn
 from sklearn.pipeline import Pipeline
 
-from audit.analyses.screener.model.boosters import booster_categories
+from audit.analyses.screener.model.boosters import (
+    Categories,
+    Trees,
+    booster_categories,
+    booster_columns,
+    find_booster,
+    library_of,
+    positions,
+)
 from audit.analyses.screener.model.encoders import Levels, as_learnt, count_unknown, learnt_levels
 from audit.analyses.screener.model.features import FeatureKind, Inputs, kind_of
 from audit.analyses.screener.model.model_file import load_model, version_advice
@@ -21,6 +30,9 @@ from audit.config.screener import Screener
 from audit.errors import AuditError
 from audit.reading.values import match_key
 
+type Form = Literal["table", "array", "text"]
+"""How a model is handed its columns: by name, by position, or one column alone."""
+
 _ANCHORING_SAMPLE: Final = 20_000
 _JUST_SHORT: Final = -1e-12
 
@@ -29,7 +41,7 @@ _JUST_SHORT: Final = -1e-12
 class EmployerModel:
     estimator: Any
     file: str
-    saved_with: str
+    saved_with: str | None
     names: dict[str, str]
     """Each configured column that the estimator reads, and the estimator's name for it."""
 
@@ -42,6 +54,7 @@ class EmployerModel:
     passing: np.ndarray
     """Which of its classes mean passing. A regression has none."""
 
+    takes: Form = "table"
     by_own_rule: bool = False
     """Whether its own `predict` decides, at a margin of zero."""
 
@@ -89,6 +102,8 @@ class EmployerModel:
         return {name: people for name, people in counts.items() if people}
 
     def describe(self) -> str:
+        if isinstance(self.estimator, Trees):
+            return f"{library_of(self.estimator.booster)} booster"
         steps = self.estimator.steps if isinstance(self.estimator, Pipeline) else []
         return " → ".join(type(step).__name__ for _, step in steps or [("", self.estimator)])
 
@@ -130,26 +145,23 @@ class EmployerModel:
             raise AuditError(self._failure(f"{type(error).__name__}: {error}")) from error
 
     def _arrange(self, inputs: Inputs) -> Any:
-        if hasattr(self.estimator, "feature_names_in_"):
+        if self.takes == "table":
             columns = {own: self._column(name, inputs[name]) for name, own in self.names.items()}
             return pd.DataFrame(columns, copy=False)
         arrays = [inputs[name] for name in self.names]
-        return np.column_stack(arrays) if hasattr(self.estimator, "n_features_in_") else arrays[0]
+        return np.column_stack(arrays) if self.takes == "array" else arrays[0]
 
     def _column(self, name: str, values: np.ndarray) -> pd.Series:
         if name not in self.categories:
             return pd.Series(values, dtype=values.dtype, copy=False)
-        known = pd.Index(self.categories[name])
-        return pd.Series(pd.Categorical.from_codes(known.get_indexer(values), known))
+        known = self.categories[name]
+        return pd.Series(pd.Categorical.from_codes(positions(values, known), known))
 
     def _failure(self, cause: str) -> str:
         expected = getattr(self.estimator, "feature_names_in_", ())
         if absent := [name for name in expected if name not in self.names.values()]:
-            return (
-                f"{self.file} reads {', '.join(absent)}, which screener.features does not list. "
-                "Add each, unless it is an identity: a model that reads one cannot be re-scored."
-            )
-        if self.saved_with != sklearn.__version__:
+            return _unlisted(self.file, absent)
+        if self.saved_with and self.saved_with != sklearn.__version__:
             return f"{self.file} does not run here ({cause}). {version_advice(self.saved_with)}"
         return (
             f"{self.file} failed on the export's features ({cause}). Check screener.features, "
@@ -157,9 +169,21 @@ class EmployerModel:
         )
 
 
-def open_model(path: Path, settings: Screener, stage: Stage) -> EmployerModel:
+def open_model(path: Path, settings: Screener, stage: Stage, export: pd.DataFrame) -> EmployerModel:
+    """`export` has the features, typed or not. They show which categories are whose."""
     estimator, saved_with = load_model(path, settings)
-    names = _own_names(estimator, settings)
+    booster, ordered = find_booster(estimator), dict[str, list[object]]()
+    takes: Form
+    if booster is not None:
+        names, ordered = _booster_inputs(booster, path.name, settings, export)
+        takes = "table" if booster_columns(booster)[1] or any(ordered.values()) else "array"
+    elif hasattr(estimator, "feature_names_in_"):
+        names, takes = _matched(estimator.feature_names_in_, settings), "table"
+    elif hasattr(estimator, "n_features_in_"):
+        names, takes = {name: name for name in settings.features or settings.columns}, "array"
+    else:
+        read = [settings.text] if settings.text else settings.features
+        names, takes = {name: name for name in read}, "text"
     passing = _passing_classes(estimator, path, settings, stage)
     by_own_rule = not stage.has_threshold and settings.threshold is None
     if by_own_rule and not len(passing):
@@ -167,7 +191,6 @@ def open_model(path: Path, settings: Screener, stage: Stage) -> EmployerModel:
             f"{path.name} gives scores, and stages.{settings.stage} records only decisions. Set "
             "screener.threshold to the lowest score that passes, or give the stage a top."
         )
-    ordered = booster_categories(estimator)
     learnt = learnt_levels(estimator, list(names.values()))
     learnt |= {own: frozenset(levels) for own, levels in ordered.items()}
     return EmployerModel(
@@ -175,20 +198,44 @@ def open_model(path: Path, settings: Screener, stage: Stage) -> EmployerModel:
         levels={name: learnt[own] for name, own in names.items() if own in learnt},
         categories={name: ordered[own] for name, own in names.items() if ordered.get(own)},
         passing=passing,
+        takes=takes,
         by_own_rule=by_own_rule,
     )
 
 
-def _own_names(estimator: Any, settings: Screener) -> dict[str, str]:
-    if hasattr(estimator, "feature_names_in_"):
-        # LightGBM writes an underscore for each space.
-        configured = {fold(name.replace(" ", "_")): name for name in settings.columns}
-        configured |= {fold(name): name for name in settings.columns}
-        own_names = estimator.feature_names_in_
-        return {configured[fold(own)]: own for own in own_names if fold(own) in configured}
-    if not hasattr(estimator, "n_features_in_") and settings.text:
-        return {settings.text: settings.text}
-    return {name: name for name in settings.features or settings.columns}
+def _booster_inputs(
+    booster: Any, file: str, settings: Screener, export: pd.DataFrame
+) -> tuple[dict[str, str], Categories]:
+    """Give a booster's name for each column, in its own order, and the columns' categories."""
+    columns, are_named = booster_columns(booster)
+    if are_named:
+        names = _matched(columns, settings)
+        if absent := [own for own in columns if own not in names.values()]:
+            raise AuditError(_unlisted(file, absent))
+    elif len(columns) == len(settings.features):
+        names = dict(zip(settings.features, columns, strict=True))
+    else:
+        raise AuditError(
+            f"{file} reads {len(columns)} columns and has no names for them. List just those "
+            "under screener.features, in the order that it was fitted with."
+        )
+    values = {own: export[name] for name, own in names.items()}
+    types = {own: settings.types.get(name, "") for name, own in names.items()}
+    return names, booster_categories(booster, values, types, file)
+
+
+def _matched(own_names: Iterable[str], settings: Screener) -> dict[str, str]:
+    # LightGBM writes an underscore for each space.
+    configured = {fold(name.replace(" ", "_")): name for name in settings.columns}
+    configured |= {fold(name): name for name in settings.columns}
+    return {configured[fold(own)]: own for own in own_names if fold(own) in configured}
+
+
+def _unlisted(file: str, absent: list[str]) -> str:
+    return (
+        f"{file} reads {', '.join(absent)}, which screener.features does not list. "
+        "Add each, unless it is an identity: a model that reads one cannot be re-scored."
+    )
 
 
 def _passing_classes(estimator: Any, path: Path, settings: Screener, stage: Stage) -> np.ndarray:

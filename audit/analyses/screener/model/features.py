@@ -19,11 +19,13 @@ type NumberParser = Callable[[pd.Series], pd.Series]
 _NO_NUMBER: Final = ("n/a", "#n/a", "na", "nan", "null", "none", "unknown", "?", "-", "–", ".")
 TRUTH: Final = {"true": "1", "false": "0"}
 _NUMBER: Final = r"[-+−$€£]?\s?[\d.,'\s]*\d(?:[eE][-+]?\d+)?\s?%?"
-# The last word of a name says what the column holds: "Zip Median Income" is an amount.
-_CODE_NAME: Final = re.compile(
+_POSTAL_HEADER: Final = re.compile(r"(?:zip|postal|post|fips)[ _]?(?:code|area|prefix)?[ _]?\d?")
+# A name that ends like this only ever raises a question.
+_LIKE_A_CODE: Final = re.compile(
     r"(?<![a-z])(?:(?:zip|postal|post ?code|fips|id)(?:[ _]?(?:code|area|prefix))?|(?P<code>code))"
     r"[\W\d_]*(?:\(.*\))?$"
 )
+_PEOPLE_A_CODE: Final = 5
 
 
 class Scorer(Protocol):
@@ -77,7 +79,7 @@ def _guess_kind(name: str, column: pd.Series) -> FeatureKind:
     counts = column.value_counts()
     counts = counts[~counts.index.str.lower().isin(_NO_NUMBER)]
     spellings = counts.index.str
-    if counts.empty or spellings.fullmatch(r"0\d+").any() or _are_codes(name, counts.index):
+    if counts.empty or spellings.fullmatch(r"0\d+").any() or _are_codes(name, counts):
         return "category"
     # A few stray words among numbers are reported, as they would turn an amount into a code.
     return (
@@ -85,14 +87,34 @@ def _guess_kind(name: str, column: pd.Series) -> FeatureKind:
     )
 
 
-def _are_codes(name: str, values: pd.Index) -> bool:
-    """Whole numbers are codes if the name agrees. "Code" can also be a subject that is tested, so
-    it counts only for numbers of one length."""
-    named = _CODE_NAME.search(fold(name))
-    if not named or not values.str.fullmatch(r"\d+(\.0)?").all():
+def _are_codes(name: str, counts: pd.Series) -> bool:
+    """Tell whole numbers that are codes from amounts. Read as an amount, a postal code would seem
+    to do nothing, so where the values and the header point different ways the auditor is asked."""
+    if not counts.index.str.fullmatch(r"[0-9]{1,18}(\.0)?").all():
         return False
-    lengths = values.str.removesuffix(".0").str.len()
-    return not named["code"] or bool(lengths.min() == lengths.max() > 2)
+    if _POSTAL_HEADER.fullmatch(fold(name)):
+        return True
+    digits = counts.index.str.removesuffix(".0")
+    one_length = digits.str.len().min() == digits.str.len().max() > 2
+    named = _LIKE_A_CODE.search(fold(name))
+    if named and one_length:
+        return True
+    # "Code" can also be a subject that is tested.
+    if (named and not named["code"]) or (one_length and _are_scattered(digits, counts.sum())):
+        raise AuditError(
+            f'screener.features: "{name}" holds whole numbers, which could be codes or amounts. '
+            f'Say which under screener, as `types: {{"{name}": category}}` for codes, or '
+            f'`types: {{"{name}": number}}` for amounts.'
+        )
+    return False
+
+
+def _are_scattered(digits: pd.Index, people: int) -> bool:
+    """Codes are shared by many, and lie far apart. Amounts are round, rare, or fill a scale."""
+    values = np.unique(digits.astype("int64"))
+    if len(values) < 3 or people < _PEOPLE_A_CODE * len(values) or not (values % 5).any():
+        return False
+    return bool(np.median(steps := np.diff(values)) > 2 * np.gcd.reduce(steps))
 
 
 def _as_numbers(column: pd.Series, parse: NumberParser) -> pd.Series:

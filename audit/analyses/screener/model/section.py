@@ -112,12 +112,13 @@ def _facts(summary: ScreenerSummary, version: str | None) -> Facts:
         "kappa": (summary.kappa, f.number),
         "score variance explained": (summary.score_r2, f.percent),
     }
+    saved_with = f", saved with scikit-learn {summary.saved_with}" if summary.saved_with else ""
     facts = {
         "Stage and version": f"{f.stage_title(summary.stage)}; {version or 'version not supplied'}",
         "Threshold": summary.threshold,
         "Surrogate" if summary.source == "surrogate" else "Model": summary.description,
         "Fitted to": sampled and f"A random {f.k_of_n(summary.fitted_on, summary.decided)}",
-        "File": summary.file and f"{summary.file}, saved with scikit-learn {summary.saved_with}",
+        "File": summary.file and f"{summary.file}{saved_with}",
         "SHA-256": summary.sha256,
         "Fit": f.capital(
             "; ".join(f"{n} {show(v)}" for n, (v, show) in fit.items() if v is not None)

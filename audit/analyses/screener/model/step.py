@@ -30,9 +30,8 @@ def run(job: Job) -> None:
     assert stage
     tables = map(job.table, ("people", "outcomes", "features", "scores"))
     decided = decided_applications(config, *tables)
-    model = (
-        open_model(settings.model, settings, stage) if isinstance(settings.model, Path) else None
-    )
+    file = settings.model
+    model = open_model(file, settings, stage, decided.raw) if isinstance(file, Path) else None
     features = typed(config, decided.raw, model.kinds() if model else {})
     if settings.model == "surrogate":
         features = unify_spellings(features)

@@ -52,7 +52,7 @@ def _by_model_file(job: Job, screened: pd.DataFrame) -> pd.DataFrame:
     assert stage
     assert isinstance(settings.model, Path)
     keys, features = screened["key"].to_numpy(), job.table("screener_inputs")
-    model = open_model(settings.model, settings, stage).anchored(features, keys)
+    model = open_model(settings.model, settings, stage, features).anchored(features, keys)
     records = screened.iloc[sample(keys, MOST_SWAPPED)]
     raw = job.table("features").iloc[records["row"]].set_axis(records.index)
     return score_arms(model, raw, features.loc[records.index], records, settings)

@@ -33,7 +33,7 @@ def open_rescorer(job: Job) -> Rescorer:
     features, screened, neutral = map(job.table, ("screener_inputs", "screened", "neutral_inputs"))
     scorer = pickle.loads(job.inputs["surrogate.pickle"].read_bytes())
     if isinstance(settings.model, Path):
-        model = open_model(settings.model, settings, stage)
+        model = open_model(settings.model, settings, stage, features)
         scorer = model.anchored(features, screened["key"].to_numpy())
     return Rescorer(scorer, features, screened, neutral, stage, settings.removal, job.config.seed)
 
