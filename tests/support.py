@@ -3,41 +3,9 @@
 import subprocess
 import sys
 
-from audit.engine.files import is_intact
-from audit.engine.results import Results
-from audit.engine.runner import carry_out
-from audit.runs.job_files import job_file, write_job_files
-from audit.runs.plan import Plan
-from audit.runs.rules import ARTIFACTS
+from benchmarks.in_process import run_steps
 
-
-def run_steps(config_file, *targets, without=()):
-    """Run steps and all they need in this process, which is far quicker than the workflow.
-
-    Steps named in `without` are skipped, as if they were off.
-    """
-    plan = Plan(config_file)
-    for planned in plan.steps.values():
-        for name, path in list(planned.inputs.items()):
-            if path.parent.parent.name in without:
-                del planned.inputs[name]
-    write_job_files(plan)
-
-    def run(step):
-        planned = plan.steps[step]
-        if not is_intact(planned.folder):
-            for path in planned.inputs.values():
-                run(path.parent.parent.name)
-            carry_out(job_file(plan, step), threads=1)
-
-    for target in targets:
-        run(target)
-    made = {name: plan.paths[name] for name in ARTIFACTS if name in plan.paths}
-    return Results(
-        plan.config,
-        {name: path for name, path in made.items() if path.exists()},
-        libraries=plan.libraries,
-    )
+__all__ = ["hiring_audit", "run_steps"]
 
 
 def hiring_audit(*arguments, cwd=None):

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.in_process import run_steps
 from benchmarks.screener.pools import POOLS, SCORED, applicants, trait, write_audit
-from tests.support import run_steps
 
 ON_REQUEST = ["adversarial", "representation"]
 # How much the labels themselves mark the postal area down, and how far B is behind in skill.

@@ -12,8 +12,8 @@ from audit.analyses.screener.ablation.steps.compare_ablation import model_check
 from audit.analyses.screener.artifacts import ScreenerSummary
 from audit.analyses.screener.tracing.drivers import find_drivers
 from audit.analyses.screener.tracing.sides import Sides
+from benchmarks.in_process import run_steps
 from benchmarks.screener.pools import DECIDED, POOLS, SCORED, applicants, trait, write_audit
-from tests.support import run_steps
 
 DRIVERS = ("a missing input", "a missing input that also follows the code", "the postal code")
 RECORDS = {"scores": SCORED, "decisions": DECIDED}

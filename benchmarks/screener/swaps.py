@@ -17,9 +17,9 @@ import numpy as np
 import pandas as pd
 
 from audit.commands import probes
+from benchmarks.in_process import run_steps
 from benchmarks.screener import vendor
 from benchmarks.screener.pools import POOLS, SCORED, applicants, write_audit
-from tests.support import run_steps
 
 SCREENER = {
     "stage": "screen",

@@ -23,7 +23,8 @@ def test_the_manuals_analysis_reaches_the_tables_and_the_appendix(config, tmp_pa
     for name, source in [("__init__.py", ""), *files]:
         (folder / name).write_text(source)
     tiny.edit(package / "registry.py", '"funnel",', '"funnel", "withdrawals",')
-    (package.parent / "tests").symlink_to(ROOT / "tests")
+    for name in ("tests", "benchmarks"):
+        (package.parent / name).symlink_to(ROOT / name)
     subprocess.run([sys.executable, "-c", RUN, config], cwd=package.parent, check=True)
     restricted = config.parent / "out" / "restricted"
     assert "screen,Black,Woman,0" in (restricted / "tables" / "withdrawals.csv").read_text()

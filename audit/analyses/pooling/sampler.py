@@ -8,7 +8,6 @@ import nutpie
 import pyarrow as pa
 from arviz_stats.base import array_stats
 from nutpie.compile_pymc import CompiledPyMCModel
-from scipy.special import ndtri
 
 from audit.analyses.pooling.artifacts import (
     CHAINS,
@@ -132,13 +131,9 @@ def check_gates(
 ) -> Attempt:
     """Judge draws by quantity, chain and draw. A rough fit faces only the outer limits."""
     with np.errstate(invalid="ignore", divide="ignore"):
-        # These are ArviZ's defaults, which take thrice as long to rank one quantity at a time.
-        bulk = _normal_scores(draws)
-        folded = _normal_scores(np.abs(draws - np.median(draws, axis=(1, 2), keepdims=True)))
-        rhat = np.maximum(*(array_stats.rhat(z, method="split") for z in (bulk, folded)))
-        ends: Any = [] if rough else np.quantile(draws, (0.05, 0.95), axis=(1, 2), keepdims=True)
-        series = [bulk, *((draws <= end) * 1.0 for end in ends)]
-        ess = np.min([array_stats.ess(one, method="mean") for one in series], axis=0)
+        rhat, ess = array_stats.rhat(draws), array_stats.ess(draws)
+        if not rough:
+            ess = np.minimum(ess, array_stats.ess(draws, method="tail", prob=(0.05, 0.95)))
     moved = bool(np.isfinite(rhat).all() and np.isfinite(ess).all())
     outer = moved and divergences == 0 and rhat.max() <= RHAT_OUTER and ess.min() >= ESS_OUTER
     missed = ((rhat > RHAT_USUAL) | (ess < ESS_USUAL)).sum()
@@ -150,20 +145,3 @@ def check_gates(
         ess=round(ess.min()) if moved else None,
         passed=bool(outer and (rough or missed <= np.ceil(len(draws) / 100))),
     )
-
-
-def _normal_scores(draws: np.ndarray) -> np.ndarray:
-    """Give the normal quantile of each draw's rank. Equal draws share their mean rank.
-
-    SciPy's ranking takes five times as long, for a stable sort that mean ranks do not need.
-    """
-    rows = draws.reshape(len(draws), -1)
-    size = rows.shape[1]
-    by_doubled_place = ndtri((np.arange(2 * size) / 2 + 1 - 3 / 8) / (size + 1 / 4))
-    scores = np.full(rows.shape, np.nan)
-    for row, scored in zip(rows, scores, strict=True):
-        order = row.argsort()
-        if not np.isnan((ordered := row[order])[-1]):
-            edges = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1], True])
-            scored[order] = by_doubled_place[edges[:-1] + edges[1:] - 1].repeat(np.diff(edges))
-    return scores.reshape(draws.shape)

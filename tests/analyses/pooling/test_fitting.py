@@ -6,7 +6,6 @@ import arviz
 import numpy as np
 import pandas as pd
 import pytest
-from arviz_stats.base import array_stats
 from scipy.special import expit
 
 from audit.analyses.pooling import sampler as sampling
@@ -83,14 +82,6 @@ def test_a_fit_that_keeps_failing_is_withheld(tmp_path, monkeypatch):
     assert table[["pooled", "pooled_impact_ratio", "conflict"]].isna().all(axis=None)
     assert set(table["pooled_status"]) == {"withheld: the sampler failed its checks"}
     assert not list(tmp_path.iterdir())
-
-
-def test_the_gates_are_arvizs_own_figures():
-    draws = np.random.default_rng(1).lognormal(size=(5, 4, 200)).repeat(2, axis=2)
-    gates = sampling.check_gates(draws, 0, 0.8)
-    tail = array_stats.ess(draws, method="tail", prob=(0.05, 0.95))
-    assert gates.rhat == pytest.approx(array_stats.rhat(draws).max(), abs=1e-4)
-    assert gates.ess == round(np.minimum(array_stats.ess(draws), tail).min())
 
 
 def test_each_gate_can_fail():
