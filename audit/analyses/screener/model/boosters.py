@@ -118,8 +118,8 @@ def _of_xgboost(booster: Any, export: Mapping[str, pd.Series], file: str) -> Cat
     found: Categories = {name: [] for name in names}
     coded = [n for n, kind in zip(names, booster.feature_types or (), strict=False) if kind == "c"]
     if coded and not (stored := booster.get_categories(export_to_arrow=True)).empty():
-        lists = (levels.to_pylist() if levels else [] for _, levels in stored.to_arrow())
-        return dict(zip(names, lists, strict=True))
+        pairs = zip(names, stored.to_arrow(), strict=True)
+        return {name: levels.to_pylist() if levels else [] for name, (_, levels) in pairs}
     for name in coded:
         if np.isnan(_as_learnt(export[name], [0])).mean() > 0.5:
             raise AuditError(
