@@ -15,6 +15,13 @@ UNKNOWN_LABELS: Final = (DECLINED, MISSING)
 OVERALL: Final = "overall"
 SPARSE_BELOW: Final = 30
 
+INVISIBLE: Final = (
+    "\u00ad\u034f\u061c\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+    "\u2060\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\ufe0e\ufe0f\ufeff"
+)
+"""Marks that take no room, and that copying from a web page leaves in text."""
+
+_WITHOUT_INVISIBLE: Final = dict.fromkeys(map(ord, INVISIBLE))
 _NO_ANSWER: Final = re.compile(
     r"((race|ethnicity|gender|sex|other|or|declined|missing) )*"
     r"(unknown|unk|un(specified|declared|reported|stated|answered|recorded|identified|available)"
@@ -30,8 +37,18 @@ type Every = Literal["month", "quarter", "year"]
 
 
 def fold(text: str) -> str:
-    """Reduce a spelling to what is left when case and spacing are ignored."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """Reduce a spelling to what is left when case, spacing and invisible marks are ignored."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_WITHOUT_INVISIBLE))
+    return " ".join(text.casefold().split())
+
+
+def words_of(text: str) -> str:
+    """Give the folded words alone, also of a code such as NOT_STATED or NotStated."""
+    spaced = (
+        text if " " in text else re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=^I)(?=[A-Z][a-z])", " ", text)
+    )
+    return " ".join(re.findall(r"[^\W_]+", fold(spaced)))
 
 
 @cache
@@ -44,9 +61,9 @@ def is_unknown(label: object) -> bool:
     if not isinstance(label, str):
         return False
     # A note in brackets, as in "Unknown (United Kingdom)", is no part of the answer.
-    text = re.sub(r"(?<=\w) \([^()]*\)$", "", fold(label))
-    in_words = _NO_ANSWER.fullmatch(" ".join(re.findall(r"\w+", text)))
-    return label in UNKNOWN_LABELS or bool(in_words or re.fullmatch(r"[-–—?._]+", text))
+    text = re.sub(r"(?<=\w) \([^()]*\)$", "", label.strip())
+    in_words = _NO_ANSWER.fullmatch(words_of(text))
+    return label in UNKNOWN_LABELS or bool(in_words or re.fullmatch(r"[-–—?._]+", fold(text)))
 
 
 def view_name(view: Iterable[str]) -> str:

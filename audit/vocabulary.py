@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from audit.cells import fold
+from audit.cells import fold, words_of
 
 HISPANIC: Final = "Hispanic or Latino"
 TWO_OR_MORE: Final = "Two or More Races"
@@ -60,8 +60,8 @@ _NO: Final = r"no|n|false|f|0|0 0|unchecked"
 
 def bare(label: str) -> str:
     """Reduce an answer to its words, without a form's numbering, brackets or punctuation."""
-    text = re.sub(r"^\d+\s*[-.)]\s*(?=[a-z])|\([^()]*\)", " ", fold(label))
-    return " ".join(re.findall(r"\w+", re.sub(r"\bdon['’]?t\b", "do not", text)))
+    text = re.sub(r"^\d+\s*[-.)]\s*(?=[A-Za-z])|\([^()]*\)", " ", label.strip())
+    return re.sub(r"\b(do|does|did)n ?t\b", r"\1 not", words_of(text.strip()))
 
 
 def is_refusal(answer: str) -> bool:

@@ -12,8 +12,9 @@ from audit.analyses.intake.artifacts import Reconciliation, Scope
 from audit.analyses.intake.cohorts import count_cohort
 from audit.analyses.intake.drafting.columns import GUESS
 from audit.analyses.intake.population import read_population
+from audit.analyses.intake.section.terminal import left_out_lines, unknown_label_lines
 from audit.analyses.intake.skips import Skip, count_skips
-from audit.analyses.intake.taxonomy import map_taxonomy
+from audit.analyses.intake.taxonomy import count_left_out, map_taxonomy
 from audit.analyses.labels.steps.adjudicate import resolve
 from audit.analyses.ll144.checking import check_ll144
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
@@ -65,6 +66,8 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
             config.all_views,
             config.reference,
         )
+        if len(left := count_left_out(population.left_answers, config.group_rules, taxonomy)):
+            yield from [*left_out_lines(population.reconciliation, left, taxonomy), ""]
         counts = count_cells(people, cells, population.outcomes)
         yield from _stage_totals(counts, taxonomy)
         yield from _skips(count_skips(counts, taxonomy))
@@ -72,6 +75,8 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
             yield "The config names no groups, so the audit will compare no real applicants.\n"
         else:
             yield from _cell_sizes(counts[counts["stage"] == config.stage_names[0]], taxonomy)
+            for line in unknown_label_lines(taxonomy, config.group_rules, every_group=True):
+                yield f"{line}\n"
     if population and cells is not None:
         with problems.gathered():
             yield from check_labels(config, population, cells)

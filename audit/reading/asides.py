@@ -1,34 +1,29 @@
-"""Find the rows of a report that are no records: totals, footers and headings."""
+"""Find the rows of a report that are no records: totals, footers and headings.
+
+Only the columns that were asked for are looked at. A row with a listed result or an id of its own
+is always a record, and a doubtful row is kept, for the caller to stop at.
+"""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Final
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import pandas as pd
 
-from audit.reading.buffers import may_hold
+from audit.errors import AuditError, name_rows
+from audit.reading.values import holds, repeats_header
+from audit.vocabulary import is_standard
 
-TOTAL: Final = r"(.*[ (])?(sub-?)?totals?\)?( ?[:(].*| (for|of) .*| \d[\d,]*( .*)?)?"
-_SUMMARY: Final = re.compile(rf"{TOTAL}|(sum|count|average|avg|mean|median)( of .*| ?:.*)?")
-_FOOTER: Final = re.compile(
-    r"(this |end of )?report\b.*|.*\b(generated|printed|exported|downloaded|run|prepared) "
-    r"(by|on|at|from|date)\b.*|page \d.*|.*confidential.*|(copyright|©).*|total .*|[-=_*]{3,}"
-    r"|\(?[\d,]+ (rows?|records?|results?|items?)\b.*|(applied )?filters?\b.*"
-    r"|(number of )?(rows|records|row count|record count|notes?|source) ?:.*"
+TOTAL: Final = r"(\S+ ){0,5}\(?(sub-?)?totals?\)?( ?:.*| \(?\d[\d,]*\)?( \w+)?)?|totals? for .*"
+# A spreadsheet's Subtotal command labels its rows "Nurse Count" and "Grand Average".
+_SUMMARY: Final = (
+    rf"{TOTAL}|(.* )?(sum|count|average|avg|mean|median|max|min|std ?dev)( ?:.*)?"
+    r"|(sum|count|average) of .*"
 )
-# As a spreadsheet's Subtotal command labels its rows: "Nurse Count", "Grand Average".
-_SUBTOTALS: Final = ("Count", "Average", "Sum", "Max", "Min", "StdDev")
-_STATISTIC: Final = (
-    rf".* ({'|'.join(_SUBTOTALS).lower()})|max(imum)?|min(imum)?|std?\.? ?dev\.?|sd"
-    r"|standard deviation|variance"
-)
-_LAST_ROWS: Final = 30
-_SAMPLED: Final = 300
-_LONGEST_TOTAL: Final = 80
-_MOST_WORDS: Final = 3
+_NUMBER: Final = r"[-+$£€]?[\d.,]+(e[-+]?\d+)? ?%?|#.*"
+_SAMPLED: Final = 2000
 
 
 @dataclass(frozen=True)
@@ -37,118 +32,139 @@ class Aside:
     text: str
 
 
-@dataclass
-class Asides:
-    """Looks at each batch of a table's rows, and then says which rows are no records."""
+@dataclass(frozen=True)
+class Marks:
+    """The columns that show a row to be a record."""
 
-    width: int
-    left: int
-    """The position of the table's first column."""
+    id: str | None = None
 
-    holds_counts: bool
-    """In a table of counts a filter may select the totals, so they are left for the caller."""
+    results: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """Columns of decisions, each with the values that are listed for it."""
 
-    _suspects: dict[int, list[str]] = field(default_factory=dict)
-    _shapes: set[tuple[int, str]] = field(default_factory=set)
-    _words: set[tuple[int, str]] = field(default_factory=set)
-    """Some of the words that records hold, each with its column."""
+    measures: Sequence[str] = ()
+    """Columns of scores or counts that stand for a decision. A total holds numbers there too."""
 
-    _last: list[int] = field(default_factory=list)
+    answers: Sequence[str] = ()
 
-    def look_at(self, columns: list[pa.Array], lines: np.ndarray) -> None:
-        lengths = [np.asarray(pc.binary_length(column)) for column in columns]
-        filled = np.sum([length > 0 for length in lengths], axis=0, dtype=np.int16)
-        suspect = (filled <= 2) & (2 * filled < self.width)
-        if suspect.any():
-            suspect[suspect] = _may_be_prose([column.filter(suspect) for column in columns])
-        endings = [f" {word}".encode() for word in _SUBTOTALS]
-        for column, length in zip(columns, lengths, strict=True):
-            short = (length <= _LONGEST_TOTAL) & (filled < self.width)
-            if short.any() and may_hold(labels := column.filter(short), b"otal", b"OTAL"):
-                suspect[short] |= _matches(labels, f"^({TOTAL})$")
-            if short.any() and may_hold(labels, *endings):
-                marked = _matches(column, f"^({_STATISTIC})$")
-                suspect |= marked & short
-                self._note_words([one.filter(marked & ~short)[:_SAMPLED] for one in columns])
-        suspect[-_LAST_ROWS:] = True
-        held = [column.filter(suspect).to_pylist() for column in columns]
-        for line, *row in zip(lines[suspect].tolist(), *held, strict=True):
-            self._suspects[line] = [cell.strip() for cell in row]
-        self._last = sorted([*self._last, *lines[-_LAST_ROWS:].tolist()])[-_LAST_ROWS:]
-        if len(sampled := np.flatnonzero(2 * filled > self.width)[:_SAMPLED]) and not self._shapes:
-            for at, column in enumerate(columns[:3]):
-                self._shapes |= {(at, _shape(cell)) for cell in column.take(sampled).to_pylist()}
-            self._note_words([column.take(sampled) for column in columns])
+    blank_is_result: bool = False
 
-    def _note_words(self, columns: list[pa.Array]) -> None:
-        for row in zip(*(column.to_pylist() for column in columns), strict=True):
-            self._note_record(row)
-
-    def _note_record(self, row: Sequence[str]) -> None:
-        words = {(at, cell.strip().lower()) for at, cell in enumerate(row) if _is_word(cell)}
-        is_footer = _FOOTER.fullmatch(next(filter(None, row), "").strip().lower())
-        if len(words) > 1 and not (is_footer or self._is_sparse(row)):
-            self._words |= words
-
-    def found(self) -> list[Aside]:
-        for row in self._suspects.values():
-            self._note_record(row)
-        lines = {line for line, row in self._suspects.items() if self._is_aside(row, False)}
-        footer: list[int] = []
-        for place in reversed(range(1, len(self._last))):
-            line, row = self._last[place], self._suspects[self._last[place]]
-            footer.append(line)
-            if line in lines or self._is_aside(row, line > self._last[place - 1] + 1):
-                lines.update(footer)
-            elif not self._is_sparse(row) or any(row[1:]):
-                break
-        return [Aside(n, " ".join(filter(None, self._suspects[n]))) for n in sorted(lines)]
-
-    def _is_sparse(self, row: Sequence[str]) -> bool:
-        return 2 * sum(map(bool, row)) <= self.width
-
-    def _is_aside(self, row: list[str], is_set_off: bool) -> bool:
-        cells = [(at, cell.lower()) for at, cell in enumerate(row) if cell]
-        (at, lead), is_sparse = cells[0], self._is_sparse(row)
-        if len(cells) < self.width and (len(cells) <= 2 or not self.holds_counts):
-            totals = [place for place, cell in cells if re.fullmatch(TOTAL, cell)]
-            # A lone Total in an otherwise ordinary row may be a former employer's name.
-            is_placed = totals and (at > self.left or is_sparse or totals[0] < self.left + 2)
-            words = sum(_is_word(cell) for _, cell in cells)
-            if words == 1 < len(cells) and re.fullmatch(_STATISTIC, lead):
-                return (at, lead) not in self._words
-            if (is_placed or _SUMMARY.fullmatch(lead)) and (is_sparse or words <= _MOST_WORDS):
-                return True
-        # A Confidential Secretary who left most answers blank still has an ordinary result.
-        if not is_set_off and not self._words.isdisjoint(cells[1:]):
-            return False
-        if _FOOTER.fullmatch(lead) and (is_set_off or (is_sparse and at < 3)):
-            return (at, _shape(lead)) not in self._shapes or len(cells) == 1
-        is_alone = len(cells) == 1 and (is_set_off or self.width > 2)
-        is_alone |= is_set_off and is_sparse
-        return is_alone and at < 3 and bool(self._shapes) and self._is_unlike(at, lead)
-
-    def _is_unlike(self, at: int, text: str) -> bool:
-        """Whether this is prose or a date in a column of ids or single words."""
-        shapes = {shape for place, shape in self._shapes if place == at}
-        shape = _shape(text)
-        return shape not in shapes and (":" in shape or all(" " not in one for one in shapes))
+    def renamed(self, headers: Mapping[str, str]) -> "Marks":
+        """Give the same marks for a file that has its own headers."""
+        return replace(
+            self,
+            id=headers.get(self.id or "", self.id),
+            results={headers.get(name, name): words for name, words in self.results.items()},
+            measures=[headers.get(name, name) for name in self.measures],
+            answers=[headers.get(name, name) for name in self.answers],
+        )
 
 
-def _is_word(cell: str) -> bool:
-    return bool(re.search(r"[^\W\d]", cell))
+def find_asides(table: pd.DataFrame, marks: Marks, file_name: str) -> list[Aside]:
+    is_record = _plain_records(table, marks)
+    if is_record.all() or not is_record.any():
+        return []
+    rows = table[~is_record].astype("str")
+    kept = repeats_header(rows)
+    if marks.id in table:
+        kept |= _are_like(rows[marks.id], table[marks.id][is_record])
+    if kept.all():
+        return []
+    rows, records = rows[~kept], table[is_record]
+    numbers = rows.apply(lambda column: column.str.fullmatch(_NUMBER))
+    shared = rows.apply(lambda column: _are_shared(column, records[column.name]))
+    answers = [name for name in marks.answers if name in rows]
+    is_like = (shared & ~numbers).any(axis=1) | shared[answers].any(axis=1)
+    own = rows.mask(shared | numbers)
+    sums = own.apply(lambda column: column.str.lower().str.fullmatch(_SUMMARY))
+    has_other_result = rows.mask(sums | numbers).filter(items=marks.results).notna().any(axis=1)
+    is_summary = sums.any(axis=1) & ~(has_other_result & is_like)
+    is_summary &= ~shared[answers].any(axis=1) | (not marks.blank_is_result)
+
+    after = table.index[table.index >= max([records.index[-1], *rows.index[is_like][-1:]])]
+    is_last = rows.index > after[0]
+    is_set_off = rows.index.isin(after[np.asarray(after - after[0]) > np.arange(len(after))])
+    # An unlisted result, or an answer in someone's own words, may be all that an applicant has.
+    said = own[list(dict.fromkeys([*answers, *(name for name in marks.results if name in own)]))]
+    is_prose = said.map(_is_prose).to_numpy(bool).any(axis=1) & (own.count(axis=1) == 1)
+    is_silent = said.isna().all(axis=1) | (is_last & is_prose)
+    is_nobody = ~is_like & (is_silent | is_set_off)
+    if marks.id not in table:
+        measured = rows.filter(items=marks.measures).notna().any(axis=1)
+        is_sum = _are_sums(table, marks, rows.index[measured & is_nobody])
+        is_nobody &= ~measured | is_set_off | is_sum
+        if marks.blank_is_result:
+            _refuse_doubtful(rows.index[is_nobody & is_last & ~is_set_off & ~is_summary], file_name)
+            is_nobody &= is_set_off
+    found = rows[is_summary | is_nobody]
+    return [Aside(line, " ".join(row.dropna())) for line, row in found.iterrows()]
 
 
-def _may_be_prose(columns: list[pa.Array]) -> np.ndarray:
-    pattern = r"\S[ :]|^\s*(sum|count|average|avg|mean|median|confidential|[-=_*]{3})"
-    return np.asarray(np.any([_matches(column, pattern) for column in columns[:3]], axis=0))
+def _plain_records(table: pd.DataFrame, marks: Marks) -> np.ndarray:
+    found = np.zeros(len(table), dtype=bool)
+    for name in filter(table.__contains__, marks.results):
+        found |= holds(table[name], filter(None, marks.results[name]))
+    if measures := [name for name in marks.measures if name in table]:
+        answered = table.filter(items=marks.answers or [marks.id or ""]).notna().any(axis=1)
+        found |= np.asarray(table[measures].notna().any(axis=1) & answered)
+    if marks.results or marks.measures or table.empty:
+        return found
+    filled = table.notna().sum(axis=1).to_numpy()
+    found = filled > np.median(filled) / 2
+    for name in table.columns[:3] if marks.id is None else []:
+        found &= ~table[name].astype("str").str.lower().str.fullmatch(TOTAL).to_numpy()
+    return np.asarray(found)
 
 
-def _matches(column: pa.Array, pattern: str) -> np.ndarray:
-    trimmed = pc.utf8_trim_whitespace(column)
-    return np.asarray(pc.match_substring_regex(trimmed, pattern, ignore_case=True))
+def _are_like(cells: pd.Series, ids: pd.Series) -> np.ndarray:
+    """Whether each is written as the ids are: with letters, digits or spaces only if they are."""
+    ids = ids.iloc[:: len(ids) // _SAMPLED + 1].dropna().astype("str")
+    like = cells.notna()
+    for kind in (r"[^\W\d]", r"\d") if len(ids) else ():
+        like &= cells.str.contains(kind) | (not ids.str.contains(kind).all())
+    for kind in (r"\s", ":", r"^\d+[-/.]\d+[-/.]\d+$") if len(ids) else ():
+        like &= ~cells.str.contains(kind) | ids.str.contains(kind).any()
+    if len(ids) and ids.str.isdigit().all():
+        # A count of the rows is shorter than ids of a fixed length.
+        like &= ~cells.str.isdigit() | (cells.str.len() >= ids.str.len().min())
+    return np.asarray(like & ~cells.str.lower().str.fullmatch(TOTAL))
 
 
-def _shape(text: str) -> str:
-    undated = re.sub(r"\d+[-/.]\d+[-/.]\d+[\dt :.z]*", "\0", text.strip().lower())
-    return re.sub(r"[^\s:\0]+", "w", undated)
+def _are_shared(cells: pd.Series, held: pd.Series) -> pd.Series:
+    """Whether a record holds the same value, or else the same kind of date or code."""
+    if not cells.count():
+        return cells.notna()
+    shared = cells.isin(held[held.isin(cells.dropna().unique())].unique())
+    if held.dtype != "category":
+        forms = _form(held.iloc[:_SAMPLED].dropna())
+        shared |= _form(cells).isin(forms[forms.str.contains("0")].unique())
+    return shared & cells.notna()
+
+
+def _form(cells: pd.Series) -> pd.Series:
+    return cells.str.replace(r"\d+", "0", regex=True)
+
+
+def _is_prose(cell: object) -> bool:
+    return isinstance(cell, str) and bool(re.search(r":|\d|( \S+){3}", cell)) > is_standard(cell)
+
+
+def _are_sums(table: pd.DataFrame, marks: Marks, lines: pd.Index) -> bool:
+    """Whether most of these rows hold the sum or mean of all the others, or of those just above."""
+    bare = table.index.isin(lines)
+    for name in filter(table.__contains__, marks.measures if len(lines) else ()):
+        numbers = pd.to_numeric(table[name].astype("str").str.replace(",", "."), errors="coerce")
+        block, rest = bare.cumsum() - bare, numbers.mask(bare)
+        above = [rest.groupby(block).transform(how) for how in ("sum", "mean")]
+        fits = [(numbers - one).abs() < 0.006 for one in (*above, rest.sum(), rest.mean())]
+        if np.any(fits, axis=0)[bare].mean() > 0.5 and rest.nunique() > 2:
+            return True
+    return False
+
+
+def _refuse_doubtful(lines: pd.Index, file_name: str) -> None:
+    if len(lines):
+        raise AuditError(
+            f"{file_name} ends with {name_rows(lines)} that could be a footer, or an applicant "
+            "whose result is blank. Name the column of ids in id. If there is none, delete a "
+            "footer, or move an applicant's row further up."
+        )

@@ -7,6 +7,7 @@ import lzma
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePath
@@ -22,6 +23,12 @@ _UNPACKERS: Final[dict[str, Callable[..., Any]]] = {
     ".xz": lzma.open,
 }
 _TABLES: Final = ".csv .tsv .tab .txt .psv .dat .xlsx .xlsm .xlsb .xls .ods .parquet .zip"
+# Beside other tables, these are a description or a copy. They are named as unread.
+_TABLES_IF_ALONE: Final = ".json .jsonl .ndjson .dta .sav .sas7bdat"
+_LITTER: Final = (
+    r"(.*/)?(\.DS_Store|\._.*|~\$.*|\.~lock\..*|Thumbs\.db|desktop\.ini|.*Zone\.Identifier"
+    r"|(__MACOSX|\.git)/.*)"
+)
 _NOTES: Final = r"(.*read[ _-]?me.*|notes?|licen[cs]e|manifest|log)\.txt"
 _DAMAGE: Final = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -32,22 +39,38 @@ def files_in(path: Path) -> Opened:
     """Give each file's name and bytes, or None for one in a folder or zip that is no table."""
     if not path.is_dir():
         return _unpack(path.name, read_bytes(path))
-    files = filter(Path.is_file, path.rglob("*"))
-    return _members(
-        {file.relative_to(path).as_posix(): partial(read_bytes, file) for file in files}
-    )
+    readers: dict[str, Callable[[], bytes]] = {}
+    for file in path.rglob("*"):
+        name = file.relative_to(path).as_posix()
+        if file.is_file():
+            readers[name] = partial(read_bytes, file)
+        elif file.is_symlink() and not re.fullmatch(_LITTER, name):
+            # What lies behind such a link is no part of the folder's hash or archive.
+            raise AuditError(
+                f'{path.name} holds "{name}", which is a link to a folder or to nothing, and is '
+                "not followed. Put a copy of what it stands for in its place, or remove it."
+            )
+    return _members(readers)
 
 
 def _members(readers: dict[str, Callable[[], bytes]]) -> Opened:
-    for name in sorted(readers):
-        path = PurePath(name)
-        if any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts):
-            continue
-        is_note = re.fullmatch(_NOTES, path.name.lower())
-        if path.suffix.lower() in (*_TABLES.split(), *_UNPACKERS) and not is_note:
-            yield from _unpack(name, readers[name]())
-        elif path.name not in ("Thumbs.db", "desktop.ini"):
+    names = [name for name in sorted(readers) if not re.fullmatch(_LITTER, name)]
+
+    def ending_in(*suffixes: str) -> set[str]:
+        return {
+            name
+            for name in names
+            if (path := PurePath(name.lower())).suffix in suffixes
+            if not (re.fullmatch(_NOTES, path.name) or any(p.startswith(".") for p in path.parts))
+        }
+
+    tables = ending_in(*_TABLES.split(), *_UNPACKERS) or ending_in(*_TABLES_IF_ALONE.split())
+    for name in names:
+        if name not in tables:
             yield name, None
+            continue
+        for inner, content in _unpack(name, readers[name]()):
+            yield (inner if inner == name else f"{name}/{inner}"), content
 
 
 def _unpack(name: str, content: bytes) -> Opened:
@@ -56,6 +79,11 @@ def _unpack(name: str, content: bytes) -> Opened:
         if suffix == ".zip":
             archive = zipfile.ZipFile(io.BytesIO(content))
             names = [member for member in archive.namelist() if not member.endswith("/")]
+            if twice := [one for one, times in Counter(names).items() if times > 1]:
+                raise AuditError(
+                    f'{name} holds more than one file called "{twice[0]}". Unpack it yourself, '
+                    "keep the right one or give each its own name, and name that folder instead."
+                )
             yield from _members({one: partial(unzip, archive, one, name) for one in names})
         elif suffix in _UNPACKERS:
             yield name, _within_limit(_UNPACKERS[suffix](io.BytesIO(content)), name)

@@ -23,8 +23,11 @@ _PARTS: Final = (
 )
 # Oracle writes 16-SEP-25 10.15.00.000000 AM.
 _DOTTED_CLOCK: Final = r"^(\d+[-/.]\w+[-/.]\d+ \d\d?)\.(\d\d)\.(\d\d)"
+# XML writes a day with its zone and no time, as in 2026-03-31-07:00. It is that day anywhere.
+_ZONED_DAY: Final = r"(?i)^(\d{4}-\d\d-\d\d) ?(?:z|utc|[+-]\d\d:?\d\d)$"
 _EITHER_ORDER: Final = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?'?(\d{4}|\d\d)$"
 _YEAR_FIRST: Final = r"^(\d{4})-(\d\d)-(\d\d)$"
+_MOST_YEARS_APART: Final = 15
 
 type Refuse = Callable[[pd.Series, str], None]
 
@@ -50,6 +53,7 @@ def parse_dates(
     text = pd.Series(values, dtype="str").fillna("")
     text = text.str.replace("[\\s\u00a0\u202f]+", " ", regex=True)
     text = text.str.replace(_DOTTED_CLOCK, r"\1:\2:\3", regex=True)
+    text = text.str.replace(_ZONED_DAY, r"\1", regex=True)
     found = pc.extract_regex(pa.chunked_array(pa.array(text)), _PARTS).flatten()
     day, clock, second, half, zones, year = (pd.Series(part, dtype="str") for part in found)
     day = (day + year).str.lower()
@@ -75,6 +79,31 @@ def parse_dates(
     return dates.astype(kinds).take(codes).set_axis(column.index)
 
 
+def are_fillers(dates: pd.DataFrame) -> pd.Series:
+    """Mark what systems store for no date, such as 1900-01-01, 1970-01-01 or 9999-12-31."""
+    day = dates["first"]
+    at_epoch = day.between("1969-12-31", "1970-01-01") & (day == dates["last"])
+    return at_epoch | (day < "1930-01-01") | (day >= "2079-01-01")
+
+
+def refuse_fillers(dates: pd.DataFrame, column: pd.Series, file_name: str) -> None:
+    """Among the days of events, stop at a filler, and at a year that is far from all the rest."""
+    day = dates["first"]
+    if not day.count():
+        return
+    wrong = are_fillers(dates)
+    if day.max().year - day.min().year > _MOST_YEARS_APART:
+        years = np.unique(day.dt.year.dropna())
+        run = np.append(0, np.diff(years) > _MOST_YEARS_APART).cumsum()
+        usual = years[run == run[np.searchsorted(years, day.dt.year.median())]]
+        wrong |= day.notna() & ~day.dt.year.isin(usual)
+    if wrong.any():
+        raise AuditError(
+            f"{rows_hold(file_name, column[dates.index[wrong]])}, which looks like a system's "
+            "filler or a slip, and not the true date. Correct it, or leave it blank."
+        )
+
+
 def _days(day: pd.Series, order: str | None, refuse: Refuse) -> pd.DataFrame:
     # A spreadsheet counts days from the end of 1899, and some systems count seconds from 1970.
     serial = day.where(day.str.fullmatch(r"[1-6]\d{4}(\.\d+)?")).astype(float)
@@ -82,25 +111,51 @@ def _days(day: pd.Series, order: str | None, refuse: Refuse) -> pd.DataFrame:
     counted = pd.to_datetime(epoch.fillna((serial - 25569) * 86400).round(), unit="s")
     codes, days = pd.factorize(day.mask(counted.notna(), ""))
     numbers = days.str.extract(_EITHER_ORDER).astype(float).take(codes).set_axis(day.index)
-    order = order or _order_shown(numbers[0], numbers[1], refuse)
+    if order is None:
+        _refuse_year_first(numbers.where(day.str.fullmatch(r"\d\d\D\d\d\D\d\d")), refuse)
+    given, order = order, order or _order_shown(numbers[0], numbers[1], refuse)
+    own_order = (
+        " If files differ in their order, remove date_order, or give it to each file in "
+        "applicants, as in {file: FILE, date_order: day_first}."
+    )
     spans = np.array([_span(one, order) for one in days], dtype="datetime64[ms]").reshape(-1, 2)
     dates = pd.DataFrame(spans[codes], columns=["first", "last"])
     refuse(
         dates["first"].isna() & numbers[0].notna(),
-        f", which is not a date with the {order.replace('_', ' ')}. Write it as in 2026-03-31.",
+        f", which is not a date with the {order.replace('_', ' ')}. Write it as in 2026-03-31."
+        + own_order * bool(given),
     )
     dates["moment"] = dates["first"].fillna(counted)
     dates = dates.fillna(dict.fromkeys(["first", "last"], counted.dt.floor("D")))
     converted = dates["first"].where(serial.notna() | days.str.match(_YEAR_FIRST)[codes])
-    _refuse_half_converted(converted, numbers[[0, 1]].dropna(), refuse)
+    if order != "year_first":
+        _refuse_half_converted(converted, numbers[[0, 1]].dropna(), refuse)
     return dates
+
+
+def _refuse_year_first(numbers: pd.DataFrame, refuse: Refuse) -> None:
+    """25-03-14 may be in 2025. Years vary less than days do, so stop where the first part does."""
+    held = numbers.dropna()
+    fits = len(held) and held[1].between(1, 12).all() and held[2].between(1, 31).all()
+    if fits and (np.ptp(held[0]) < np.ptp(held[2]) or held[0].max() > 31):
+        refuse(
+            numbers[0].notna(),
+            ", where the year could come first or last. Add date_order: year_first, day_first or "
+            "month_first to the config.",
+        )
 
 
 def _order_shown(one: pd.Series, two: pd.Series, refuse: Refuse) -> str:
     days_first, months_first = (one > 12) & (two <= 12), (two > 12) & (one <= 12)
-    if days_first.any() == months_first.any():
+    if days_first.any() and months_first.any():
         refuse(
-            (one != two) & (one <= 12) & (two <= 12) if not days_first.any() else months_first,
+            min(months_first, days_first, key=pd.Series.sum),
+            ", while other dates in the column have the day and month the other way round. Write "
+            "them all as in 2026-03-31, or list the rows of each order as a file in applicants.",
+        )
+    if not (days_first.any() or months_first.any()):
+        refuse(
+            (one != two) & (one <= 12) & (two <= 12),
             ", and the column does not show whether the day or the month comes first. "
             "Add date_order: day_first or date_order: month_first to the config.",
         )
@@ -137,8 +192,9 @@ def _span(day: str, order: str) -> tuple[datetime | None, datetime | None]:
     """Give the first and last day. The library fills what a date leaves out from a default."""
     if found := re.match(_EITHER_ORDER, day):
         # Left to itself, the library swaps a day and a month that do not fit the order.
-        month, number = found.group(2, 1) if order == "day_first" else found.group(1, 2)
-        day = f"{_Calendar().convertyear(int(found[3]))}-{month:0>2}-{number:0>2}"
+        places = {"day_first": (3, 2, 1), "month_first": (3, 1, 2), "year_first": (1, 2, 3)}
+        year, month, number = found.group(*places[order])
+        day = f"{_Calendar().convertyear(int(year))}-{month:0>2}-{number:0>2}"
     day = re.sub(r"^([a-z]+)\.?,?[-/ ]'?(\d\d)$", r"\1 '\2", day.removesuffix(".0"))
     day = re.sub(r"'(\d\d)$", lambda year: str(_Calendar().convertyear(int(year[1]))), day)
     day = re.sub(r"^(\d\d?)\.(\d{4})$", r"\1/\2", day)

@@ -17,6 +17,9 @@ from audit.reading.header import ROWS_SEARCHED, Header, find_header
 from audit.reading.text import as_utf8
 
 _DELIMITERS: Final = ",;\t|"
+_MARKUP: Final = (
+    rb"(?i)\W*(<(\?xml|!doctype|!--|(html|head|meta|body|style|div|table)\b)|MIME-Version:)"
+)
 _HEAD: Final = 1 << 17
 _CHECKED_AT_ONCE: Final = 1 << 19
 
@@ -32,6 +35,8 @@ def read_delimited(content: bytes, file_name: str, request: Request) -> Grid:
     request.positions(header, file_name)
     if _spaced_quote(delimiter).search(head):
         content = _spaced_quote(delimiter).sub(delimiter.encode(), content)
+    if delimiter in "\t|" and b'"' in content:
+        content = _with_quotes_as_text(content, delimiter, len(header.names))
     width, quotes = len(header.names), _Quotes(content, file_name, delimiter)
     has_breaks = head.count(b"\n") > sum(len(rows.lines) for rows in _parse(head, delimiter, width))
     try:
@@ -58,15 +63,31 @@ def _as_utf8(content: bytes, file_name: str, encoding: str | None) -> tuple[byte
             f"{encoding or 'Windows-1252'}). Save it again as UTF-8, or name its encoding."
         )
     content, encoding = found
-    if re.match(rb"(?i)\W*<(\?xml|!doctype|html|table)", content):
+    if re.match(_MARKUP, content):
         raise AuditError(
             f"{file_name} is a web page or XML, whatever its suffix. Open it in a spreadsheet "
             "program, and save it as xlsx."
         )
     # A file that was converted or joined to another may have had more than one mark.
-    while content.startswith(codecs.BOM_UTF8):
-        content = content[3:]
+    if b"\xef" in content:
+        content = content.replace(codecs.BOM_UTF8, b"")
     return content, encoding
+
+
+def _with_quotes_as_text(content: bytes, delimiter: str, width: int) -> bytes:
+    """Databases write tabs with no quoting. Where every line is a whole row, a quote is text."""
+    mark = re.escape(delimiter)
+    inside = rf'[^"{mark}\r\n]'
+    stray = re.compile(
+        rf'"(?<![^{mark}\n]")(?!(?:{inside}|"")*+"(?:[{mark}\r\n]|\Z))[^{mark}\r\n]*'.encode()
+    )
+    if not stray.search(content):
+        return content
+    sizes = np.array([line.count(delimiter.encode()) + 1 for line in content.splitlines() if line])
+    whole = np.flatnonzero(sizes == width)
+    if len(whole) < 2 or (np.diff(whole) > 1).any() or (sizes[whole[-1] + 1 :] > 1).any():
+        return content
+    return stray.sub(lambda field: b'"%b"' % field[0].replace(b'"', b'""'), content)
 
 
 def _breaks_within(content: bytes) -> int:

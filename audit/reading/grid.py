@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Final
 
 import numpy as np
 import pyarrow as pa
@@ -9,8 +10,10 @@ import pyarrow.compute as pc
 
 from audit.errors import AuditError
 from audit.reading import limits
-from audit.reading.asides import Aside, Asides
+from audit.reading.asides import Aside, Marks
 from audit.reading.header import Header
+
+_SAMPLED: Final = 5000
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,12 @@ class Request:
 
     is_report: bool = False
     """Whether to set aside totals and footers, for the caller to account for."""
+
+    marks: Marks = field(default_factory=Marks)
+    """What tells a report's records from its totals and footers."""
+
+    unused: Collection[str] = ()
+    """Optional columns that change no count, and so have no say in which rows are records."""
 
     holds_counts: bool = False
     """Whether rows are counts. Every column is then read, as any may mark a total."""
@@ -81,6 +90,8 @@ class Origin:
     delimiter: str = ","
     asides: list[Aside] = field(default_factory=list)
     unread_sheets: list[str] = field(default_factory=list)
+    hidden_lines: list[int] = field(default_factory=list)
+    """The rows that were read although the sheet hides them, by a filter or otherwise."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +102,9 @@ class Grid:
     lines: np.ndarray
     origin: Origin
 
+    overlong: dict[int, str] = field(default_factory=dict)
+    """For each row with more fields than the header, the message. A footer may have them."""
+
 
 def gather(origin: Origin, batches: Iterable[Rows], header: Header, request: Request) -> Grid:
     """Keep the wanted columns of the rows below the header. A row may leave off its last fields."""
@@ -98,13 +112,16 @@ def gather(origin: Origin, batches: Iterable[Rows], header: Header, request: Req
     chunks: dict[str, list[pa.Array]] = {name: [] for name in positions}
     parts = [np.empty(0, dtype=np.int32)]
     long: dict[int, int] = {}
-    left = next(at for at, name in enumerate(header.names) if name)
-    asides = Asides(header.filled, left, request.holds_counts)
+    usual: dict[int, pa.Array] = {}
     for batch in batches:
         rows = batch.where((batch.lines > header.row) & ~batch.blank_from(0))
-        long |= dict.fromkeys(rows.lines[~rows.blank_from(width)][:100], len(rows.columns))
-        if request.is_report and len(rows.lines):
-            asides.look_at(rows.columns, rows.lines)
+        overlong = ~rows.blank_from(width)
+        if len(rows.columns) > width and origin.sheet is None:
+            overlong |= _are_shifted(rows, width, max(positions.values(), default=0), usual)
+        elif len(rows.columns) == width and not usual:
+            choices = (at for name, at in positions.items() if name in request.categories)
+            usual = {at: rows.columns[at][:_SAMPLED].unique() for at in choices}
+        long |= dict.fromkeys(rows.lines[overlong][:100], len(rows.columns))
         parts.append(rows.lines)
         refuse_too_many_rows(origin.file, sum(map(len, parts)))
         for name, at in positions.items():
@@ -112,20 +129,31 @@ def gather(origin: Origin, batches: Iterable[Rows], header: Header, request: Req
             chunks[name].append(
                 column.dictionary_encode() if name in request.categories else column
             )
-    origin.asides.extend(asides.found())
-    left_out = [aside.line for aside in origin.asides]
-    if line := min(long.keys() - left_out, default=None):
-        raise AuditError(
-            f"{origin.file}, row {line}: {long[line]} fields, but the header has {width}. "
-            f"Put quotes round any value that holds {origin.delimiter!r}."
-        )
+    messages = {
+        line: f"{origin.file}, row {line}: {size} fields, but the header has {width}. "
+        f"Put quotes round any value that holds {origin.delimiter!r}."
+        for line, size in long.items()
+    }
     columns = {name: pa.chunked_array(held or [pa.repeat("", 0)]) for name, held in chunks.items()}
     lines = np.concatenate(parts)
-    if left_out or (lines[1:] < lines[:-1]).any():
+    if (lines[1:] < lines[:-1]).any():
         order = np.argsort(lines, kind="stable")
-        order = order[~np.isin(lines[order], left_out)]
         columns, lines = {name: _taken(held, order) for name, held in columns.items()}, lines[order]
-    return Grid(columns, lines, origin)
+    return Grid(columns, lines, origin, messages)
+
+
+def _are_shifted(rows: Rows, width: int, last_read: int, usual: dict[int, pa.Array]) -> np.ndarray:
+    """Tell a field that its own comma split, above an empty last one, from commas left trailing."""
+    spaced = np.array([np.asarray(pc.starts_with(one, " ")) for one in rows.columns[1:width]])
+    shifted = np.zeros(len(rows.lines), dtype=bool)
+    if len(spaced):
+        # The space after the comma in "Boston, MA" shows, unless most commas have one.
+        shifted = spaced[:last_read].any(axis=0) & (2 * spaced.sum(axis=0) < len(spaced))
+    for at, values in usual.items():
+        own, further = rows.columns[at], rows.columns[at + len(rows.columns) - width]
+        fits_further = pc.and_(pc.is_in(further, values), pc.not_equal(further, ""))
+        shifted |= np.asarray(pc.and_not(fits_further, pc.is_in(own, values)))
+    return shifted
 
 
 def _taken(column: pa.ChunkedArray, order: np.ndarray) -> pa.ChunkedArray:

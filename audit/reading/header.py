@@ -122,4 +122,4 @@ def _completes(pair: Header, single: Header, singles: Sequence[Header]) -> bool:
 @lru_cache(maxsize=4096)
 def header_key(name: str) -> str:
     """Reduce a header so that case, spaces and underscores are ignored."""
-    return re.sub("[ _\ufeff\u200b]", "", fold(name))
+    return re.sub("[ _“”]", "", fold(name))

@@ -1,6 +1,7 @@
-"""Read from a workbook's XML what the workbook library does not tell, before it loads a sheet.
+"""Read from a workbook what the workbook library does not tell, before it loads a sheet.
 
-The library holds a sheet as a full rectangle, and gives a formula with no value as a blank.
+The library holds a sheet as a full rectangle, and gives a formula with no value as a blank. It
+does not say which rows are hidden.
 """
 
 import re
@@ -8,9 +9,11 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from io import BytesIO
+from io import BytesIO, StringIO
 from typing import Final
 from xml.etree import ElementTree
+
+import xlrd
 
 from audit.reading.containers import unzip
 
@@ -28,14 +31,15 @@ class Scan:
     height: int = 0
     width: int = 0
     faults: dict[Place, str] = field(default_factory=dict)
+    hidden_rows: list[range] = field(default_factory=list)
     merges: list[tuple[Place, Place]] | None = None
     """None where the library gives them."""
 
 
 def scan_sheets(content: bytes, file_name: str) -> dict[str, Scan]:
-    """Scan each sheet of an xlsx or ods file. The older binary formats give nothing."""
+    """Scan each sheet of an xlsx, xls or ods file. An xlsb file gives nothing."""
     if not content.startswith(b"PK"):
-        return {}
+        return _scan_xls(content)
     archive = zipfile.ZipFile(BytesIO(content))
     if "content.xml" in archive.namelist():
         tables = ElementTree.fromstring(unzip(archive, "content.xml", file_name))
@@ -69,6 +73,9 @@ def _scan_xlsx(xml: bytes, is_uncalculated: bool) -> Scan:
         height=int(last[2]) if last else 0,
         width=max(map(_column, wide), default=25) + 1,
     )
+    if b"hidden=" in xml:
+        hidden = rb'<%brow (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"' % tag
+        scan.hidden_rows = [range(int(row) - 1, int(row)) for row in re.findall(hidden, xml)]
     if b"<%bf" % tag in xml:
         formula = rb"\s*<%bf\b[^>]*?(?:/>|>[^<]*</%bf>)\s*(?:<%bv>([^<]*)<)?" % (tag, tag, tag)
         formulas = cells(b"+", formula).findall(xml)
@@ -82,6 +89,28 @@ def _scan_xlsx(xml: bytes, is_uncalculated: bool) -> Scan:
     return scan
 
 
+def _scan_xls(content: bytes) -> dict[str, Scan]:
+    try:
+        book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=StringIO())
+    except Exception:
+        # It fails in many ways on a damaged file, and the workbook library will say what is wrong.
+        return {}
+    scans = {}
+    for sheet in book.sheets():
+        hidden = [range(row, row + 1) for row, info in sheet.rowinfo_map.items() if info.hidden]
+        scans[sheet.name] = scan = Scan(hidden_rows=hidden)
+        for column in range(sheet.ncols):
+            # A formula that was never calculated is stored as empty text, down its whole column.
+            cells = sheet.col(column)
+            unset = [
+                at for at, c in enumerate(cells) if (c.ctype, c.value) == (xlrd.XL_CELL_TEXT, "")
+            ]
+            if unset and all(cell.value == "" for cell in cells[unset[0] :]):
+                is_whole = sum(cell.value != "" for cell in cells) <= 2
+                scan.faults |= {(row, column): NO_STORED_VALUE for row in unset if is_whole}
+    return scans
+
+
 def _column(letters: bytes) -> int:
     return reduce(lambda number, letter: 26 * number + letter - 64, letters, 0) - 1
 
@@ -89,6 +118,8 @@ def _column(letters: bytes) -> int:
 def _scan_ods(table: ElementTree.Element) -> Scan:
     scan, merges = Scan(), []
     for top, height, row in _repeated(table.iter(f"{_TABLE}table-row"), "rows"):
+        if row.get(f"{_TABLE}visibility", "visible") != "visible":
+            scan.hidden_rows.append(range(top, top + height))
         for left, width, cell in _repeated(iter(row), "columns"):
             kinds = [value for key, value in cell.items() if key.endswith("}value-type")]
             if "error" in kinds or (cell.get(f"{_TABLE}formula") and not (kinds or len(cell))):

@@ -1,5 +1,6 @@
 """Read any table as trimmed text. A blank is null, and the index is the row in the file."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,20 +11,33 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from audit.cells import INVISIBLE
 from audit.errors import AuditError, name_rows
 from audit.reading import limits
+from audit.reading.asides import find_asides
 from audit.reading.buffers import Text, may_hold
 from audit.reading.containers import files_in
 from audit.reading.delimited import read_delimited
 from audit.reading.grid import Grid, Origin, Request
-from audit.reading.parquet import read_parquet
 from audit.reading.problems import place, quote_all, rows_hold
 from audit.reading.sheet_scan import NO_STORED_VALUE
+from audit.reading.typed import read_json, read_parquet, read_stata
 from audit.reading.values import refuse_doubtful_points
 from audit.reading.workbooks import read_workbook
 
 # #N/A is not among these: it is how a look-up says that there is no answer.
 _ERRORS: Final = r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!|####+)|Err:5\d\d"
+_STATA: Final = rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01"
+_JSON: Final = rb'(\xef\xbb\xbf)?\s*(\[\s*\{|\{\s*")'
+_NOT_READ: Final = {
+    rb"\$FL[23]": "an SPSS file. In SPSS, save it as CSV, with value labels in place of codes",
+    rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}": "a SAS file. In SAS, export it as CSV",
+    rb"%PDF": "a PDF. Ask for the same report as CSV or xlsx",
+    rb"SQLite format 3|.{4}Standard (Jet|ACE)": "a database. Export the table as CSV",
+    rb"RD[XA][23]\n|X\n\x00\x00\x00|\x1f\x8b": "an R or gzip file. Save the table as CSV",
+    rb"ARROW1": "an Arrow or Feather file. Save the table as Parquet or CSV",
+    rb"7z\xbc\xaf|Rar!": "a 7z or RAR archive. Unpack it, and name the file that it holds",
+}
 
 
 @dataclass(frozen=True)
@@ -79,11 +93,19 @@ def _read_grids(content: bytes, name: str, request: Request) -> list[Grid]:
         return [read_parquet(content, name, request)]
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(content, name, request)
+    if re.match(_STATA, content):
+        return [read_stata(content, name, request)]
+    if re.match(_JSON, content):
+        return [read_json(content, name, request)]
+    for start, kind in _NOT_READ.items():
+        if re.match(start, content):
+            raise AuditError(f"{name} cannot be read, because it is {kind}.")
     return [read_delimited(content, name, request)]
 
 
 def _converted(grid: Grid, request: Request) -> Part:
     read, index, file_name = {}, pd.Index(grid.lines), grid.origin.file
+    may_have_errors = []
     for name in list(grid.columns):
         # Each column's raw text is freed as soon as it is converted.
         raw, codes = grid.columns.pop(name), None
@@ -94,11 +116,30 @@ def _converted(grid: Grid, request: Request) -> Part:
         read[name] = column = pd.Series(values, index, name=name, copy=False)
         _refuse_long_fields(column, raw, file_name)
         if request.columns is not None and may_hold(raw, b"#", b"Err:"):
-            _refuse_errors(column, file_name, request.listed)
-        if name in request.numbers and grid.origin.delimiter != ",":
-            refuse_doubtful_points(column, file_name)
+            may_have_errors.append(name)
     pa.default_memory_pool().release_unused()
-    return Part(pd.DataFrame(read, index, copy=False), grid.origin)
+    table = pd.DataFrame(read, index, copy=False)
+    if request.is_report:
+        table = _without_asides(table, grid.origin, request)
+    if line := min(grid.overlong.keys() - {one.line for one in grid.origin.asides}, default=None):
+        raise AuditError(grid.overlong[line])
+    for name in may_have_errors:
+        _refuse_errors(table[name], file_name, request.listed)
+    for name in filter(table.__contains__, request.numbers if grid.origin.delimiter != "," else ()):
+        refuse_doubtful_points(table[name], file_name)
+    return Part(table, grid.origin)
+
+
+def _without_asides(table: pd.DataFrame, origin: Origin, request: Request) -> pd.DataFrame:
+    used = [name for name in dict.fromkeys(request.wanted) if name not in request.unused]
+    named = table if request.columns is None else table.filter(items=used)
+    origin.asides.extend(find_asides(named, request.marks, origin.file))
+    if not origin.asides:
+        return table
+    table = table.drop(index=[aside.line for aside in origin.asides])
+    for name in table.select_dtypes("category"):
+        table[name] = table[name].cat.remove_unused_categories()
+    return table
 
 
 def _refuse_long_fields(column: pd.Series, raw: Text, file_name: str) -> None:
@@ -115,7 +156,8 @@ def _refuse_errors(column: pd.Series, file_name: str, listed: Collection[str]) -
     if (unset := column == NO_STORED_VALUE).any():
         raise AuditError(
             f"{place(file_name, column)}: on {name_rows(column.index[unset])} a formula has no "
-            "stored value. Open the workbook in a spreadsheet program, and save it again."
+            "stored value. Open the workbook in a spreadsheet program, and save it again as "
+            "xlsx."
         )
     wrong = column.str.fullmatch(_ERRORS, na=False) & ~column.isin(list(listed))
     if wrong.any():
@@ -127,8 +169,8 @@ def _refuse_errors(column: pd.Series, file_name: str, listed: Collection[str]) -
 
 def _as_text(column: Text) -> pd.api.extensions.ExtensionArray:
     trimmed = pc.utf8_trim_whitespace(column)
-    if may_hold(trimmed, b"\xef", b"\xe2"):
-        trimmed = pc.utf8_trim(trimmed, "\ufeff\u200b ")
+    if may_hold(trimmed, b"\xef", b"\xe2", b"\xc2\xad"):
+        trimmed = pc.utf8_trim(trimmed, f"{INVISIBLE} ")
     blank = pc.equal(trimmed, "")
     if pc.any(blank).as_py():
         trimmed = pc.if_else(blank, None, trimmed)

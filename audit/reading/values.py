@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from audit.cells import fold
+from audit.cells import INVISIBLE, fold
 from audit.errors import AuditError
 from audit.reading.problems import rows_hold
 from audit.vocabulary import BLANK_WORDS
@@ -41,8 +41,12 @@ def translate(column: pd.Series, meaning: Callable[[str], object], dtype: type) 
 
 
 def match_key(value: str) -> str:
-    """Reduce a value so that case, spacing, curly quotes, a full stop and ".0" are ignored."""
-    folded = fold(value.replace("\0", "")).replace("’", "'")
+    """Reduce a value so that case, spacing, underscores, a full stop and ".0" are ignored.
+
+    So are the curly quotes that a word processor puts round a value in a config.
+    """
+    folded = re.sub(r"(?<=[^\W\d])_+(?=[^\W\d])", " ", fold(value.replace("\0", "")))
+    folded = re.sub("^[“‘„](.*)[”’“]$", r"\1", folded).replace("’", "'")
     return re.sub(r"^(-?\d+)[.,]0{1,2}$|(?<=[^\W\d])\.$", r"\1", folded)
 
 
@@ -73,10 +77,16 @@ def common_spellings(weighted: Iterable[tuple[str, float]]) -> dict[str, str]:
     """Choose the spelling to show for each match key: the most used, then the first in order."""
     totals: dict[str, float] = {}
     for spelling, weight in weighted:
-        tidy = " ".join(spelling.split())
+        tidy = " ".join(spelling.replace("\u200b", "").strip(INVISIBLE).split())
         totals[tidy] = totals.get(tidy, 0) + weight
     ranked = sorted(totals, key=lambda text: (-totals[text], text.isupper(), text), reverse=True)
     return {match_key(spelling): spelling for spelling in ranked}
+
+
+def respelt(column: pd.Series, spellings: Iterable[str]) -> np.ndarray:
+    """Give each value in the spelling that is already in use, if there is one."""
+    shown = {match_key(spelling): spelling for spelling in spellings}
+    return translate(column, lambda value: shown.get(match_key(value), value), object)
 
 
 def parse_numbers(

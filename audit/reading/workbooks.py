@@ -16,7 +16,7 @@ from audit.cells import fold
 from audit.errors import AuditError
 from audit.reading.grid import Grid, Origin, Request, Rows, gather
 from audit.reading.header import Header, find_header
-from audit.reading.problems import quote_all
+from audit.reading.problems import quote, quote_all
 from audit.reading.sheet_scan import Scan, scan_sheets
 from audit.reading.sheets import Sheet, refuse_stray_cell
 
@@ -98,9 +98,11 @@ def _headed_alike(sheets: Sequence[Sheet], best: Sheet) -> list[Sheet]:
 def _remedy(sheets: Sequence[Sheet], request: Request) -> str:
     if not request.is_report:
         return "Keep only one in the file, with all the rows on it."
+    names, file = quote_all(sheet.name for sheet in sheets), quote(sheets[0].file_name)
     return (
-        "Name one with sheet in the config. To read an export from several, list them, as in "
-        f"sheet: [{quote_all(sheet.name for sheet in sheets)}]."
+        "Name one with sheet in the config, or list several to read them as one. For the export, "
+        f"add sheet: [{names}]. For another file, write {{file: {file}, sheet: [{names}]}} in "
+        "place of its name."
     )
 
 
@@ -117,7 +119,12 @@ def _read(sheet: Sheet, header: Header, origin: Origin, request: Request, severa
     rows = sheet.rows(header.row)
     columns = [pa.array(column, pa.string()) for column in zip_longest(*rows, fillvalue="")]
     lines = np.arange(1, len(rows) + 1, dtype=np.int32)
-    return gather(origin, [Rows(columns, lines)], header, request)
+    grid = gather(origin, [Rows(columns, lines)], header, request)
+    is_hidden = np.zeros(len(rows), dtype=bool)
+    for hidden in sheet.scan.hidden_rows:
+        is_hidden[hidden.start : hidden.stop] = True
+    origin.hidden_lines.extend(grid.lines[is_hidden[grid.lines - 1]].tolist())
+    return grid
 
 
 def _refuse_continuation(

@@ -178,7 +178,7 @@ def test_a_month_spans_its_days(written):
 def test_day_and_month_are_never_guessed():
     with pytest.raises(AuditError, match=r"1 row \(2\).*03/04/2025.*date_order"):
         parse_dates(column("03/04/2025", "05/05/2025"), "f", None)
-    with pytest.raises(AuditError, match="date_order"):
+    with pytest.raises(AuditError, match="the other way round"):
         parse_dates(column("13/04/2025", "04/13/2025"), "f", None)
     assert parse_dates(column("03/04/2025", "13/04/2025"), "f", None)["first"][2].month == 4
     assert parse_dates(column("03/04/2025"), "f", "month_first")["first"][2].month == 3

@@ -15,6 +15,7 @@ rule ingest:
         label_answers=audit.output("ingest/label_answers.parquet"),
         classes=audit.output("ingest/classes.parquet"),
         shown=audit.output("ingest/shown.parquet"),
+        left_answers=audit.output("ingest/left_answers.parquet"),
         reconciliation=audit.output("ingest/reconciliation.json"),
         scope=audit.output("ingest/scope.json"),
         receipt=audit.output("ingest/receipt.json"),
@@ -26,6 +27,7 @@ rule ingest:
         settings=[
             "applicants",
             "sheet",
+            "hidden_rows",
             "encoding",
             "source",
             "id",
@@ -61,10 +63,12 @@ rule map_taxonomy:
     input:
         people=audit.input("ingest/people.parquet"),
         answers=audit.input("ingest/answers.parquet"),
+        left_answers=audit.input("ingest/left_answers.parquet"),
         scope=audit.input("ingest/scope.json"),
         receipts=audit.receipts("map_taxonomy"),
     output:
         cells=audit.output("map_taxonomy/cells.parquet"),
+        left_out=audit.output("map_taxonomy/left_out.parquet"),
         taxonomy=audit.output("map_taxonomy/taxonomy.json"),
         recodings=audit.output("map_taxonomy/recodings.json"),
         receipt=audit.output("map_taxonomy/receipt.json"),
@@ -100,6 +104,7 @@ rule count_cohorts:
         settings=[
             "applicants",
             "sheet",
+            "hidden_rows",
             "encoding",
             "source",
             "id",

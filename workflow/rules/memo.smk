@@ -7,6 +7,7 @@ rule render_memo:
         analysis_sections=audit.input("compose_analyses/analysis_sections.json"),
         reconciliation=audit.input("ingest/reconciliation.json"),
         scope=audit.input("ingest/scope.json"),
+        left_out=audit.input("map_taxonomy/left_out.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         recodings=audit.input("map_taxonomy/recodings.json"),
         cohort_rates=audit.input("count_cohorts/cohort_rates.parquet"),

@@ -4,6 +4,7 @@
 rule write_workbook:
     """Put the delivered tables into one Excel workbook."""
     input:
+        left_out=audit.input("map_taxonomy/left_out.parquet"),
         cohort_rates=audit.input("count_cohorts/cohort_rates.parquet"),
         label_coverage=audit.input("join_labels/label_coverage.parquet"),
         reviewers=audit.input("join_labels/reviewers.parquet"),

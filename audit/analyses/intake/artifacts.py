@@ -5,6 +5,7 @@ from datetime import date
 from pydantic import BaseModel
 
 from audit.cells import Every, Taxonomy
+from audit.reading.problems import quote_all
 
 
 class Exclusion(BaseModel):
@@ -45,6 +46,7 @@ class FileRead(BaseModel):
     file: str
     sheet: str | None = None
     encoding: str | None = None
+    date_order: str | None = None
     rows: int
     unread_sheets: list[str] = []
     is_joined: bool = False
@@ -78,6 +80,9 @@ class Reconciliation(BaseModel):
     unread_reasons: str | None = None
     """A column that seems to give reasons for rejections, and that the config does not name."""
 
+    unread_files: list[str] = []
+    """Files in a folder or zip that are no tables."""
+
     notes: list[str] = []
 
     @property
@@ -89,6 +94,16 @@ class Reconciliation(BaseModel):
             for one in self.files
         }
         return {file: sheets for file, sheets in unread.items() if sheets}
+
+    @property
+    def unread(self) -> list[str]:
+        """A sentence on each kind of thing that was passed over unread."""
+        lines = [
+            f"{file}: sheets that hold data and were not read: {quote_all(sheets)}."
+            for file, sheets in self.unread_sheets.items()
+        ]
+        files = f"Files that are no tables, and were not read: {quote_all(self.unread_files)}."
+        return lines + [files] * bool(self.unread_files)
 
 
 class Scope(BaseModel):

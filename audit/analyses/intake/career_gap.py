@@ -10,6 +10,7 @@ from audit.analyses.intake.export import Export
 from audit.analyses.intake.joining import read_joined
 from audit.config.intake.groups import Group
 from audit.errors import name_rows
+from audit.reading.dates import are_fillers
 from audit.reading.ids import locate
 from audit.reading.values import holds
 
@@ -40,8 +41,12 @@ def longest_gaps(export: Export, group: Group) -> np.ndarray:
         # A spreadsheet stores March 2020 as 1 March, and a job that ended then lasted the month.
         end["last"] += pd.offsets.MonthEnd(0)
     backwards = end["last"] < start["first"]
-    undated = start["first"].isna() | (end["first"].isna() & ~ongoing)
-    for wrong, what in ((undated, "a date is blank"), (backwards, "the end is before the start")):
+    # An end in 9999 is how systems say that a job goes on.
+    undated = start["first"].isna() | (end["first"].isna() & ~ongoing) | are_fillers(start)
+    for wrong, what in (
+        (undated, "a date is blank or a filler"),
+        (backwards, "the end is before the start"),
+    ):
         if wrong.any():
             export.note(
                 f"In {name_rows(table.index[wrong])} of {name}, {what}. "

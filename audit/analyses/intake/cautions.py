@@ -9,22 +9,21 @@ from audit.analyses.intake.export import Export
 from audit.analyses.intake.roles import reasons_to_try
 from audit.analyses.intake.stages import StageResults
 from audit.errors import name_rows
-from audit.reading.problems import quote_all
 
 _ROWS_SAMPLED: Final = 100_000
 _MOST_REPEATED: Final = 0.25
 
 
 def note_cautions(export: Export, results: StageResults) -> None:
-    _note_unread_sheets(export)
+    _note_unread(export)
     _note_unread_reasons(export)
     _note_results_after_exit(export, results.outcomes)
     _note_idle_thresholds(export, results.scores)
 
 
-def _note_unread_sheets(export: Export) -> None:
-    for file, sheets in export.account.unread_sheets.items():
-        export.note(f"{file}: sheets that hold data and were not read: {quote_all(sheets)}.")
+def _note_unread(export: Export) -> None:
+    for line in export.account.unread:
+        export.note(line)
 
 
 def _note_unread_reasons(export: Export) -> None:

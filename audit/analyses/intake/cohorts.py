@@ -18,7 +18,7 @@ from audit.config.settings import restore_settings, take_settings
 from audit.errors import AuditError
 from audit.reading.grid import Request
 from audit.reading.problems import by_value
-from audit.reading.tables import read_part
+from audit.reading.tables import read_parts
 from audit.reading.values import NO_VALUE, code_listed, match_key
 from audit.stats.counts import LABELS, count_cells
 
@@ -69,14 +69,13 @@ def _settings(config: AuditConfig, cohort: Cohort) -> dict[str, Any]:
         "label_columns": [cohort.label.column] if cohort.label else [],
     }
     if cohort.file:
-        sheets = [cohort.sheet] if cohort.sheet else []
         shared = list(filter(None, [config.id, config.count]))
-        request = Request([], shared, sheets, config.encoding)
-        held = read_part(cohort.file, request).table.columns
+        request = Request([], shared, cohort.sheet, config.encoding, is_report=True)
+        held = read_parts(cohort.file, request)[0][0].table.columns
         if config.count and config.count not in held:
             remedy = f'add a column "{config.count}" with 1 in every row'
             refuse_misspelt(cohort.file, [config.count], request, remedy)
-        settings |= {"applicants": cohort.file, "sheet": sheets, "only": cohort.where}
+        settings |= {"applicants": cohort.file, "sheet": cohort.sheet, "only": cohort.where}
         settings |= {"demographics": cohort.demographics, "period": None, "duplicates": None}
         settings["count"] = config.count if config.count in held else None
         joins = [cohort.demographics, config.status_history]

@@ -36,7 +36,14 @@ def resolve_duplicates(
     kept = "one of the identical rows" if rule.keep == "identical" else f"the {rule.keep}"
     reason = f"Repeats an application (same {' and '.join(by)}); {kept} is kept"
     by = list(dict.fromkeys([*by, *filter(None, [export.config.source])]))
-    export.exclude(_find_duplicates(export, rule, by, outcomes), reason)
+    leaving = _find_duplicates(export, rule, by, outcomes)
+    told = np.zeros(len(leaving), dtype=bool)
+    if rule.keep != "identical" and leaving.any():
+        # With the rows that stay put first, an exact copy is one that has been seen.
+        order = np.argsort(leaving, kind="stable")
+        compared = export.rows.filter(items=dict.fromkeys([*by, *export.audited]))
+        told[order] = ~compared.iloc[order].duplicated()
+    export.exclude(leaving, reason, told=leaving & told)
 
 
 def _find_duplicates(

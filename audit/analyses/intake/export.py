@@ -1,7 +1,9 @@
 """The export's rows as they are narrowed to the audited ones, with the account of each step."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -10,8 +12,9 @@ from audit.analyses.intake.artifacts import Exclusion, Reconciliation
 from audit.analyses.intake.roles import headers_to_try, reasons_to_try
 from audit.analyses.intake.sources import read_sources
 from audit.config.model import AuditConfig
-from audit.errors import AuditError
-from audit.reading.dates import parse_dates
+from audit.errors import ROWS_A_PART, AuditError
+from audit.reading.asides import Marks
+from audit.reading.dates import are_fillers, parse_dates, refuse_fillers
 from audit.reading.grid import Request
 from audit.reading.values import holds
 from audit.reading.zones import read_zone
@@ -29,6 +32,12 @@ class Export:
     lacking: dict[str, list[str]]
     """The files or worksheets that lack each column that was optional."""
 
+    hidden: list[int]
+    """The rows that a worksheet hides."""
+
+    left: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
+    """The rows left out that are to be told by group, under their reasons."""
+
     _dates: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @property
@@ -36,14 +45,29 @@ class Export:
         return self.account.file
 
     def dates(self, column: str) -> pd.DataFrame:
-        """Read a column's dates once, and give those of the remaining rows."""
+        """Read the days on which something happened, once, and give those of the remaining rows."""
         if column not in self._dates:
-            self._dates[column] = self.read_dates(self.rows[column], self.name)
+            dates = self.read_dates(self.rows[column], self.name)
+            audited = dates
+            if self.config.period and self.config.period.column == column:
+                # The period leaves these out in any case, and a filler's true day is unknown.
+                outside = np.logical_or(*self.outside_period(dates))
+                dates.loc[are_fillers(dates) & outside, ["first", "last", "moment"]] = pd.NaT
+                audited = dates[~outside] if outside.any() else dates
+            refuse_fillers(audited, self.rows[column], self.name)
+            self._dates[column] = dates
         dates = self._dates[column]
         return dates if len(dates) == len(self.rows) else dates.loc[self.rows.index]
 
+    def outside_period(self, dates: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+        """Say which dates are wholly before the audited period, and which after it."""
+        period = self.config.period
+        assert period
+        first, last = period.first or "0001-01-01", period.last or "9999-12-31"
+        return dates["last"] < pd.Timestamp(first), dates["first"] > pd.Timestamp(last)
+
     def read_dates(self, column: pd.Series, file_name: str) -> pd.DataFrame:
-        dates = parse_dates(column, file_name, self.config.date_order, self.config.time_zone)
+        dates = self._parse_by_file(column, file_name)
         if not self.config.time_zone and (moved := dates["moved"].sum()):
             self.note(
                 f"{file_name} gives “{column.name}” in several time zones. All are read in the "
@@ -51,12 +75,33 @@ class Export:
             )
         return dates
 
+    def _parse_by_file(self, column: pd.Series, file_name: str) -> pd.DataFrame:
+        """One file's dates may settle the order for all. Where they disagree, each has its own."""
+        config, files = self.config, self.account.files
+        has_own_orders = file_name == self.name and any(file.date_order for file in files)
+        if not has_own_orders:
+            try:
+                return parse_dates(column, file_name, config.date_order, config.time_zone)
+            except AuditError:
+                if config.date_order or column.index.max() < ROWS_A_PART:
+                    raise
+        orders = (file.date_order if has_own_orders else None for file in [*files[:1], *files])
+        order = [own or config.date_order for own in orders]
+        parts = [
+            parse_dates(own, file_name, order[part], config.time_zone)
+            for part, own in column.groupby(column.index.astype(np.int64) // ROWS_A_PART)
+        ]
+        return pd.concat(parts).loc[column.index]
+
     def note(self, text: str) -> None:
         if text not in self.account.notes:
             self.account.notes.append(text)
 
-    def exclude(self, leaving: np.ndarray, reason: str) -> None:
+    def exclude(self, leaving: np.ndarray, reason: str, told: np.ndarray | None = None) -> None:
+        """`told` marks those of the rows that are to be told by group."""
         self.account.exclusions.append(Exclusion(reason=reason, rows=int(leaving.sum())))
+        if told is not None and told.any():
+            self.left.append((reason, self.rows[told]))
         if leaving.any():
             self.rows = self.rows[~leaving]
 
@@ -95,10 +140,33 @@ def read_export(
         numbers=[] if config.decimal_mark else _named(numbers),
         listed=listed_words(config),
         is_report=True,
+        marks=_marks(config, answers),
+        unused={*reasons_to_try(config), *if_present, *extra_columns}.difference(audited, words),
         holds_counts=bool(config.count),
     )
-    table, account, lacking = read_sources(config, request)
-    return Export(table, table, audited, account, config, lacking)
+    table, account, lacking, hidden = read_sources(config, request)
+    return Export(table, table, audited, account, config, lacking, hidden)
+
+
+def _marks(config: AuditConfig, answers: Sequence[str]) -> Marks:
+    """Say what shows a row to be an application, whatever else it holds."""
+    stages = config.stages.values()
+    results: dict[str, list[str]] = defaultdict(list)
+    for stage in stages:
+        if words := [*chain(*stage.meanings.values()), *stage.not_reached]:
+            results[stage.column or stage.score or ""] += words
+    if layout := config.progress or config.status_history:
+        words = [*chain(*layout.meanings.values(), *(s.reached for s in stages)), *layout.beyond]
+        for name in _named([layout.column, layout.status]):
+            results[name] += words
+    first = next(iter(stages))
+    return Marks(
+        id=config.id or config.person_column,
+        results={name: words for name, words in results.items() if name},
+        measures=_named(stage.score for stage in stages if not stage.column),
+        answers=answers,
+        blank_is_result="" in chain(*(layout or first).meanings.values(), first.reached),
+    )
 
 
 def listed_words(config: AuditConfig) -> set[str]:

@@ -12,6 +12,7 @@ from audit.analyses.intake.progress import Course, code_steps
 from audit.config.intake.groups import JoinedFile
 from audit.config.intake.stages import StatusHistory
 from audit.errors import AuditError, name_rows
+from audit.reading.dates import refuse_fillers
 from audit.reading.ids import locate, read_ids
 from audit.reading.problems import Problems, place, quote
 from audit.reading.values import holds, match_key, translate
@@ -72,6 +73,8 @@ def _changes(export: Export, history: StatusHistory) -> tuple[pd.DataFrame, pd.S
         table, ids, _ = read_joined(export, file, key, columns, "status history", consequence)
     else:
         table = export.every_row[locate(export.every_row[key], export.rows[key]) >= 0]
+        if export.config.hidden_rows == "exclude":
+            table = table[~table.index.isin(export.hidden)]
         ids = table[key]
     changes = ~holds(table[history.status], history.ignored)
     return table[changes], ids[changes], history.file.name if history.file else export.name
@@ -94,6 +97,7 @@ def _passed_over(met: np.ndarray, stayed_at_first: np.ndarray) -> np.ndarray:
 
 def _dated(export: Export, column: pd.Series, file_name: str) -> pd.DataFrame:
     dates = export.read_dates(column, file_name)
+    refuse_fillers(dates, column, file_name)
     if (blank := dates["moment"].isna()).any():
         raise AuditError(
             f"{place(file_name, column)}: no date on {name_rows(column.index[blank])}, so "

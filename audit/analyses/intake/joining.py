@@ -7,13 +7,12 @@ import pandas as pd
 
 from audit.analyses.intake.artifacts import Join
 from audit.analyses.intake.export import Export, listed_words
-from audit.analyses.intake.sources import record_file
+from audit.analyses.intake.sources import read_whole
 from audit.config.intake.groups import JoinedFile
 from audit.errors import AuditError
+from audit.reading.asides import Marks
 from audit.reading.grid import Request
 from audit.reading.ids import align_ids, locate, read_ids
-from audit.reading.tables import read_part
-from audit.reading.values import repeats_header
 
 
 def read_joined(
@@ -33,15 +32,14 @@ def read_joined(
     request = Request(
         [key, *columns],
         optional,
-        sheets=[file.sheet] if file.sheet else [],
+        sheets=file.sheet,
         encoding=export.config.encoding,
         categories=[*columns, *optional],
         listed=listed_words(export.config),
         is_report=True,
+        marks=Marks(id=key),
     )
-    part = read_part(file.file, request)
-    table = part.table[~repeats_header(part.table)]
-    record_file(export.account, part.origin, name, len(table), is_joined=True)
+    table = read_whole(file.file, request, export.account)
     if table.empty:
         raise AuditError(f"{name} has a header and no rows. Export it again.")
     ids = align_ids(table.pop(key), name, read_ids(export.every_row[ours], export.name))

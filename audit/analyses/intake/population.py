@@ -12,6 +12,7 @@ from audit.analyses.intake.decisions import read_decisions
 from audit.analyses.intake.demographics import collect_answers
 from audit.analyses.intake.duplicates import resolve_duplicates
 from audit.analyses.intake.export import Export, read_export
+from audit.analyses.intake.left_out import read_left_out
 from audit.analyses.intake.people import (
     application_ids,
     number_people,
@@ -45,6 +46,9 @@ class Population:
     features: pd.DataFrame
     label_answers: pd.DataFrame
     extra: pd.DataFrame
+    left_answers: pd.DataFrame
+    """The rows that were left out although they are within the audit's jobs and dates."""
+
     reconciliation: Reconciliation
     scope: Scope
 
@@ -115,6 +119,7 @@ def _split(export: Export, extra_columns: Sequence[str]) -> Population:
         features=text(config.feature_columns),
         label_answers=rows[config.label_columns].reset_index(drop=True),
         extra=text(extra_columns),
+        left_answers=read_left_out(export, roles.strata, people, every),
         reconciliation=export.account,
         scope=_scope(export, roles, people, list(units), every),
     )
@@ -128,7 +133,8 @@ def _narrow_to_applications(export: Export, roles: Roles, problems: Problems) ->
     recorded = read_decisions(export, sizes, problems)
     export.account.dispositions = recorded.dispositions
     if any(listed.not_applicants for listed in config.all_decisions):
-        export.exclude(recorded.never_applied, "Never an applicant, by its status or reason")
+        reason = "Never an applicant, by its status or reason"
+        export.exclude(recorded.never_applied, reason, told=recorded.never_applied)
         refuse_no_rows(export)
 
     def decisions() -> pd.DataFrame:

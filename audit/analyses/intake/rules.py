@@ -5,7 +5,7 @@ from audit.engine.declarations import Artifact, Rule, Zone
 
 # The settings that decide which applications are read, and how.
 READING = """
-    applicants sheet encoding source id demographics count only period duplicates
+    applicants sheet hidden_rows encoding source id demographics count only period duplicates
     date_order time_zone decimal_mark
     person strata by group_rules stages progress status_history cohort_rows groups_optional
     has_only_swaps
@@ -26,6 +26,7 @@ RULES = (
             tables.LABEL_ANSWERS,
             tables.CLASSES,
             tables.SHOWN,
+            tables.LEFT_ANSWERS,
             Artifact("reconciliation.json", Zone.RESTRICTED),
             Artifact("scope.json", Zone.RESTRICTED),
         ),
@@ -34,10 +35,11 @@ RULES = (
     Rule(
         "map_taxonomy",
         "Turn each applicant's answers into a cell.",
-        reads="people answers scope",
+        reads="people answers left_answers scope",
         settings="group_rules all_views reference",
         makes=(
             tables.CELLS,
+            tables.LEFT_OUT,
             Artifact("taxonomy.json", Zone.RESTRICTED, delivered=True),
             Artifact("recodings.json", Zone.RESTRICTED),
         ),

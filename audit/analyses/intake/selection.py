@@ -17,6 +17,7 @@ from audit.reading.values import distinct, match_key, repeats_header
 def select_rows(export: Export) -> None:
     config = export.config
     _skip_repeated_headers(export, config)
+    _settle_hidden_rows(export)
     if export.rows.empty:
         raise AuditError(f"{export.name} has a header and no rows. Export it again.")
     if config.status_history and not config.status_history.file:
@@ -24,7 +25,11 @@ def select_rows(export: Export) -> None:
     _refuse_absent_values(export, config)
     _set_cohorts_apart(export, config)
     for column, values in config.only.items():
-        export.exclude(~export.marked({column: values}), f"{column} is not {' or '.join(values)}")
+        leaving = ~export.marked({column: values})
+        # Choosing jobs sets the audit's scope, and in a table of counts this also removes totals.
+        is_scope = config.count or column in (*config.strata_columns, *config.by)
+        reason = f"{column} is not {' or '.join(values)}"
+        export.exclude(leaving, reason, told=None if is_scope else leaving)
     if config.period and len(export.rows):
         _keep_period(export, config.period)
     refuse_no_rows(export)
@@ -36,6 +41,24 @@ def refuse_no_rows(export: Export) -> None:
         raise AuditError(
             f"{export.name}: no row is left to audit ({reasons}). Check only, period and cohorts."
         )
+
+
+def _settle_hidden_rows(export: Export) -> None:
+    """A filter may show the rows that are meant, or be left over from other work."""
+    if not export.hidden or not (hidden := export.rows.index.isin(export.hidden)).any():
+        return
+    rows = name_rows(export.rows.index[hidden])
+    if export.config.hidden_rows is None:
+        raise AuditError(
+            f"{export.name} hides {rows}, by a filter or otherwise, and shows {(~hidden).sum():,}. "
+            "Add hidden_rows: include to the config to audit every row, or hidden_rows: exclude "
+            "to audit only those that show."
+        )
+    if export.config.hidden_rows == "include":
+        export.note(f"{export.name} hides {rows}, and they are in the audit.")
+        return
+    export.exclude(hidden, "Hidden in the worksheet", told=hidden)
+    refuse_no_rows(export)
 
 
 def _skip_repeated_headers(export: Export, config: AuditConfig) -> None:
@@ -84,18 +107,18 @@ def _set_cohorts_apart(export: Export, config: AuditConfig) -> None:
 def _keep_period(export: Export, period: Period) -> None:
     column = export.rows[period.column]
     dates = export.dates(period.column)
-    first, last = (
-        pd.Timestamp(period.first or "0001-01-01"),
-        pd.Timestamp(period.last or "9999-12-31"),
-    )
-    before, after = dates["last"] < first, dates["first"] > last
-    astride = ~before & ~after & ((dates["first"] < first) | (dates["last"] > last))
+    before, after = export.outside_period(dates)
+    astride = dates["first"] < pd.Timestamp(period.first or "0001-01-01")
+    astride |= dates["last"] > pd.Timestamp(period.last or "9999-12-31")
+    astride &= ~before & ~after
     if astride.any():
         raise AuditError(
             f"{rows_hold(export.name, column[astride])}, which is only partly in the period. "
             "Give full dates, or move period's from and to so that they split no month or year."
         )
-    reasons = {f"{period.column} is blank, so the period is unknown": dates["first"].isna()}
+    blank = dates["first"].isna().to_numpy()
+    export.exclude(blank, f"{period.column} is blank, so the period is unknown", told=blank)
+    reasons = {}
     if period.first:
         reasons[f"{period.column} is before {period.first}"] = before
     if period.last:

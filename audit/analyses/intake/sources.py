@@ -1,10 +1,10 @@
 """Read an export's files and worksheets into one table, and account for what was passed over."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations
-from pathlib import PurePath
+from itertools import chain, combinations, permutations
+from pathlib import Path, PurePath
 from typing import Final
 
 import numpy as np
@@ -12,14 +12,16 @@ import pandas as pd
 
 from audit.analyses.intake.artifacts import Exclusion, FileRead, Reconciliation
 from audit.analyses.intake.misspelling import refuse_misspelt
+from audit.analyses.intake.roles import headers_to_try
 from audit.config.intake.sources import Source
 from audit.config.model import AuditConfig
 from audit.errors import ROWS_A_PART, AuditError, name_rows
 from audit.reading.grid import Origin, Request, refuse_too_many_rows
 from audit.reading.header import header_key
+from audit.reading.ids import lost_zeros
 from audit.reading.problems import Problems, quote, quote_all
 from audit.reading.tables import read_parts
-from audit.reading.values import translate
+from audit.reading.values import repeats_header, translate
 
 _LEAST_OVERLAP: Final = 30
 
@@ -30,12 +32,13 @@ class _Piece:
     origin: Origin
     title: str
     owner: str
+    date_order: str | None = None
 
 
 def read_sources(
     config: AuditConfig, request: Request
-) -> tuple[pd.DataFrame, Reconciliation, dict[str, list[str]]]:
-    """Give the table, its account, and the parts that lack each optional column.
+) -> tuple[pd.DataFrame, Reconciliation, dict[str, list[str]], list[int]]:
+    """Give the table, its account, the parts that lack each optional column, and the hidden rows.
 
     With several parts, the index says which part a row is from, as `name_rows` reads it.
     """
@@ -46,7 +49,8 @@ def read_sources(
             pieces += _read_source(source, config, request, account)
     problems.raise_any()
     for piece in pieces:
-        record_file(account, piece.origin, piece.title, len(piece.table))
+        _record_file(account, piece.origin, piece.title, len(piece.table))
+        account.files[-1].date_order = piece.date_order
     asides = sum(len(piece.origin.asides) for piece in pieces)
     if asides:
         reason = "A total, heading or footer of the report"
@@ -67,10 +71,39 @@ def read_sources(
         for name in request.optional
         if name != config.source
     }
-    return table, account, lacking
+    hidden = [
+        line + (len(pieces) > 1) * number * ROWS_A_PART
+        for number, piece in enumerate(pieces, 1)
+        for line in piece.origin.hidden_lines
+    ]
+    if len(pieces) > 1 and not config.source:
+        jobs = [*config.strata_columns, *config.by, *chain(*headers_to_try(config))]
+        _refuse_lost_zeros(pieces, filter(None, [config.id, config.person_column, *jobs]))
+    return table, account, lacking, hidden
 
 
-def record_file(
+def read_whole(path: Path, request: Request, account: Reconciliation) -> pd.DataFrame:
+    """Read a file that is joined to the export. Its sheets or files become one table."""
+    parts, unread = read_parts(path, request)
+    account.unread_files += [f"{path.name}/{name}" for name in unread]
+    tables = []
+    for part in parts:
+        origin, table = part.origin, part.table[~repeats_header(part.table)]
+        title = origin.file + f", sheet {quote(origin.sheet)}" * (len(request.sheets) > 1)
+        _record_file(account, origin, title, len(table), is_joined=True)
+        if absent := [name for other in parts for name in other.table if name not in table]:
+            raise AuditError(
+                f'{title} has no column "{absent[0]}", which other parts of {path.name} have. '
+                "Correct its header, or add the column empty."
+            )
+        # The index says which part a row is from, as the export's does.
+        start = (len(parts) > 1) * len(account.files) * ROWS_A_PART
+        tables.append(table.set_axis(table.index.astype(np.int64) + start))
+    whole = pd.concat(tables)
+    return whole.astype({name: "category" for name in request.categories if name in whole})
+
+
+def _record_file(
     account: Reconciliation, origin: Origin, title: str, rows: int, is_joined: bool = False
 ) -> None:
     account.files.append(
@@ -114,12 +147,12 @@ def _read_source(
         optional=own(request.optional),
         categories=own(list(request.categories)),
         numbers=own(list(request.numbers)),
+        marks=request.marks.renamed(theirs),
         sheets=source.sheet or config.sheet,
         encoding=source.encoding or config.encoding,
     )
     parts, unread = read_parts(source.file, asked)
-    if unread:
-        account.notes.append(f"Not read in {source.file.name}, as no table: {quote_all(unread)}.")
+    account.unread_files += [f"{source.file.name}/{name}" for name in unread]
     # A panel lets the export lack the group columns, which must not excuse a slip in a header.
     if config.groups_optional and not (config.demographics or config.has_only_swaps):
         answers = own([c for group in config.group_rules.values() for c in group.source_columns])
@@ -134,7 +167,7 @@ def _read_source(
         owner = re.sub(r"\.(csv|tsv|txt|xlsx)$", "", PurePath(title).stem)
         if sheet and (len(asked.sheets) > 1 or (source.sheet and len(config.sources) > 1)):
             title, owner = f"{title}, sheet {quote(sheet)}", sheet
-        pieces.append(_Piece(table, part.origin, title, source.name or owner))
+        pieces.append(_Piece(table, part.origin, title, source.name or owner, source.date_order))
     return pieces
 
 
@@ -166,6 +199,22 @@ def _refuse_reordered_header(piece: _Piece) -> None:
             "in another order. Save the rows from there on as a file of their own, and list both "
             "files in applicants."
         )
+
+
+def _refuse_lost_zeros(pieces: Sequence[_Piece], names: Iterable[str]) -> None:
+    """A spreadsheet turns 0001 into 1, which would then be another job or person."""
+    for name in names:
+        held = {one.title: one.table[name].astype("str") for one in pieces if name in one.table}
+        padded = {title: ids[ids.str.match(r"0\d+$")] for title, ids in held.items()}
+        for one, other in permutations(held, 2):
+            if len(padded[one]) and not len(padded[other]):
+                alone = padded[one][~padded[one].str.lstrip("0").isin(held[one])]
+                if len(lost := alone[lost_zeros(alone, held[other].dropna()) >= 0]):
+                    raise AuditError(
+                        f'The column "{name}" holds {quote(lost.iloc[0])} in {one} and '
+                        f"{quote(lost.iloc[0].lstrip('0'))} in {other}. A spreadsheet has probably "
+                        f"removed leading zeros. Export {other} again with that column as text."
+                    )
 
 
 def _refuse_overlap(pieces: Sequence[_Piece]) -> None:

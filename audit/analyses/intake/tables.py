@@ -17,6 +17,19 @@ FEATURES = Table("features.parquet", Zone.RECORDS, open_columns="each of the scr
 LABEL_ANSWERS = Table("label_answers.parquet", Zone.RECORDS, open_columns="each column of labels")
 CLASSES = Table("classes.parquet", Zone.RECORDS, open_columns="the class that a tool gave")
 SHOWN = Table("shown.parquet", Zone.RECORDS, open_columns="what a packet’s reviewers saw")
+LEFT_ANSWERS = Table(
+    "left_answers.parquet",
+    Zone.RECORDS,
+    columns="reason stratum period left_out",
+    open_columns="the units and the answers of rows that were left out",
+)
+LEFT_OUT = Table(
+    "left_out.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    by_group=True,
+    columns="reason stratum period left_out",
+)
 CELLS = Table("cells.parquet", Zone.RECORDS, by_group=True)
 COHORT_RATES = Table(
     "cohort_rates.parquet",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import prod
@@ -26,7 +27,7 @@ from audit.config.intake.groups import Group
 from audit.errors import AuditError, suggest
 from audit.reading import limits
 from audit.reading.problems import Problems, quote_all
-from audit.reading.values import common_spellings, distinct, match_key
+from audit.reading.values import common_spellings, distinct, match_key, respelt
 from audit.vocabulary import COMBINED_BY, HISPANIC, is_standard, yes_or_no
 
 
@@ -48,10 +49,7 @@ def map_taxonomy(
     problems, mapped, declared = Problems(), {}, {}
     for name, group in groups.items():
         with problems.gathered():
-            own = answers[[part for part in answers.columns if part.startswith(f"{name}+")]]
-            mapped[name] = one = (
-                _band(own, name, group) if group.is_numeric else _label(own, people, name, group)
-            )
+            mapped[name] = one = _map_group(answers, people, name, group)
             if name in reference and not one.members:
                 mapped[name] = one = _with_empty_reference(one, name, reference[name], group)
             shown = list(one.members or one.labels.categories)
@@ -71,6 +69,30 @@ def map_taxonomy(
     _refuse_too_many_cells(taxonomy)
     cells = pd.DataFrame({name: one.labels for name, one in mapped.items()}, index=answers.index)
     return cells, taxonomy, Recodings(changed=[r for one in mapped.values() for r in one.changed])
+
+
+def count_left_out(
+    left: pd.DataFrame, groups: Mapping[str, Group], taxonomy: Taxonomy
+) -> pd.DataFrame:
+    """Count the rows left out by reason, job and cell. A label may be one that nobody else has."""
+    parts = tuple(f"{name}+" for name in groups)
+    table = left[[name for name in left if not name.startswith(parts)]].copy()
+    for name, group in groups.items():
+        table[name] = MISSING
+        if any(part.startswith(f"{name}+") for part in left):
+            # More combinations than a group may have are no reason to stop here.
+            with suppress(AuditError):
+                labels = _map_group(left, left["left_out"], name, group).labels
+                table[name] = respelt(pd.Series(labels), taxonomy.levels[name])
+    keys = list(table.columns.drop("left_out"))
+    summed = table.groupby(keys, as_index=False, observed=True)["left_out"].sum()
+    summed = summed[summed["left_out"] > 0].astype(dict.fromkeys(keys, "str"))
+    return summed.sort_values(keys, ignore_index=True)
+
+
+def _map_group(answers: pd.DataFrame, people: pd.Series, name: str, group: Group) -> _Mapped:
+    own = answers[[part for part in answers.columns if part.startswith(f"{name}+")]]
+    return _band(own, name, group) if group.is_numeric else _label(own, people, name, group)
 
 
 def band_names(name: str, group: Group) -> list[str]:

@@ -20,10 +20,10 @@ def short_for(key: str, section: type[Section]) -> BeforeValidator:
 
 class JoinedFile(Section):
     file: ConfigPath
-    """The file: CSV, TSV, xlsx, ods or Parquet."""
+    """The file, folder or zip, in any format that `applicants` takes."""
 
-    sheet: Text | None = None
-    """The worksheet, where several hold the columns."""
+    sheet: Words = []
+    """The worksheet, where several hold the columns, or a list of them to read as one."""
 
     id: Text | None = None
     """This file's id column. By default it has the name of `matches`."""

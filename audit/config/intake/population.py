@@ -79,8 +79,8 @@ class Cohort(Section):
     file: ConfigPath | None = None
     """A file of its own, with the export's column names."""
 
-    sheet: Text | None = None
-    """The worksheet, where several hold the columns."""
+    sheet: Words = []
+    """The worksheet, where several hold the columns, or a list of them to read as one."""
 
     where: dict[str, Words] = {}
     """Columns and values that mark the cohort's rows, in `file` or else in the export."""

@@ -11,7 +11,7 @@ from audit.config.base import Section, Text, Words, require_among
 from audit.config.intake.groups import Group, JoinedFile, short_for
 from audit.config.intake.headers import JOB_HEADERS
 from audit.config.intake.population import Cohort, Duplicates, Period
-from audit.config.intake.sources import Applicants, Encoding, Source
+from audit.config.intake.sources import Applicants, DateOrder, Encoding, Source
 from audit.config.intake.stages import Decisions, Progress, Stage, StatusHistory
 
 __all__ = ["Group", "IntakeSettings", "Stage"]
@@ -21,11 +21,15 @@ _TAKEN: Final = ("id", "line", "person", "stratum", "people", "period", "applied
 
 class IntakeSettings(Section):
     applicants: Applicants
-    """The export, with one row for each application: CSV, TSV, xlsx, xls, ods or Parquet, which
-    may be compressed. One file, a folder, a zip file or a list."""
+    """The export, with one row for each application: CSV, TSV, xlsx, xls, ods, Parquet, Stata or
+    JSON, which may be compressed. One file, a folder, a zip file or a list."""
 
     sheet: Words = []
     """The export's worksheet, where several hold the columns, or a list of them to read as one."""
+
+    hidden_rows: Literal["include", "exclude"] | None = None
+    """What to do with rows that the export's worksheet hides, by a filter or otherwise. Without
+    it, they stop the audit."""
 
     encoding: Encoding | None = None
     """The encoding of CSV files that are not UTF-8 or UTF-16. By default, Windows-1252."""
@@ -56,8 +60,8 @@ class IntakeSettings(Section):
     duplicates: Annotated[Duplicates, short_for("keep", Duplicates)] | None = None
     """How to resolve repeated applications. Without it, a repeated id is refused."""
 
-    date_order: Literal["day_first", "month_first"] | None = None
-    """How to read 03/04/2025, where the other dates in its column do not settle it."""
+    date_order: DateOrder | None = None
+    """How to read 03/04/2025 or 25-03-14, where the other dates in its column do not settle it."""
 
     time_zone: Text | None = None
     """The zone, such as America/New_York, in which to count the days of times that carry one. By

@@ -1,7 +1,7 @@
 """Settings for an export that comes as several files."""
 
 import codecs
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Discriminator, Field, Tag
 
@@ -19,6 +19,7 @@ def _known_encoding(name: str) -> str:
 
 
 Encoding = Annotated[Text, AfterValidator(_known_encoding)]
+DateOrder = Literal["day_first", "month_first", "year_first"]
 
 
 class Source(Section):
@@ -36,6 +37,9 @@ class Source(Section):
 
     encoding: Encoding | None = None
     """This file's encoding, if it differs from the others'."""
+
+    date_order: DateOrder | None = None
+    """This file's order of day, month and year, if it differs from the others'."""
 
 
 def _one_or_several(given: Any) -> str:

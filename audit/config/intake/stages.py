@@ -168,8 +168,8 @@ class StatusHistory(FinalStatuses):
     file: ConfigPath | None = None
     """The file with one row for each change of status. By default, the export itself."""
 
-    sheet: Text | None = None
-    """The worksheet, where several hold the columns."""
+    sheet: Words = []
+    """The worksheet, where several hold the columns, or a list of them to read as one."""
 
     id: Text | None = None
     """This file's id column, if its name differs from the export's."""

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from audit.analyses.intake.population import read_population
-from audit.analyses.intake.taxonomy import map_taxonomy
+from audit.analyses.intake.taxonomy import count_left_out, map_taxonomy
 from audit.config.loading import load_config
 from audit.errors import AuditError
 
@@ -32,7 +32,7 @@ class Read:
         config = load_config(write_audit(folder, export, files, **settings))
         found = read_population(config)
         self.people, self.outcomes, self.scores = found.people, found.outcomes, found.scores
-        self.account = found.reconciliation
+        self.account, self.scope = found.reconciliation, found.scope
         self.cells, self.taxonomy, self.recodings = map_taxonomy(
             found.answers,
             found.people["people"],
@@ -40,6 +40,7 @@ class Read:
             config.all_views,
             config.reference,
         )
+        self.left_out = count_left_out(found.left_answers, config.group_rules, self.taxonomy)
 
     def __getitem__(self, name):
         frame = next(f for f in (self.cells, self.outcomes, self.people) if name in f)

@@ -105,3 +105,42 @@ def test_answers_that_repeat_their_headers_are_an_application(tmp_path):
     stages = "{offer: {column: Hired, passed: [Hired], failed: [No]}}"
     read = Read(tmp_path, "Veteran,Hired\nVeteran,Hired", groups="{v: Veteran}", stages=stages)
     assert read["offer"] == ["selected"]
+
+
+def test_rows_left_out_are_counted_by_job_and_group(tmp_path):
+    read = Read(
+        tmp_path,
+        """ID,Job,Site,On,Kind,Race,Gap,Result
+        1,R1,East,2026-01-05,Real,White,0,Pass
+        1,R1,East,2026-01-05,Real,White,0,Pass
+        2,R1,East,2026-01-05,Real,Black,0,Fail
+        2,R1,East,2026-01-04,Real,Black,0,Pass
+        3,r1,EAST,2026-04-05,Real,BLACK,20,Incomplete
+        4,R2,West,,Real,Asian,0,Fail
+        5,R1,East,2025-01-05,Real,Black,0,Incomplete
+        6,R1,East,2026-01-05,Test,Black,0,Fail
+        7,R1,East,2025-01-05,Test,Black,0,Fail""",
+        id="ID",
+        strata="Job",
+        by="Site",
+        only="{Kind: Real}",
+        period="{column: On, from: 2026-01-01}",
+        duplicates="{keep: latest, date: On}",
+        groups="{race: Race, gap: {column: Gap, over: 14}}",
+        stages="{s: {column: Result, passed: Pass, failed: Fail, not_applicants: Incomplete}}",
+    )
+    told = read.left_out.assign(reason=read.left_out["reason"].str[:5])
+    columns = ["reason", "stratum", "Site", "period", "race", "gap", "left_out"]
+    assert told[columns].to_numpy().tolist() == [
+        ["Kind ", "R1", "East", "2026-01-01", "Black", "No gap", 1],
+        ["Never", "R1", "East", "2026-04-01", "Black", "Gap", 1],
+        ["On is", "R2", "West", "", "Asian", "No gap", 1],
+        ["Repea", "R1", "East", "2026-01-01", "Black", "No gap", 1],
+    ]
+
+
+def test_a_fault_in_a_row_that_is_left_out_stops_nothing(tmp_path):
+    export = "Kind,Race,Gap,Result\nReal,White,0,Pass\nTest,White,long,?"
+    groups = "{race: Race, gap: {column: Gap, over: 14}}"
+    left = Read(tmp_path, export, only="{Kind: Real}", groups=groups).left_out
+    assert left[["race", "gap", "left_out"]].to_numpy().tolist() == [["White", "Missing", 1]]
