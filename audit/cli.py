@@ -40,11 +40,16 @@ def build_parser() -> argparse.ArgumentParser:
     command("check", "Check a config and its data, and show the cell sizes.", "config")
     packet = command("packet", "Draw the blinded review packet, or its next wave.", "config")
     packet.add_argument("--budget", type=int, metavar="N", help="applications to review in all")
-    packet.add_argument("--preview", action="store_true", help="show the precision; write nothing")
     packet.add_argument(
-        "--download-model", action="store_true", help="fetch the model that finds names, once"
+        "--preview",
+        action="store_true",
+        help="show the precision and the telling words; write nothing",
     )
     probes = command("probes", "Write the records for a vendor's system to score.", "config")
+    for masking in (packet, probes):
+        masking.add_argument(
+            "--download-model", action="store_true", help="fetch the model that finds names, once"
+        )
     probes.add_argument("--dry-run", action="store_true", help="only say how many rows it takes")
     probes.add_argument(
         "--budget", type=int, metavar="ROWS", help="the most rows to send (default: 250000)"

@@ -14,12 +14,13 @@ from audit.analyses.labels.packet.recording import record_wave
 from audit.analyses.labels.packet.sampling import deal, make_tokens
 from audit.analyses.labels.reviews import refuse_if_replaced
 from audit.analyses.labels.rubric import read_rubric
-from audit.commands.packet_cases import Candidates, blind, name_finder, read_candidates
+from audit.commands.packet_cases import Candidates, blind, read_candidates
 from audit.commands.packet_outlook import describe_outlook
 from audit.config.labels import Packet
 from audit.config.loading import load_config
 from audit.config.model import AuditConfig
 from audit.errors import AuditError
+from audit.masking.names import NoNameModelError
 
 _MOST_CASES: Final = 50_000
 _SMALLEST_BUDGET: Final = 30
@@ -40,22 +41,30 @@ def run(
     _refuse_overwriting(key_file, key, to_send, budget)
     if key:
         _refuse_changed_terms(key, audit.qualification.stage, packet, rubric)
-    candidates = read_candidates(audit, packet, key_file if key else None)
+    candidates = read_candidates(audit, packet, rubric, key_file if key else None)
     plan = _plan(candidates, packet, key, budget, audit.seed)
     outlook = describe_outlook(plan, budget, min(packet.reviews_each, len(packet.reviewers)))
-    if preview:
-        print(f"{outlook}\n\nNothing was written. To draw, run this again without --preview.")
+    print(f"{outlook}\n", flush=True)
+    try:
+        blinded = blind(candidates, plan.drawn, packet, home, download_model)
+    except NoNameModelError:
+        if not preview:
+            raise
+        print("Nothing was written. To see what the sheets' words tell too, add --download-model.")
         return
-    find = name_finder(candidates.shown.iloc[plan.drawn], packet, home, download_model)
-    print(outlook, flush=True)
+    print(blinded.report)
+    if preview:
+        print("\nNothing was written. To draw, run this again without --preview.")
+        return
 
     ids, shown = candidates.applicants.people["id"], candidates.shown
     tokens = make_tokens(ids.iloc[plan.drawn], pd.concat([ids, shown], axis=1), audit.seed)
-    cases, note = blind(candidates, plan.drawn, packet, rubric, find)
+    cases = blinded.cases
     key = record_wave(
         key,
         plan,
         shown.iloc[plan.drawn].set_axis(tokens),
+        blinded.figures,
         stage=audit.qualification.stage,
         seed=key.seed if key else audit.seed,
         per_cell=key.per_cell if key else None if budget else packet.per_cell,
@@ -68,7 +77,7 @@ def run(
     _write(
         key_file, key, {name: cases.set_axis(tokens).loc[h] for name, h in hands.items()}, rubric
     )
-    print(f"\n{_next_steps(config, key_file, key, note)}")
+    print(f"\n{_next_steps(config, key_file, key)}")
 
 
 def _settings(audit: AuditConfig, config: Path) -> tuple[Packet, str]:
@@ -163,10 +172,14 @@ def _write(key_file: Path, key: PacketKey, hands: dict[str, pd.DataFrame], rubri
         ) from error
 
 
-def _next_steps(config: Path, key_file: Path, key: PacketKey, note: str) -> str:
+def _next_steps(config: Path, key_file: Path, key: PacketKey) -> str:
     home, returned = config.absolute().parent, returned_folder(key_file)
+    redraw = (
+        f" To mask more before you send any, move them and {key_file.name} away and draw again."
+    )
+    redraw *= len(key.waves) == 1
     steps = (
-        f"1. Look through the sheets in {sheets_folder(key_file, len(key.waves))}. {note}\n"
+        f"1. Look through the sheets in {sheets_folder(key_file, len(key.waves))}.{redraw}\n"
         f"2. Send each reviewer their own sheet. Keep {key_file.name} from them, and back it up"
         f"{' again' * (len(key.waves) > 1)}.\n"
         f"3. Save the filled-in sheets in {returned}, and have these lines under qualification in "

@@ -1,10 +1,11 @@
 """The part of `packet` that reads the applications, and blinds those that are drawn."""
 
+import json
 import sys
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
+from textwrap import shorten
+from typing import TYPE_CHECKING, Final
 
 import numpy as np
 import pandas as pd
@@ -13,19 +14,26 @@ from audit.analyses.intake.population import Population, read_population
 from audit.analyses.intake.taxonomy import map_taxonomy
 from audit.analyses.labels.answer_words import UNREVIEWED
 from audit.analyses.labels.applicants import Applicants
+from audit.analyses.labels.artifacts import Blinding
 from audit.analyses.labels.key import read_key
-from audit.analyses.labels.packet.blinding import mask_contacts, refuse_barred, refuse_suspects
+from audit.analyses.labels.packet.blinding import refuse_barred, refuse_suspects
 from audit.analyses.labels.packet.folder import returned_folder
-from audit.analyses.labels.packet.names import NAME_HEADERS, Finder, remove_names
 from audit.analyses.labels.reviews import TOKEN
+from audit.cells import is_unknown
 from audit.commands.check_labels import as_records, join_reviews
 from audit.config.labels import Packet
 from audit.config.model import AuditConfig
 from audit.errors import AuditError
+from audit.masking.texts import Marked, Masker, name_finder, usual_name_columns
 from audit.reading.header import header_key
 from audit.stats.counts import OUTCOMES
 
+if TYPE_CHECKING:
+    from audit.analyses.labels.packet.telling import Reading, Term
+
 _BACK_BEFORE_NEXT: Final = 0.8
+_SECTION: Final = "qualification.packet"
+_OUTCOME: Final = "the outcome"
 
 
 @dataclass(frozen=True)
@@ -34,10 +42,22 @@ class Candidates:
 
     applicants: Applicants
     shown: pd.DataFrame
-    own_names: pd.DataFrame
+    secrets: pd.DataFrame
+    """Each group, and the outcome, where they are known."""
+
+    masker: Masker
 
 
-def read_candidates(audit: AuditConfig, packet: Packet, key_file: Path | None) -> Candidates:
+@dataclass(frozen=True)
+class Blinded:
+    cases: pd.DataFrame
+    figures: Blinding
+    report: str
+
+
+def read_candidates(
+    audit: AuditConfig, packet: Packet, rubric: str, key_file: Path | None
+) -> Candidates:
     """Read the export and, if there is a key already, the labels that have come back."""
     assert audit.qualification
     stage = audit.qualification.stage
@@ -49,8 +69,7 @@ def read_candidates(audit: AuditConfig, packet: Packet, key_file: Path | None) -
         "is a header of the sheet itself": [TOKEN, "Reviewer", "Verdict", "Ruling"],
     }
     refuse_barred(packet.show, barred)
-    asked = set(map(header_key, [*packet.show, *packet.name_columns]))
-    usual = [header for header in NAME_HEADERS if header_key(header) not in asked]
+    usual = usual_name_columns(packet, packet.show)
     population = read_population(audit, [*packet.show, *packet.name_columns], usual)
     cells, _, _ = map_taxonomy(
         population.answers, population.people["people"], audit.group_rules, audit.all_views, {}
@@ -67,47 +86,80 @@ def read_candidates(audit: AuditConfig, packet: Packet, key_file: Path | None) -
     label = _labels_so_far(audit, population, cells, key_file) if key_file else nobody
     everyone = as_records(audit, population, cells).applicants(stage, label)
     own_names = population.extra.drop(columns=shown.columns)
-    return Candidates(everyone.among(reached), shown[reached], own_names[reached])
-
-
-def name_finder(cases: pd.DataFrame, packet: Packet, home: Path, download: bool) -> Finder | None:
-    """Load the model, unless there is no word for it to read."""
-    if not (packet.find_names and cases.stack().str.contains(r"\pL{2}").any()):
-        return None
-    from audit.analyses.labels.packet.name_model import load_name_model
-
-    folder = home / Path(packet.name_model).expanduser() if packet.name_model else None
-    return load_name_model(folder, download).spans
+    masker = Masker.of(audit, packet, population.people, cells, own_names, rubric)
+    known = cells.astype("str").mask(cells.map(is_unknown).astype(bool))
+    known[_OUTCOME] = outcome.astype("str").map({"selected": "passed", "rejected": "rejected"})
+    return Candidates(everyone.among(reached), shown[reached], known[reached], masker)
 
 
 def blind(
-    candidates: Candidates, drawn: np.ndarray, packet: Packet, rubric: str, find: Finder | None
-) -> tuple[pd.DataFrame, str]:
-    """Give the text for the sheets, and a note of what was removed from it."""
-    ids = candidates.applicants.people["id"].iloc[drawn]
-    cases = mask_contacts(candidates.shown.iloc[drawn], ids)
-    if find:
-        print(f"\nLooking for names in {len(cases):,} applications...", file=sys.stderr)
-    own_names = candidates.own_names.iloc[drawn]
-    cases, removed = remove_names(cases, own_names, find, [rubric, *packet.not_names])
-    return cases, _note(packet, list(own_names.columns), removed)
+    candidates: Candidates, drawn: np.ndarray, packet: Packet, home: Path, download: bool
+) -> Blinded:
+    """Mask the drawn applications, and measure what their words still tell."""
+    # Only a draw has to wait for scikit-learn.
+    from audit.analyses.labels.packet.telling import Corpus
+
+    shown, secrets = candidates.shown.iloc[drawn], candidates.secrets.iloc[drawn]
+    if find := name_finder(shown, packet, _SECTION, home, download):
+        print(f"Looking for names in {len(shown):,} applications...", file=sys.stderr)
+    marked, taken = candidates.masker.mark(shown, find)
+    cases = marked.map(Marked.blanked).astype("str")
+    people = candidates.applicants.people.iloc[drawn]
+    # Neither the order of the export's rows nor that of the cells may choose the folds.
+    order = np.argsort(pd.util.hash_pandas_object(people["id"], index=False).to_numpy())
+    texts, secrets = cases.iloc[order], secrets.iloc[order]
+    person = pd.factorize(people["person"].to_numpy()[order])[0]
+    vouched = [c for c in texts if header_key(c) in map(header_key, packet.harmless)]
+    corpus = Corpus(texts, person)
+    doubted = Corpus(texts.drop(columns=vouched), person) if vouched else corpus
+    if settling := doubted.settling(secrets[_OUTCOME], packet.harmless):
+        raise AuditError(_giving_away(settling))
+    readings = {str(name): corpus.read(secret) for name, secret in secrets.items()}
+    groups = {name: reading.auc for name, reading in readings.items() if name != _OUTCOME}
+    words = sum(len(text.split()) for text in shown.fillna("").to_numpy().flat)
+    masked = sum(
+        len(each.text[span.start : span.end].split())
+        for each in marked.to_numpy().flat
+        for span in each.spans
+    )
+    report = (
+        f"Of {words:,} words, {masked:,} were masked as names, contact details, addresses, long "
+        "numbers, birth dates, titles, pronouns, stated groups or screening notes. "
+        f"{candidates.masker.describe(taken, _SECTION)}\n\n{_describe(readings)}"
+    )
+    return Blinded(cases, Blinding(outcome=readings[_OUTCOME].auc, groups=groups), report)
 
 
-def _note(packet: Packet, name_columns: list[str], removed: Counter[str]) -> str:
-    note = "E-mail addresses, phone numbers and links are removed"
-    if name_columns:
-        note += f", and so is each applicant's own name (from {', '.join(name_columns)})."
-    else:
-        note += ". If the export has a column of names, list it in packet.name_columns."
-    if not packet.find_names:
-        return f"{note} ANY OTHER NAMES ARE STILL IN THE SHEETS, because find_names is false."
-    note += " Names in the text are removed too, but a few can be missed."
-    if common := [word for word, cases in removed.most_common(8) if cases > 2 and len(word) > 1]:
-        note += (
-            f" Most often taken for names: {', '.join(common)}. To keep any, list them in "
-            "packet.not_names."
+def _describe(readings: "dict[str, Reading]") -> str:
+    lines = ["What the remaining words tell, where 0.5 is guessing and 1 is certainty:"]
+    for name, reading in readings.items():
+        figure = "too few people to measure" if reading.auc is None else f"{reading.auc:.2f}"
+        lines += [f"  {name}: {figure}", *(f"    {_counted(term)}" for term in reading.terms)]
+    if any(reading.terms for reading in readings.values()):
+        lines.append(
+            f"To hide words that the rubric does not need, list them in {_SECTION}.mask, or in "
+            f"{_SECTION}.omit to leave out their whole sentences."
         )
-    return note
+    return "\n".join(lines)
+
+
+def _counted(term: "Term") -> str:
+    return (
+        f'"{term.words}": {term.label} {term.with_it:,} of {term.people:,}, others '
+        f'{term.others_with_it:,} of {term.others:,}, as in "{shorten(term.example, 70)}"'
+    )
+
+
+def _giving_away(terms: "list[Term]") -> str:
+    listed = json.dumps([term.words for term in terms], ensure_ascii=False)
+    return (
+        "The sheets would give away who passed, so none was written. These words do it:\n"
+        + "".join(f"  {_counted(term)}\n" for term in terms)
+        + f"To leave out the sentences that hold them, add this under {_SECTION}:\n"
+        f"  omit: {listed}\n"
+        "If they are the applicant's own qualifications, list them under harmless instead. If a "
+        "column is blank according to the outcome, remove it from show."
+    )
 
 
 def _labels_so_far(

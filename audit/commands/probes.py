@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -10,6 +11,7 @@ from audit.analyses.intake.population import read_population
 from audit.analyses.intake.taxonomy import map_taxonomy
 from audit.analyses.screener.external.design import Probes, design_probes
 from audit.analyses.screener.external.key import START_AGAIN, ProbeKey, read_key
+from audit.analyses.screener.external.marking import FeatureMarker, Loader
 from audit.analyses.screener.external.returned import SCORE, TOKEN
 from audit.analyses.screener.model.applications import decided_applications
 from audit.commands.score_with import score_files, split_command
@@ -18,6 +20,7 @@ from audit.config.model import AuditConfig
 from audit.documents.formats import count, plural
 from audit.engine.spreadsheets import defuse
 from audit.errors import AuditError
+from audit.masking.texts import Masker, name_finder, usual_name_columns
 
 DEFAULT_BUDGET: Final = 250_000
 # The system must read what it read before, so only text that could call something is marked:
@@ -26,7 +29,11 @@ _COULD_RUN: Final = re.compile(r"[=@＝＠]|[+\-＋－][^\n]*?(?:\w\(|\|[^\n]*!)
 
 
 def run(
-    config: Path, score_with: str | None = None, budget: int | None = None, dry_run: bool = False
+    config: Path,
+    score_with: str | None = None,
+    budget: int | None = None,
+    dry_run: bool = False,
+    download_model: bool = False,
 ) -> None:
     audit = load_config(config)
     settings = audit.screener
@@ -38,7 +45,11 @@ def run(
     command = None if score_with is None else split_command(score_with)
     to_send = settings.key.parent / "to-send"
     os.umask(0o077)
-    key, probes = _plan(audit, settings.key, to_send, budget)
+    load = partial(
+        name_finder, section="screener", home=config.absolute().parent, download=download_model
+    )
+    # Counting the rows should take no model, and no time.
+    key, probes = _plan(audit, settings.key, to_send, budget, None if dry_run else load)
     if dry_run:
         print("Nothing was written or scored.")
         return
@@ -48,18 +59,19 @@ def run(
         score_files(key, command, to_send, settings.scores, audit.decimal_mark)
     else:
         print(
-            f"\n1. Send the files in {to_send}. They have no id, group or result, but résumé text "
-            f"goes as it is.\n2. Keep {settings.key.name} from the vendor, and back it up.\n"
+            f"\n1. Send the files in {to_send}. Look through one first.\n"
+            f"2. Keep {settings.key.name} from the vendor, and back it up.\n"
             f"3. Save what comes back in {settings.scores}, with the columns {TOKEN} and {SCORE}."
         )
 
 
 def _plan(
-    audit: AuditConfig, key_file: Path, to_send: Path, budget: int | None
+    audit: AuditConfig, key_file: Path, to_send: Path, budget: int | None, load: Loader | None
 ) -> tuple[ProbeKey, Probes | None]:
     """Give the key, and the probes too if they are still to be written."""
     assert audit.screener
-    population = read_population(audit)
+    usual = usual_name_columns(audit.screener, [])
+    population = read_population(audit, audit.screener.name_columns, usual)
     decided = decided_applications(
         audit, population.people, population.outcomes, population.features
     )
@@ -77,14 +89,21 @@ def _plan(
                 f"The probes already written pass that budget. Drop it, or {START_AGAIN}."
             )
         print(f"The probes are already written, and are kept. {_describe(key)}")
+        if key.format_version == 1:
+            print(f"They hold the text as it is, names and all. To have it masked, {START_AGAIN}.")
         return key, None
     if to_send.exists():
         raise AuditError(f"{to_send} exists without {key_file.name}. Restore it, or {START_AGAIN}.")
     sizes = population.people["people"]
     cells, _, _ = map_taxonomy(population.answers, sizes, audit.group_rules, audit.all_views, {})
     most_rows = DEFAULT_BUDGET if budget is None else budget
-    probes = design_probes(audit, decided, cells.iloc[decided.records["row"]], most_rows)
+    masker = Masker.of(audit, audit.screener, population.people, cells, population.extra)
+    marker = FeatureMarker(audit.screener, decided, masker, load) if load else None
+    drawn_by = cells.iloc[decided.records["row"]]
+    probes = design_probes(audit, decided, drawn_by, most_rows, marker or (lambda rows: rows))
     print(_describe(probes.key), flush=True)
+    if marker:
+        print(marker.describe(probes.masked), flush=True)
     return probes.key, probes
 
 

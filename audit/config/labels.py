@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from audit.cells import fold
 from audit.config.base import ConfigPath, OrPercent, Section, Text, Words
 from audit.config.intake.settings import IntakeSettings
+from audit.config.masking import Masking
 from audit.errors import suggest
 
 Fraction = Annotated[float, Field(gt=0, le=1), OrPercent]
@@ -24,7 +25,7 @@ class Sampled(Section):
     """The share of those rejected at the stage that was drawn at random."""
 
 
-class Packet(Section):
+class Packet(Masking):
     show: Annotated[Words, Field(min_length=1)]
     """The only columns of the export that reviewers see."""
 
@@ -45,22 +46,8 @@ class Packet(Section):
     """How many reviewers read each application. Any more reviewers share the work."""
 
     harmless: Words = []
-    """Shown columns that `packet` suspects of giving away an identity or an outcome, and that you
-    have checked. The id, group, stage and score columns can never be shown."""
-
-    name_columns: Words = []
-    """Columns with the applicant's own name, which is removed from the sheets. Usual headers, such
-    as Name and Last Name, are found without being listed."""
-
-    find_names: bool = True
-    """Whether a model looks for other names in the shown text. If false, they stay in the sheet."""
-
-    name_model: Text | None = None
-    """A folder with a saved DistilBERT named-entity model, to use in place of the download."""
-
-    not_names: Words = []
-    """Words that the model takes for names and reviewers need, such as Jenkins. The rubric's own
-    words are kept without being listed."""
+    """Shown columns, or words in them, that `packet` suspects of giving away an identity or an
+    outcome, and that you have checked. The id, group, stage and score columns are never shown."""
 
     @field_validator("reviewers")
     @classmethod

@@ -10,6 +10,7 @@ from audit.cells import fold
 from audit.config.base import ConfigPath, Text, Words
 from audit.config.intake.settings import Stage
 from audit.config.labels import LabelSettings
+from audit.config.masking import Masking
 from audit.config.swaps import SwapSettings
 from audit.errors import suggest
 
@@ -51,7 +52,7 @@ type Kind = Literal["number", "category"]
 type Removal = Literal["average", "neutral", "refit"]
 
 
-class Screener(SwapSettings):
+class Screener(Masking, SwapSettings):
     stage: Text
     """The stage that the screener decides."""
 
@@ -68,6 +69,10 @@ class Screener(SwapSettings):
 
     key: ConfigPath | None = None
     """For `external`: the key to the probes' tokens. By default `key.json`, beside `scores`."""
+
+    unmasked: Words = []
+    """For `external`: features, or the text, that go to the vendor as they are, with any names and
+    other personal details. By default those are replaced by stand-ins."""
 
     version: Text | None = None
     """The employer's or vendor's name for this version of the screener, for the appendix."""
@@ -164,7 +169,8 @@ class Screener(SwapSettings):
             raise ValueError(f'"{twice[0]}" is listed twice. Keep one.')
         named = {f"proxies.{name}": columns for name, columns in self.proxies.items()}
         named |= {f"swaps.{name}": [swap.column] for name, swap in self.swaps.items()}
-        for key, columns in (named | {"types": [*self.types], "neutral": [*self.neutral]}).items():
+        named |= {"types": [*self.types], "neutral": [*self.neutral], "unmasked": self.unmasked}
+        for key, columns in named.items():
             if strangers := [column for column in columns if column not in self.columns]:
                 raise ValueError(
                     f'{key} names "{strangers[0]}", which is not among the features.'

@@ -51,6 +51,7 @@ def write_audit(folder: Path, data: Path, scorer: list[str]) -> Path:
             "model": "external",
             "features": ["Job"],
             "text": "Resume",
+            "unmasked": ["Resume"],
             "swaps": {name: {"column": "Resume", **swap} for name, swap in swaps.items()},
         },
     }

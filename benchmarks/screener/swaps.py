@@ -26,6 +26,7 @@ SCREENER = {
     "model": "external",
     "features": ["Opening", "Skill", "Gap", "School"],
     "text": "Resume",
+    "unmasked": ["Resume"],
     "swaps": {
         "gap": {"column": "Gap", "values": ["0", "24"]},
         "name": {

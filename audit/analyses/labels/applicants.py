@@ -161,6 +161,7 @@ def _describe_draw(applicants: Applicants, key: PacketKey) -> Draw:
     return Draw(
         **key.model_dump(include=told),
         drawn=len(key.tokens),
+        blinding=[wave.blinding for wave in key.waves],
         waves=[len(wave.tokens) for wave in key.waves],
         same_population=population_digest(reached.tolist()) == key.population_sha256,
     )

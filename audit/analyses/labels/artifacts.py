@@ -30,6 +30,17 @@ class Coverage(BaseModel, frozen=True):
         return self.reviewed + self.unreviewed
 
 
+class Blinding(BaseModel, frozen=True):
+    """How well the words in a wave's sheets tell each secret, as an AUC on held-out people.
+
+    None stands for too few people to say.
+    """
+
+    outcome: float | None
+    groups: dict[str, float | None]
+    """For each group, that of the label which is told best."""
+
+
 class Draw(BaseModel, frozen=True):
     """How a packet was drawn."""
 
@@ -45,6 +56,9 @@ class Draw(BaseModel, frozen=True):
 
     shown: list[str]
     names_removed: bool
+    blinding: list[Blinding | None] = []
+    """For each wave. Keys before format 3 have no measure."""
+
     rubric_sha256: str
     same_population: bool
     """Whether the audit has the very applicants that the packet was drawn from."""

@@ -9,10 +9,11 @@ from typing import Annotated, Any, Final, Self
 
 from pydantic import BaseModel, Field, PositiveInt, model_validator
 
+from audit.analyses.labels.artifacts import Blinding
 from audit.cells import fold
 from audit.errors import AuditError
 
-FORMAT_VERSION: Final = 2
+FORMAT_VERSION: Final = 3
 # Format 1 cut very long text short, so only the start of a value is compared.
 _COMPARED: Final = 10_000
 
@@ -23,6 +24,9 @@ class Wave(BaseModel, frozen=True):
 
     chances: list[Annotated[float, Field(gt=0, le=1)]]
     """For each of the key's ids, its chance of having been drawn by the end of this wave."""
+
+    blinding: Blinding | None = None
+    """Formats 1 and 2 did not measure it, and masked only contact details and names."""
 
 
 class PacketKey(BaseModel, frozen=True):
@@ -70,7 +74,7 @@ def read_key(path: Path) -> PacketKey:
             )
         if content["format_version"] == 1:
             content = _from_format_1(content)
-        return PacketKey.model_validate(content)
+        return PacketKey.model_validate(content | {"format_version": FORMAT_VERSION})
     except (OSError, ValueError, KeyError, TypeError, AttributeError, ArithmeticError) as error:
         raise AuditError(
             f"{path.name} is not a whole packet key. Point qualification.key at the key.json that "
@@ -84,7 +88,6 @@ def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
     tokens = {token: id_ for batch in batches for token, id_ in batch["ids"].items()}
     chances = [len(batch["ids"]) / batch["population"] for batch in batches for _ in batch["ids"]]
     return content | {
-        "format_version": FORMAT_VERSION,
         "budget": None,
         "names_removed": False,
         "population": sum(batch["population"] for batch in batches),

@@ -1,16 +1,23 @@
 """Notice when the ids in a packet's key have come to belong to other applications."""
 
+import re
 from collections.abc import Callable
 from typing import Final
 
 import pandas as pd
 
 from audit.analyses.labels.key import PacketKey, content_digest
-from audit.analyses.labels.packet.blinding import mask_contacts
 from audit.errors import AuditError
 
 # A few people's answers may have been corrected since the draw.
 _MOST_MOVED: Final = 0.1
+_MASKED_IN_FORMAT_1: Final = re.compile(
+    r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
+    r"|(?:https?://|www\.|(?:linkedin|github)\.com/)\S+"
+    r"|(?<!\d)(?:\+?1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}(?!\d)"
+    r"|\+\d(?:[ .()-]{0,2}\d){8,14}",
+    re.IGNORECASE,
+)
 _CAUSE: Final = (
     "If ids are row numbers, sorting the export or exporting it again gives them to other "
     "applications. Audit the export that the packet was drawn from"
@@ -30,7 +37,7 @@ def refuse_other_applications(
     now = shown.loc[reviewed].filter(items=key.shown).set_axis(reviewed.index)
     then = pd.DataFrame.from_dict(key.contents, orient="index", columns=key.shown)
     if len(now.columns) and len(older := reviewed.index.difference(then.index)):
-        now.loc[older] = mask_contacts(now.loc[older], reviewed[older])
+        now.loc[older] = _as_format_1_showed(now.loc[older], reviewed[older])
         seen = returned_text()
         then = pd.concat([then, seen[seen.index.isin(older)].map(content_digest)])
     then = then.reindex(index=now.index, columns=now.columns)
@@ -44,6 +51,18 @@ def refuse_other_applications(
             f'column "{changed.loc[tokens[0]].idxmax()}"). {_CAUSE}. If only a few were edited, '
             "you can clear their verdicts instead."
         )
+
+
+def _as_format_1_showed(shown: pd.DataFrame, ids: pd.Series) -> pd.DataFrame:
+    """Its sheets are compared with the export, so this must stay as it is when masking changes."""
+
+    def mask(text: object, applicant: str) -> str:
+        masked = _MASKED_IN_FORMAT_1.sub("[removed]", text) if isinstance(text, str) else ""
+        if len(applicant) > 4:
+            masked = re.sub(rf"(?<!\w){re.escape(applicant)}(?!\w)", "[removed]", masked)
+        return masked
+
+    return pd.DataFrame({c: list(map(mask, shown[c], ids)) for c in shown}, index=shown.index)
 
 
 def _refuse_mixed_batches(key: PacketKey, cells: pd.DataFrame) -> None:

@@ -35,6 +35,15 @@ class FeatureSummary(BaseModel, frozen=True):
     """The share of decisions that change when this feature alone is averaged out."""
 
 
+class StandInCost(BaseModel, frozen=True):
+    """How the originals that were sent with stand-ins for personal details were scored."""
+
+    sent: int
+    agreed: int
+    score_moved: float | None
+    """Their mean distance from the recorded score, where that is on the system's scale."""
+
+
 class ScreenerSummary(BaseModel, frozen=True):
     stage: str
     source: Literal["surrogate", "employer", "external"]
@@ -64,6 +73,7 @@ class ScreenerSummary(BaseModel, frozen=True):
     agreed: int | None = None
     """How many of their recorded decisions it reproduces. A surrogate's are held out."""
 
+    stand_ins: StandInCost | None = None
     repeated: int = 0
     """How many applications an external system was sent twice."""
 

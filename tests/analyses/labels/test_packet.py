@@ -50,7 +50,7 @@ def test_the_draw_ignores_outcomes_and_row_order_and_follows_the_seed(tmp_path):
     key, sheets = draw(tmp_path / "a")
     other = EXPORT.assign(Screen=EXPORT["Screen"].to_numpy()[::-1]).sample(frac=1, random_state=0)
     same_key, same_sheets = draw(tmp_path / "b", other)
-    assert same_key == key
+    assert (same_key.tokens, same_key.batches) == (key.tokens, key.batches)
     assert same_sheets[0].read_bytes() == sheets[0].read_bytes()
     config = write_audit(tmp_path / "c", EXPORT, PLAN)
     config.write_text(config.read_text() + "seed: 2\n")
@@ -119,6 +119,48 @@ def test_text_stays_text_and_contact_details_go(tmp_path):
     assert {cell.value for cell in cells} == {*texts.values(), "Plain"}
 
 
+def with_words(where, words):
+    return EXPORT.assign(Work=EXPORT["Work"] + where.map({True: f". {words}", False: ""}))
+
+
+def test_words_that_tell_a_group_are_shown_and_can_be_masked(tmp_path, capsys):
+    export = with_words(EXPORT["Race"] == "Black", "Sang in the gospel choir.")
+    packet.run(write_audit(tmp_path, export, PLAN), preview=True)
+    assert '"gospel choir": Black 30 of 30, others 0 of 36' in capsys.readouterr().out
+    assert not (tmp_path / "review").exists()
+    told = {}
+    for setting in ("not_names", "mask", "omit"):
+        plan = PLAN.replace("per_cell", f"{setting}: [gospel choir], per_cell")
+        key, sheets = draw(tmp_path / setting, export, plan)
+        assert ("gospel" in sheet_rows(sheets[0]).to_csv()) == (setting == "not_names")
+        told[setting] = key.waves[0].blinding.groups["race"]
+    # A mask that only one group has tells as much as the words did.
+    assert told["not_names"] == told["mask"] == 1
+    assert told["omit"] < 0.75
+
+
+@pytest.mark.parametrize("setting", ["omit", "harmless"])
+@pytest.mark.parametrize("wordings", [["Regret letter sent"], ["Regret sent", "Kept on file"]])
+def test_words_that_settle_the_outcome_stop_the_draw_until_they_are_listed(
+    tmp_path, setting, wordings
+):
+    notes = [f". {wordings[number // 3 % len(wordings)]}" for number in EXPORT.index]
+    export = EXPORT.assign(
+        Work=EXPORT["Work"].mask(EXPORT["Screen"] == "Reject", EXPORT["Work"] + notes)
+    )
+    with pytest.raises(AuditError, match="would give away who passed") as stopped:
+        draw(tmp_path, export)
+    assert not (tmp_path / "review").exists()
+    listed = re.search(r"omit: (.*)", str(stopped.value))[1]
+    key, _ = draw(tmp_path, export, PLAN.replace("per_cell", f"{setting}: {listed}, per_cell"))
+    assert (key.waves[0].blinding.outcome > 0.9) == (setting == "harmless")
+
+
+def test_experience_that_decides_the_outcome_is_no_leak(tmp_path):
+    work = EXPORT["Screen"].map({"Advance": "9", "Reject": "1"}) + " years. " + EXPORT["Work"]
+    assert draw(tmp_path, EXPORT.assign(Work=work))[0].waves[0].blinding.outcome == 1
+
+
 def test_from_packet_to_rulings_to_weighted_rates(tmp_path):
     _, sheets = draw(tmp_path)
     config = write_audit(tmp_path, EXPORT, RETURNED)
@@ -148,6 +190,9 @@ def test_from_packet_to_rulings_to_weighted_rates(tmp_path):
     rate = results.table("raw_rates").query("metric == 'false_negative'").iloc[0]
     assert rate["low"] < 1 / 3 < rate["high"]
     assert "Origin: a blinded packet." in repr(review.sections(results))
+    assert re.search(
+        r"0\.\d\d for the outcome and 0\.\d\d for race", repr(review.sections(results))
+    )
 
 
 def test_a_packet_drawn_from_only_those_who_advanced_is_caught(tmp_path):
@@ -174,10 +219,16 @@ def test_a_stored_packet_of_format_2_still_opens(tmp_path):
     assert reviewed["weight"].sum() == pytest.approx(170, rel=0.05)
 
 
+def test_a_stored_packet_of_format_3_still_opens(tmp_path):
+    shutil.copytree(STORED.with_name("packet-format-3"), tmp_path, dirs_exist_ok=True)
+    summary = run_steps(tmp_path / "audit.yaml", "join_labels").model("label_summary", LabelSummary)
+    assert (summary.labelled, summary.draw.blinding[0].groups) == (24, {"race": 1})
+
+
 def test_a_later_or_damaged_key_is_refused(tmp_path):
     key = json.loads((STORED / "review/key.json").read_text())
     for text, message in (
-        (json.dumps(key | {"format_version": 3}), "Upgrade"),
+        (json.dumps(key | {"format_version": 99}), "Upgrade"),
         ("{", "not a whole"),
     ):
         (tmp_path / "key.json").write_text(text)

@@ -14,6 +14,7 @@ import yaml
 
 from audit.analyses.screener.artifacts import ORIGINAL
 from audit.analyses.screener.external.returned import read_scores
+from audit.analyses.screener.model import section as model_section
 from audit.commands import check, probes
 from audit.errors import AuditError
 from audit.runs import closing_message
@@ -40,6 +41,7 @@ SWAPS = {
     "club": {"column": "Club", "values": ["North", "South"]},
 }
 SYSTEM = {"model": "external", "features": ["Skill", "Area", "Club", "Gap"], "text": "Resume"}
+SYSTEM["find_names"] = False
 COMMAND = shlex.join([sys.executable, "-I", black_box.__file__])
 
 
@@ -74,6 +76,53 @@ def test_what_is_sent_holds_only_features_under_shuffled_tokens(audited):
     place = pd.Index(sorted(rows["token"])).get_indexer(key["originals"])
     assert abs(np.corrcoef(place, range(400))[0, 1]) < 0.3
     assert abs(place.mean() / len(rows) - 0.5) < 0.1
+
+
+def with_identities(folder, system=black_box.score, **settings):
+    people = applicants(120).assign(Name=[f"Ida {name}" for name in ("Quill", "Vance")] * 60)
+    people["Mobile"] = [f"21255501{number:02d}" for number in range(120)]
+    heading = people["Name"] + "\n" + people["Id"] + " ida@example.org SSN 000-12-3400\n"
+    people["Resume"] = heading + people["Resume"]
+    people["Score"] = [system(row) for row in people.to_dict("records")]
+    features = {"features": [*SYSTEM["features"], "Name", "Mobile"]}
+    config = write_audit(folder, people, **SYSTEM | features | settings)
+    probes.run(config)
+    for file in (folder / "probes/to-send").iterdir():
+        black_box.score_file(file, folder / "probes/returned" / file.name, system)
+    return config, sent(folder)
+
+
+@pytest.mark.parametrize("removal", ["average", "neutral"])
+def test_no_identity_is_sent_even_in_a_value_that_is_lent(tmp_path, removal):
+    proxies = {"who": ["Resume", "Name", "Mobile"]}
+    config, rows = with_identities(tmp_path, proxies=proxies, removal=removal)
+    assert not re.search(r"Ida|Quill|Vance|P0\d|ida@|3400|2125550", rows.iloc[:, 1:].to_csv())
+    assert set(rows["Area"]) == set(applicants(120)["Area"])
+    cost = summary_of(run_steps(config, "prepare_screener")).stand_ins
+    assert (cost.sent, cost.agreed, cost.score_moved) == (120, 120, pytest.approx(0))
+
+
+def test_a_name_can_be_swapped_though_it_is_masked(tmp_path):
+    swap = {"column": "Resume", "replace": ["Ida Quill"], "values": ["Ann Roe", "Bea Roe"]}
+    config, rows = with_identities(tmp_path, swaps={"name": swap})
+    assert set(rows["Resume"].str.split("\n").str[0]) == {"Alex Doe", "Ann Roe", "Bea Roe"}
+    assert rows["Resume"].str.startswith("Bea Roe").sum() == 60
+    assert len(run_steps(config, "swaps").table("swaps").dropna(subset="p")) == 1
+
+
+def test_what_stand_ins_cost_is_told_and_the_remedy_works(tmp_path):
+    def by_name(row):
+        return black_box.score(row) - 0.3 * ("Quill" in row["Resume"])
+
+    config, _ = with_identities(tmp_path, by_name)
+    results = run_steps(config, "compare_ablation")
+    assert summary_of(results).withheld
+    assert summary_of(results).stand_ins.score_moved == pytest.approx(0.15)
+    assert "screener.unmasked" in repr(model_section.sections(results))
+    shutil.rmtree(tmp_path / "probes")
+    config, rows = with_identities(tmp_path, by_name, unmasked=["Resume"])
+    assert summary_of(run_steps(config, "prepare_screener")).agreed == 120
+    assert set(rows["Name"]) == {"Alex Doe"}
 
 
 def test_the_ablation_is_what_the_system_itself_would_decide(audited):
@@ -256,3 +305,9 @@ def test_a_key_of_format_1_opens(tmp_path):
     key.write_text(key.read_text().replace('"format_version":1', '"format_version":99'))
     with pytest.raises(AuditError, match="later release"):
         check.run(tmp_path / "audit.yaml")
+
+
+def test_a_key_of_format_2_opens(tmp_path):
+    shutil.copytree(Path(__file__).with_name("probes-format-2"), tmp_path, dirs_exist_ok=True)
+    summary = summary_of(run_steps(tmp_path / "audit.yaml", "prepare_screener"))
+    assert (summary.agreed, summary.stand_ins.sent) == (12, 6)

@@ -1,4 +1,4 @@
-"""Keep ids, outcomes, scores and identities out of what reviewers see."""
+"""Refuse to show reviewers a column that holds an id, an outcome, a score or an identity."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,13 +20,6 @@ _SUSPECT_WORDS: Final = {
         "stage|score|rank\\w*|rating|shortlist\\w*|recruiter"
     ),
 }
-_CONTACT: Final = re.compile(
-    r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
-    r"|(?:https?://|www\.|(?:linkedin|github)\.com/)\S+"
-    r"|(?<!\d)(?:\+?1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}(?!\d)"
-    r"|\+\d(?:[ .()-]{0,2}\d){8,14}",
-    re.IGNORECASE,
-)
 # With fewer people behind each value, a column could line up with a secret by chance.
 _PEOPLE_PER_VALUE: Final = 10
 
@@ -54,19 +47,6 @@ def refuse_suspects(shown: pd.DataFrame, secrets: pd.DataFrame, harmless: Sequen
     ]
     if problems:
         raise AuditError(*problems)
-
-
-def mask_contacts(shown: pd.DataFrame, ids: pd.Series) -> pd.DataFrame:
-    """Take e-mail addresses, links, phone numbers and the application's own id out of the text."""
-
-    def mask(text: object, applicant: str) -> str:
-        masked = _CONTACT.sub("[removed]", text) if isinstance(text, str) else ""
-        # A short number is more likely a year or a count than the id.
-        if len(applicant) > 4:
-            masked = re.sub(rf"(?<!\w){re.escape(applicant)}(?!\w)", "[removed]", masked)
-        return masked
-
-    return pd.DataFrame({c: list(map(mask, shown[c], ids)) for c in shown}, index=shown.index)
 
 
 def _doubts(column: pd.Series, secrets: pd.DataFrame) -> Iterator[str]:

@@ -3,12 +3,17 @@
 import numpy as np
 import pandas as pd
 
+from audit.analyses.labels.artifacts import Blinding
 from audit.analyses.labels.key import PacketKey, Wave, content_digest, population_digest
 from audit.analyses.labels.packet.planning import Plan
 
 
 def record_wave(
-    key: PacketKey | None, plan: Plan, shown: pd.DataFrame, **settings: object
+    key: PacketKey | None,
+    plan: Plan,
+    shown: pd.DataFrame,
+    blinding: Blinding | None = None,
+    **settings: object,
 ) -> PacketKey:
     """Add the drawn cases, whose tokens index `shown`. `settings` are the key's other fields."""
     applicants = plan.outlook.applicants
@@ -32,7 +37,7 @@ def record_wave(
         "ids": everyone,
         # Numbered by first appearance, which says nothing about the cells.
         "batches": pd.factorize(applicants.cell_number[order])[0].tolist(),
-        "waves": [*waves, Wave(tokens=tokens, chances=listed(plan.chance))],
+        "waves": [*waves, Wave(tokens=tokens, chances=listed(plan.chance), blinding=blinding)],
         "contents": dict(sorted((digests | (key.contents if key else {})).items())),
     }
     return PacketKey.model_validate(dict(key or {}) | settings | drawn)

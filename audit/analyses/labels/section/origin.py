@@ -11,10 +11,7 @@ from audit.documents.blocks import Block, Callout, Paragraph, Table, Verbatim
 from audit.documents.formats import count, k_of_n, listing, number, percent, plural, stage_words
 from audit.engine.results import Results
 
-_NAMES: Final = {
-    True: "Names were taken out of the text, which can still",
-    False: "Some or all of the text was not searched for names, and so may",
-}
+_EASILY_TOLD: Final = 0.8
 _WEIGHTING: Final = {
     "packet": "Applications were drawn with different chances, as the packet’s key records",
     "cell": "The share reviewed differs between cells by more than chance",
@@ -27,10 +24,12 @@ def provenance(summary: LabelSummary, settings: Qualification) -> Iterator[Block
         yield Paragraph(
             "Reviewers worked from sheets that this software drew, with random tokens in place of "
             f"ids and only these columns: {listing(summary.draw.shown)}. Verdicts and rulings were "
-            "resolved before anything linked them to an outcome or a group. "
-            f"{_NAMES[summary.draw.names_removed]} hint at who wrote it.",
+            "resolved before anything linked them to an outcome or a group."
+            + " Some or all of the text was not searched for names."
+            * (not summary.draw.names_removed),
             lead="Origin: a blinded packet.",
         )
+        yield _blinding(summary.draw)
         return
     source = f"the export’s column “{settings.column}”" if settings.column else "files of verdicts"
     if settings.attestation:
@@ -48,6 +47,36 @@ def provenance(summary: LabelSummary, settings: Qualification) -> Iterator[Block
             lead="Origin: unknown.",
             tone="caution",
         )
+
+
+def _blinding(draw: Draw) -> Block:
+    lead = "How blind the sheets were."
+    measured = [wave for wave in draw.blinding if wave]
+    unmeasured = (
+        "were drawn by an earlier release, which masked less and did not measure what was left, so "
+        "their text may show who wrote it or how it was decided."
+    )
+    if not measured:
+        return Paragraph(f"The sheets {unmeasured}", lead=lead)
+    highest: dict[str, float] = {}
+    for wave in measured:
+        for secret, auc in [("the outcome", wave.outcome), *wave.groups.items()]:
+            if auc is not None:
+                highest[secret] = max(auc, highest.get(secret, 0))
+    figures = listing(f"{number(auc, 2)} for {secret}" for secret, auc in highest.items())
+    text = "Personal details were masked. " + (
+        "From the words that remained, a model told applicants apart with a score (AUC) of "
+        f"{figures}{', in the least blind wave' * (len(measured) > 1)}. Guessing scores 0.5, and "
+        "certainty 1. Qualifications alone tell something of the outcome."
+        if highest
+        else "There were too few applications to measure what the remaining words tell."
+    )
+    if len(measured) < len(draw.blinding):
+        text += f" The first sheets {unmeasured}"
+    if told := [secret for secret, auc in highest.items() if auc >= _EASILY_TOLD]:
+        text += f" Reviewers could often have guessed {listing(told)}, which may sway a verdict."
+        return Callout(text, lead=lead, tone="caution")
+    return Paragraph(text, lead=lead)
 
 
 def rubric(summary: LabelSummary, settings: Qualification) -> Iterator[Block]:

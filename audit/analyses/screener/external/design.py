@@ -1,6 +1,7 @@
 """Lay out the rows to be scored, and the key that ties them to the applications."""
 
 import secrets
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Final
 
@@ -21,9 +22,11 @@ from audit.analyses.screener.external.key import (
 from audit.analyses.screener.external.stand_ins import StandIns, neutral_stand_in, pool_stand_ins
 from audit.analyses.screener.model.applications import Applications, neutral_record, typed
 from audit.analyses.screener.model.sampling import FEWEST_IN_BATCH, draw_within
-from audit.analyses.screener.swaps.edits import edited
+from audit.analyses.screener.swaps.edits import edited, pattern_of
 from audit.config.model import AuditConfig
+from audit.config.swaps import Arm, Swap
 from audit.errors import AuditError
+from audit.masking.texts import Marked
 
 _FEWEST_REPEATS, _MOST_REPEATS = 50, 500
 _FILES: Final = 20
@@ -36,9 +39,16 @@ class Probes:
     rows: pd.DataFrame
     """The features to be scored, indexed by token."""
 
+    masked: dict[str, int]
+    """For each feature, how many of the applications have a stand-in for a personal detail."""
+
+
+type Marker = Callable[[pd.DataFrame], pd.DataFrame]
+"""Gives features, indexed by place among the decided, with `Marked` for each text to be masked."""
+
 
 def design_probes(
-    config: AuditConfig, decided: Applications, cells: pd.DataFrame, most_rows: int
+    config: AuditConfig, decided: Applications, cells: pd.DataFrame, most_rows: int, mark: Marker
 ) -> Probes:
     """`cells` has the decided applications' groups, which only guide a sample."""
     settings = config.screener
@@ -48,14 +58,23 @@ def design_probes(
     stands_for = _sample(config, decided, cells, versions, most_rows)
     drawn = np.flatnonzero(stands_for)
     drawn = drawn[np.argsort(decided.records["key"].to_numpy()[drawn])]
-    raw = decided.raw.iloc[drawn].reset_index(drop=True)
+    # An ablation lends one application's values to the others, and it may not be in the sample.
+    lenders = [place for each in stand_ins.values() for place in each.lenders.to_numpy().flat]
+    needed = np.union1d(drawn, [place for place in lenders if place >= 0]).astype(int)
+    marked = mark(decided.raw.reset_index(drop=True).iloc[needed])
+    safe, marked = _as_sent(marked), marked.loc[drawn].reset_index(drop=True)
+    raw = safe.loc[drawn].reset_index(drop=True)
     person = decided.records["person"].to_numpy()[drawn]
     ablated = [
         raw.assign(**values).astype("str")
         for each in stand_ins.values()
-        for values in each.values.to_dict("records")
+        for values in each.taken_from(safe)
     ]
-    swapped = [edited(raw, person, settings.swaps, arm) for arm in settings.arms]
+    swapped = [
+        edited(_to_swap(raw, marked, settings.swaps, arm), person, settings.swaps, arm)
+        for arm in settings.arms
+    ]
+    has_stand_ins = marked.map(lambda value: isinstance(value, Marked) and bool(value.spans))
     repeated = raw.iloc[:: len(raw) // _repeats(len(raw))].head(_repeats(len(raw)))
     rows, (originals, *others) = _give_tokens([raw, *ablated, *swapped], len(raw))
     repeated_rows, (repeats,) = _give_tokens([repeated], len(raw))
@@ -67,6 +86,7 @@ def design_probes(
         rows_a_file=int(np.clip(-(-len(rows) // _FILES), _FEWEST_IN_FILE, _MOST_IN_FILE)),
         ids=decided.ids.iloc[drawn].tolist(),
         stands_for=stands_for[drawn].tolist(),
+        masked=has_stand_ins.any(axis=1).tolist(),
         originals=originals,
         repeats=repeats,
         ablations=[
@@ -83,7 +103,24 @@ def design_probes(
             Swapped(changes=changes_of(settings, arm), tokens=next(tokens)) for arm in settings.arms
         ],
     )
-    return Probes(key, rows)
+    return Probes(key, rows, has_stand_ins.sum().to_dict())
+
+
+def _as_sent(marked: pd.DataFrame) -> pd.DataFrame:
+    sent = marked.map(lambda value: value.with_stand_ins() if isinstance(value, Marked) else value)
+    return sent.astype("str")
+
+
+def _to_swap(
+    sent: pd.DataFrame, marked: pd.DataFrame, swaps: Mapping[str, Swap], arm: Arm
+) -> pd.DataFrame:
+    """Put back the words that this arm replaces, since a name among them has a stand-in by now."""
+    for swap in (swaps[name] for name in arm if swaps[name].replace):
+        words = pattern_of(swap)
+        spared = [v.sparing(words) if isinstance(v, Marked) else v for v in marked[swap.column]]
+        marked = marked.assign(**{swap.column: pd.Series(spared, dtype=object)})
+        sent = sent.assign(**_as_sent(marked[[swap.column]]))
+    return sent
 
 
 def _stand_ins(config: AuditConfig, decided: Applications) -> dict[tuple[str, ...], StandIns]:

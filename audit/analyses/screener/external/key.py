@@ -12,7 +12,7 @@ from audit.config.screener import Screener
 from audit.config.swaps import Arm
 from audit.errors import AuditError
 
-FORMAT_VERSION: Final = 1
+FORMAT_VERSION: Final = 2
 START_AGAIN: Final = "move the probes' folder away and run `hiring-audit probes` again"
 
 type Tokens = list[str | None]
@@ -53,6 +53,9 @@ class ProbeKey(BaseModel, frozen=True):
     ids: list[str]
     stands_for: list[PositiveInt]
     """How many applications each one was drawn to represent."""
+
+    masked: list[bool]
+    """Whether each one was sent with stand-ins for personal details."""
 
     originals: Tokens
     repeats: Tokens
@@ -103,7 +106,7 @@ class ProbeKey(BaseModel, frozen=True):
 
     @model_validator(mode="after")
     def _one_entry_an_application(self) -> Self:
-        if {len(self.stands_for), *map(len, self.variants)} != {len(self.ids)}:
+        if {len(self.stands_for), len(self.masked), *map(len, self.variants)} != {len(self.ids)}:
             raise ValueError("every list has an entry for each application")
         return self
 
@@ -149,6 +152,9 @@ def read_key(path: Path) -> ProbeKey:
             raise AuditError(
                 f"{path.name} was written by a later release of hiring-audit. Upgrade to open it."
             )
+        if content["format_version"] == 1:
+            # Format 1 sent everything as it was.
+            content["masked"] = [False] * len(content["ids"])
         return ProbeKey.model_validate(content)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise AuditError(

@@ -68,7 +68,7 @@ def tabulate(key: ProbeKey, scores: pd.Series, settings: Screener, ids: pd.Serie
         columns[scenario_column(scenario)] = mean
     columns |= {arm_column(arm): scored(key.arm(settings, arm)) for arm in settings.arms}
     places = {"place": pd.Index(ids).get_indexer(key.ids), "weight": key.stands_for}
-    return pd.DataFrame(places | columns)
+    return pd.DataFrame(places | {"masked": key.masked} | columns)
 
 
 def _first_file(rows: pd.DataFrame) -> str:

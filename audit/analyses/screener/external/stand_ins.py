@@ -1,6 +1,6 @@
 """Choose the values that take the place of removed features, as the export spells them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -12,21 +12,35 @@ from audit.analyses.screener.model.removal import MOST_VALUES
 
 @dataclass(frozen=True)
 class StandIns:
-    values: pd.DataFrame
+    lenders: pd.DataFrame
+    """For each set of values, the place of the application that lends each feature, or -1."""
+
     shares: np.ndarray
     is_sample: bool = False
+    given: dict[str, str] = field(default_factory=dict)
+    """The config's own values, for features that nobody lends."""
+
+    def taken_from(self, features: pd.DataFrame) -> list[dict[str, str | None]]:
+        return [
+            {
+                name: features.at[place, name] if place >= 0 else self.given.get(name) or None
+                for name, place in places.items()
+            }
+            for places in self.lenders.to_dict("records")
+        ]
 
 
 def neutral_stand_in(
     raw: pd.DataFrame, features: pd.DataFrame, neutral: pd.DataFrame, given: dict[str, str]
 ) -> StandIns:
-    def spelled(name: str) -> str | None:
+    def lender(name: str) -> int:
         if name in given or kind_of(features[name]) == "text":
-            return given.get(name) or None
+            return -1
         holders = features[name].isin(neutral[name].tolist()).to_numpy()
-        return min(raw[name][holders].dropna(), default=None)
+        spellings = raw[name].reset_index(drop=True)[holders].dropna()
+        return int(spellings.idxmin()) if len(spellings) else -1
 
-    return StandIns(pd.DataFrame([{name: spelled(name) for name in raw}], dtype="str"), np.ones(1))
+    return StandIns(pd.DataFrame([{name: lender(name) for name in raw}]), np.ones(1), given=given)
 
 
 def pool_stand_ins(decided: Applications, removed: list[str]) -> StandIns:
@@ -35,11 +49,12 @@ def pool_stand_ins(decided: Applications, removed: list[str]) -> StandIns:
     pool = decided.raw[removed].iloc[order]
     which = pool.groupby(removed, dropna=False, sort=False).ngroup().to_numpy()
     _, first, counts = np.unique(which, return_index=True, return_counts=True)
+    lenders = pd.DataFrame(dict.fromkeys(removed, order[first]))
     if len(first) <= MOST_VALUES:
-        return StandIns(pool.iloc[first], counts / counts.sum())
+        return StandIns(lenders, counts / counts.sum())
     ranked = np.argsort(np.bincount(which, decided.records["passed"].iloc[order]) / counts)
     points = (np.arange(MOST_VALUES) + 0.5) / MOST_VALUES * counts.sum()
     chosen, times = np.unique(
         ranked[np.searchsorted(counts[ranked].cumsum(), points)], return_counts=True
     )
-    return StandIns(pool.iloc[first[chosen]], times / MOST_VALUES, is_sample=True)
+    return StandIns(lenders.iloc[chosen], times / MOST_VALUES, is_sample=True)

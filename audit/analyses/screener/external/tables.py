@@ -5,6 +5,6 @@ from audit.engine.declarations import Table, Zone
 PROBE_SCORES = Table(
     "probe_scores.parquet",
     Zone.RECORDS,
-    columns="place weight original repeat",
+    columns="place weight masked original repeat",
     open_columns="each scenario, and each arm of the swaps",
 )

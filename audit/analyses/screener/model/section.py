@@ -17,6 +17,10 @@ _REMEDIES: Final = {
     "employer": "Check that this version made the decisions, and its threshold and feature types.",
     "external": "Check that this version made the decisions, and that it was sent every input.",
 }
+_IF_MASKED: Final = (
+    " It may also respond to the personal details that were replaced. To find out, list their "
+    "column in screener.unmasked and write new probes."
+)
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
@@ -88,12 +92,27 @@ def _introduction(summary: ScreenerSummary) -> str:
         )
     elif summary.repeated:
         text += f" All {f.count(summary.repeated)} that were sent twice got the same score."
-    return text
+    return text + _stand_ins(summary)
+
+
+def _stand_ins(summary: ScreenerSummary) -> str:
+    if not (cost := summary.stand_ins) or summary.agreed is None:
+        return ""
+    text = (
+        f" Names and other personal details had stand-ins in {f.plural(cost.sent, 'original')}, "
+        f"and it reproduces {f.count(cost.agreed)} of those decisions"
+    )
+    if others := summary.rescored - cost.sent:
+        text += f", against {f.k_of_n(summary.agreed - cost.agreed, others)} sent unchanged"
+    if cost.score_moved is not None:
+        text += f". Their scores are {cost.score_moved:.2g} from the recorded ones, on average"
+    return f"{text}."
 
 
 def _caution(summary: ScreenerSummary) -> list[Block]:
     if summary.withheld:
         advice = "" if summary.agreed is None else f" {_REMEDIES[summary.source]}"
+        advice += _IF_MASKED * bool(summary.stand_ins)
         text = f"{f.capital(summary.withheld)}. Nobody was re-scored.{advice}"
         return [Callout(text, "Conclusions from this model are withheld.", "caution")]
     missed = summary.rescored - (summary.agreed or 0)
@@ -101,7 +120,8 @@ def _caution(summary: ScreenerSummary) -> list[Block]:
         return []
     text = (
         f"The model does not reproduce {f.plural(missed, 'recorded decision')}, which may be "
-        "overrides, rounding or another version’s work. No scenario reverses them."
+        "overrides, rounding or another version’s work"
+        f"{', or be due to the stand-ins' * bool(summary.stand_ins)}. No scenario reverses them."
     )
     return [Callout(text, tone="caution")]
 

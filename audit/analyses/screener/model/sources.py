@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.analyses.screener.artifacts import ORIGINAL, REPEAT, RESOLUTION
+from audit.analyses.screener.artifacts import ORIGINAL, REPEAT, RESOLUTION, StandInCost
 from audit.analyses.screener.model import record
 from audit.analyses.screener.model.employer import EmployerModel
 from audit.analyses.screener.model.features import Scorer
@@ -92,8 +92,16 @@ def by_external_system(
     if not stage.has_threshold and settings.threshold is None:
         facts["threshold"] = f"A score of {cut:.4g}, which passes as many as the record does"
     # Under `top` only the order counts, and the record may hold ranks.
-    if stage.has_threshold and not (stage.top or facts["withheld"]):
+    same_scale = stage.has_threshold and not stage.top
+    if same_scale and not facts["withheld"]:
         facts["withheld"] = _drift(first, sampled["score"], noise)
+    if (masked := returned["masked"].to_numpy()).any():
+        moved = (first - sampled["score"])[masked].abs().mean()
+        facts["stand_ins"] = StandInCost(
+            sent=masked.sum(),
+            agreed=((screened["margin"].iloc[first.index] >= 0) == passed)[masked].sum(),
+            score_moved=moved if same_scale and np.isfinite(moved) else None,
+        )
     return Scored(screened, facts)
 
 

@@ -29,7 +29,7 @@ def edited(
 def _can_take(raw: pd.DataFrame, name: str, swap: Swap) -> np.ndarray:
     if not swap.replace:
         return np.ones(len(raw), dtype=bool)
-    pattern = _pattern(swap)
+    pattern = pattern_of(swap)
     found = np.array([bool(pattern.search(text)) for text in raw[swap.column].fillna("")])
     if not found.any():
         raise AuditError(
@@ -47,7 +47,7 @@ def _deal(wordings: list[str], person: np.ndarray, swap: str) -> list[str]:
 
 def _edit(text: str, value: str, swap: Swap) -> str:
     if swap.replace:
-        return _pattern(swap).sub(lambda _: value, text)
+        return pattern_of(swap).sub(lambda _: value, text)
     lines = {
         "whole": [value],
         "first_line": [value, text.partition("\n")[2]],
@@ -57,7 +57,7 @@ def _edit(text: str, value: str, swap: Swap) -> str:
     return "\n".join(filter(None, lines[swap.place]))
 
 
-def _pattern(swap: Swap) -> re.Pattern[str]:
+def pattern_of(swap: Swap) -> re.Pattern[str]:
     """Match whole words, the longest first: "Ann" is no part of "Annual"."""
     words = map(re.escape, sorted(swap.replace, key=len, reverse=True))
     return re.compile(rf"(?<!\w)(?:{'|'.join(words)})(?!\w)")

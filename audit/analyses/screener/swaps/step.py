@@ -27,7 +27,7 @@ def run(job: Job) -> None:
         job.write_table("swaps", pd.DataFrame(columns=SWAPS.fixed_names))
         return
     if job.has("probe_scores"):
-        scores = job.table("probe_scores").set_index("place").drop(columns="weight")
+        scores = job.table("probe_scores").set_index("place").drop(columns=["weight", "masked"])
     else:
         scores = _by_model_file(job, screened)
     records = screened.iloc[scores.index]

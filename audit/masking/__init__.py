@@ -1,0 +1,1 @@
+"""Find what identifies an applicant in text, for the review sheets and the vendor’s files."""
