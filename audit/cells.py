@@ -46,7 +46,9 @@ def fold(text: str) -> str:
 def words_of(text: str) -> str:
     """Give the folded words alone, also of a code such as NOT_STATED or NotStated."""
     spaced = (
-        text if " " in text else re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=^I)(?=[A-Z][a-z])", " ", text)
+        text
+        if " " in text
+        else re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=^I)(?=[A-Z][a-z])", " ", text)
     )
     return " ".join(re.findall(r"[^\W_]+", fold(spaced)))
 

@@ -27,6 +27,62 @@ _SEXES: Final = {"Male": r"male|m[ae]n|m", "Female": r"female|wom[ae]n|f|w"}
 EEO1_RACES: Final = tuple(_RACES)
 EEO1_SEXES: Final = tuple(_SEXES)
 
+# Each category's origins, and the words that can only stand beside one of them.
+_ORIGINS: Final = {
+    HISPANIC: (
+        r"hispanic|latin(o a|a o|o|a|x|e)|latin american|spanish|chican[oax]|mexican|puerto rican"
+        r"|cuban|dominican|salvadoran|(south|central)( or (south|central))? american",
+        r"(of )?any race|all races|culture",
+    ),
+    "White": (
+        r"white|caucasian|((east|west|north|south)ern )?european|middle east(ern)?"
+        r"|north africa(n)?|mena|arab",
+        r"british|irish",
+    ),
+    "Black or African American": (
+        r"black|(sub saharan )?african|afro (caribbean|american)|haitian|jamaican",
+        r"british|caribbean",
+    ),
+    "Native Hawaiian or Other Pacific Islander": (
+        r"(native )?hawaiian|pacific island(er|s)?|samoan|tongan|fijian|chamorro|guamanian"
+        r"|marshallese|polynesian|micronesian|melanesian",
+        r"native",
+    ),
+    "Asian": (
+        r"((south ?)?east |south )?asian|east indian|chinese|taiwanese|japanese|korean|filipin[oax]"
+        r"|vietnamese|cambodian|thai|laotian|hmong|malaysian|indonesian|pakistani|bangladeshi"
+        r"|sri lankan|nepal(i|ese)",
+        r"british|indian",
+    ),
+    "American Indian or Alaska Native": (
+        r"((north|central|south)( (or |and )?(north|central|south))* )?american indian"
+        r"|native american|alaskan? native|native alaskan|first nations?|inuit",
+        r"indigenous",
+    ),
+}
+_MIXED: Final = r"(two|2) or more|more than one|multi ?(racial|ethnic)|multiple|mixed|bi ?racial"
+_JOINING: Final = (
+    r"and|or|of|any|other|alone|only|descent|origin|ancestry|heritage|background|races?|ethnic"
+    r"|groups?"
+)
+_NOT_HISPANIC: Final = (
+    r"(not|non) ?(of )?(hispanic|latin[oax])( (n?or )?(hispanic|latin([oaxe]|o a|a o)|spanish))*"
+    r"( (origin|descent))?"
+)
+_ASIDE: Final = (
+    r"united (states( of america)?|kingdom)|usa?|uk|canada|india|australia"
+    r"|(e g|for example|such as|(a person|all persons|persons) (having|of|who)) .*"
+)
+_NO_CATEGORY: Final = (
+    r"(some |any )?(an)?other( (race|ethnicity|ethnic group|gender|identity|or))*( not listed)?"
+    r"|not listed( above| here)?|none of (the above|these)|((i )?prefer to )?self describe[d]?"
+    r"|x|(KIND)( (or |and )?(KIND))*"
+).replace(
+    "KIND",
+    r"non ?binary|(gender ?)?(queer|fluid|non ?conforming|diverse)|agender|two spirit|intersex"
+    r"|third gender|trans(gender)?( ?(man|woman|male|female))?",
+)
+
 _OTHER_CATEGORIES: Final = (
     r"middle eastern( (or |and )?north african)?|mena|non ?binary|other|another (race|gender)"
     r"|(prefer to )?self describe[d]?|(no )?gap|yes|no|true|false|not hispanic( or latino)?"
@@ -38,11 +94,12 @@ _OTHER_CATEGORIES: Final = (
     r"|(white|black|asian|mixed) (british|irish|african|caribbean|other|other european)"
 )
 _REFUSAL: Final = (
-    r"(i )?(decline[ds]?|refuse[ds]?|(would |d )?(prefer(red|s)?|rather|cho+ses?|wish(es)?) not|"
-    r"(do|does|did) not (wish|want|care)|(am )?(not |un)willing)"
-    r"( (to )?(self )?(answer|say|state|identify|disclose|respond|specify|provide|share|declare"
-    r"|be identified)( (this|my|their))?( (information|question|race|ethnicity|gender|sex))*"
-    r"( at this time)?)?|opt(ed)? out|not disclosed|undisclosed|pnts"
+    r"(i )?(decline[ds]?|refuse[ds]?|(would |d )?(prefer(red|s)?|rather|cho+ses?|elects?|opts?"
+    r"|wish(es)?) not|(do|does|did) not (wish|want|care|choose)|(am )?(not |un)willing)"
+    r"( to)?( (self ?)?(answer|say|state|id|identify|identification|disclose|respond|specify"
+    r"|provide|share|declare|report|tell|be identified)( (this|my|their))?"
+    r"( (information|question|race|ethnicity|gender|sex))*( at this time)?)?"
+    r"|opt(ed)? out|not disclosed|undisclosed|pnts|(information )?(withheld|refused)"
 )
 BLANK_WORDS: Final = (
     *("", "na", "n/a", "#n/a", "#na", "n.a.", "<na>", "nan", "nat", "null", "<null>", "(null)"),
@@ -82,9 +139,11 @@ def yes_or_no(answer: str) -> bool | None:
 def hispanic_origin(answer: str) -> bool | None:
     """Read an answer to the question on Hispanic origin."""
     words = bare(answer)
-    if re.match(r"(no|not|non)\b.*(hispanic|latin)", words):
+    if re.fullmatch(rf"(no )?(i am )?{_NOT_HISPANIC}", words):
         return False
-    if eeo1_race(answer) == HISPANIC or re.match(r"yes\b", words):
+    if race_category(re.sub(r"(?i)^yes\W+(i am |another )?", "", answer)) == HISPANIC:
+        return True
+    if re.match(r"(?i)yes[,:]", answer):
         return True
     return yes_or_no(answer)
 
@@ -105,6 +164,52 @@ def eeo1_race(label: str) -> str | None:
 
 def eeo1_sex(label: str) -> str | None:
     return _category(label, _SEXES)
+
+
+def race_category(answer: str) -> str | None:
+    """Give the EEO-1 category of one answer, if it is made of that category's terms alone."""
+    whole = _without_asides(answer)
+    words = re.sub(rf"^{_NOT_HISPANIC} | {_NOT_HISPANIC}$", "", whole)
+    named = _category(words, _RACES) or _origin(words)
+    races = "|".join(terms for name, (terms, _) in _ORIGINS.items() if name != HISPANIC)
+    hispanic = r"hispanic( or latino)?|latin[oax]"
+    if re.fullmatch(rf"({hispanic}) ({races})|({races}) ({hispanic})", words):
+        named = HISPANIC
+    if re.fullmatch(rf"({_MIXED})( ({_MIXED}|{races}|{_JOINING}|caribbean|american))*", words):
+        named = TWO_OR_MORE
+    return None if named == HISPANIC and words != whole else named
+
+
+def _origin(words: str) -> str | None:
+    for name, (terms, beside) in _ORIGINS.items():
+        other = f"{beside}|{_JOINING}"
+        if re.fullmatch(rf"(({other}) )*(({terms})( american)?( ({other}))*( |$))+", words):
+            return name
+    return None
+
+
+def sex_category(answer: str) -> str | None:
+    words = re.sub(r"^cis(gender)? ?", "", _without_asides(answer))
+    found = {_category(word, _SEXES) for word in words.split() if word != "or"}
+    return found.pop() if len(found) == 1 else None
+
+
+def only_denies_hispanic(answer: str) -> bool:
+    return bool(re.fullmatch(_NOT_HISPANIC, bare(answer)))
+
+
+def has_no_category(answer: str) -> bool:
+    """Whether this is an answer that forms offer and the EEO-1 categories do not provide for."""
+    return bool(re.fullmatch(_NO_CATEGORY, bare(answer)))
+
+
+def _without_asides(answer: str) -> str:
+    """Give the words, and those in brackets that are no country, example or definition."""
+
+    def kept(note: re.Match[str]) -> str:
+        return " " if re.fullmatch(_ASIDE, words_of(note[1])) else f" {note[1]} "
+
+    return bare(re.sub(r"\(([^()]*)\)", kept, answer))
 
 
 def is_standard(label: str) -> bool:

@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from audit.analyses.intake.drafting.columns import GUESS
+from audit.analyses.intake.drafting.columns import GUESS, UNPLACED, UNUSED
 from audit.analyses.intake.drafting.draft import draft_config
 from audit.demo.files import copy_demo
 from audit.demo.samples.vendors import write_sample
@@ -43,4 +43,8 @@ def _write_draft(exports: list[Path], demographics: Path | None, config: Path) -
     config.parent.mkdir(parents=True, exist_ok=True)
     config.write_text(draft, encoding="utf-8")
     print(f"Wrote {config}. Open it and confirm each line marked GUESS ({draft.count(GUESS)}).")
+    if UNPLACED in draft:
+        print("Some values are marked NOT PLACED. The audit stops until you have placed each.")
+    for line in (line for line in draft.splitlines() if UNUSED in line):
+        print(f"Not used{line.partition(UNUSED)[2]}")
     print(f"Next: hiring-audit check {shlex.quote(str(config))}")

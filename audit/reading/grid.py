@@ -148,7 +148,7 @@ def _are_shifted(rows: Rows, width: int, last_read: int, usual: dict[int, pa.Arr
     shifted = np.zeros(len(rows.lines), dtype=bool)
     if len(spaced):
         # The space after the comma in "Boston, MA" shows, unless most commas have one.
-        shifted = spaced[:last_read].any(axis=0) & (2 * spaced.sum(axis=0) < len(spaced))
+        shifted = spaced[:last_read].any(axis=0) & (2 * spaced.sum(axis=0) <= len(spaced))
     for at, values in usual.items():
         own, further = rows.columns[at], rows.columns[at + len(rows.columns) - width]
         fits_further = pc.and_(pc.is_in(further, values), pc.not_equal(further, ""))

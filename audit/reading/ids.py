@@ -13,6 +13,13 @@ from audit.reading.problems import place, quote, rows_hold
 from audit.reading.values import NO_VALUE
 
 _ROUNDED: Final = r"\d[.,]\d+[eE]\+?\d\d?|\d[eE]\+\d\d?"
+_STAND_IN: Final = (
+    r"\W*(anonymi[sz]ed|anonymous|deleted|redacted|removed|purged|unknown|withheld|none|no\W?reply"
+    r"|no\W?e?mail|n/?a|tbd|x{3,})\W*(@.*)?"
+)
+_SAMPLED: Final = 50_000
+_FEWEST_IDS: Final = 10
+_MOST_TRIED: Final = 10
 
 
 def locate(ids: pd.Series, among: pd.Series) -> np.ndarray:
@@ -27,6 +34,25 @@ def read_ids(ids: pd.Series, file_name: str) -> pd.Series:
     blanks = [spelt for word in NO_VALUE for spelt in {word, word.upper(), word.title()}]
     blank = ids.isin([*blanks, "NaN", "None"])
     return ids.mask(blank) if blank.any() else ids
+
+
+def find_placeholders(ids: pd.Series, answers: pd.DataFrame) -> list[str]:
+    """Find what stands in for removed ids: a repeated value that is not written as the ids are.
+
+    An odd id whose rows all give the same answers may well be one person's, and is let be.
+    """
+    sizes = ids.iloc[:: len(ids) // _SAMPLED + 1].value_counts()
+    values = sizes.index.astype("str").to_series(index=sizes.index)
+    is_word = values.str.fullmatch(_STAND_IN, case=False)
+    # Where ids count from nought, 0 is somebody's, and is used no more than the others.
+    is_odd = values.str.fullmatch(r"\D*(0+|9{4,})(-0+)*|-1")
+    is_odd &= sizes > 2 * sizes[~(is_odd | is_word)].max()
+    for sign in (r"[\d@]", "@"):
+        has_sign = values.str.contains(sign)
+        is_odd |= ~has_sign & (has_sign.mean() > 0.9)
+    odd = values[is_odd & ~is_word & (sizes > 1) & (len(sizes) >= _FEWEST_IDS)].iloc[:_MOST_TRIED]
+    mixed = (value for value in odd if max(answers[ids == value].nunique(), default=0) != 1)
+    return [*values[is_word & (sizes > 1)], *mixed]
 
 
 def refuse_rounded(ids: pd.Series, file_name: str) -> None:

@@ -18,6 +18,11 @@ from audit.vocabulary import BLANK_WORDS
 NO_VALUE: Final = (*BLANK_WORDS, "-", "–", "—")
 """What programs write for a blank, in a column of numbers, dates or decisions."""
 
+_CODES: Final = (
+    *(-1, -7, -8, -9, -77, -88, -98, -99, -888, -998, -999, -9998, -9999, -99999, -999999),
+    *(98, 99, 777, 888, 997, 998, 999, 8888, 9997, 9998, 9999, 99999, 999999),
+)
+_RANGES_APART: Final = 5
 _DOUBTFUL_MARK: Final = (
     ", where the mark could separate decimals or thousands. "
     "Add decimal_mark: point or decimal_mark: comma to the config."
@@ -147,3 +152,32 @@ def _parse_written(column: pd.Series, file_name: str, mark: str | None, remedy: 
     numbers = numbers.mask(percent, (numbers / 100).round(12))
     refuse(np.isinf(numbers), f", which is too large. {remedy}")
     return pd.Series(numbers.to_numpy()[codes], column.index, name=column.name)
+
+
+def are_codes(numbers: pd.Series) -> pd.Series:
+    """Mark numbers such as -1 and 9999 that lie apart from the rest, and so stand for none."""
+    values = numbers.dropna().unique()
+    is_code = np.isin(values, _CODES)
+    rest = values[~is_code]
+    # On a scale from -1 to 2, -1 is no code. Nor is 99 beside only one or two other numbers.
+    apart = np.abs(values) > max(3 * np.abs(rest).max(initial=0), 100 * (len(rest) < 3))
+    apart |= (values < 0) & (len(rest) > 3) & (rest >= 0).all()
+    return numbers.isin(values[is_code & apart])
+
+
+def are_off_scale(numbers: pd.Series) -> pd.Series:
+    """Where the numbers fall in two ranges far apart, mark those of the less used range."""
+    values = np.sort(numbers.dropna().unique())
+    top = np.maximum(values[:-1], -values[0])
+    is_far = (values[1:] > _RANGES_APART * top) & (top >= 0.5) & (values[1:] > values[-1] / 20)
+    # A long tail has gaps too. So the lower range ends as scales do, or the gap is far wider.
+    below = np.arange(1, len(values))
+    is_far &= (top <= 1) | ((top <= 10) & (below >= 5)) | (values[1:] > 20 * top)
+    if len(far := np.flatnonzero(is_far & (below >= 3))):
+        split = values[far[-1]]
+    else:
+        # Fractions among scores out of 100 crowd below 1, and leave the next few points empty.
+        crowded = numbers.between(0, 1, inclusive="neither").sum()
+        is_mixed = crowded >= 5 + 5 * numbers.between(1, 4, inclusive="right").sum()
+        split = 1 if is_mixed and (numbers > 10).sum() > numbers.between(1.01, 10).sum() else np.inf
+    return min(numbers > split, numbers <= split, key=pd.Series.sum)

@@ -1,4 +1,5 @@
 import datetime
+import json
 
 import pandas as pd
 import pytest
@@ -12,6 +13,7 @@ from audit.reading.values import parse_numbers
 
 CLEAN = "ID,Race,Note\n007,None,José\n7,NA,\n02139,Māori,x\n".replace("ā", "â")
 EXPECTED = [["007", "None", "José"], ["7", "NA", ""], ["02139", "Mâori", "x"]]
+RECORDS = [dict(zip(["ID", "Race", "Note"], row, strict=True)) for row in EXPECTED]
 SAVED = {
     "clean": CLEAN.encode(),
     "byte order mark": CLEAN.encode("utf-8-sig"),
@@ -26,6 +28,9 @@ SAVED = {
     "short row": CLEAN.replace("NA,", "NA").encode(),
     "trailing commas": CLEAN.replace("x\n", "x,,\n").encode(),
     "no last line end": CLEAN.strip().encode(),
+    "marks where files were joined": CLEAN.replace("\n7", '\n\ufeff"7"').encode("utf-8-sig"),
+    "json": json.dumps({"results": RECORDS}).encode(),
+    "json lines": "\n".join(map(json.dumps, RECORDS)).encode(),
 }
 
 
@@ -68,8 +73,12 @@ def test_an_accent_far_into_a_windows_file_is_read(tmp_path):
         (f"Alpha,Beta\n1,{'x' * (limits.FIELD_CHARACTERS + 1)}\n", "limit"),
         (b"PK\x03\x04 broken", "cannot be opened as a workbook"),
         (b"PAR1 broken", "damaged"),
+        ("Alpha,Beta,Note\nBoston, MA,2,\n", "row 2: 4 fields"),
+        ('<meta charset="utf-8"><table><tr><td>Alpha', "a web page"),
+        (b"$FL2@(#) IBM SPSS", "an SPSS file"),
+        ('[{"Alpha": 1', "JSON that is cut off"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_a_broken_file_is_refused_with_its_cause(tmp_path, content, message):
     with pytest.raises(AuditError, match=message):
@@ -112,6 +121,19 @@ def test_parquet_reads_as_text(tmp_path):
     pd.DataFrame(stored).to_parquet(tmp_path / "a.parquet")
     table = read_table(tmp_path / "a.parquet", list(stored)).fillna("")
     assert table.to_numpy().tolist() == [["12345678901234", "Asian;White", "0.62"], ["", "", "1.5"]]
+
+
+def test_stata_gives_labels_for_codes(tmp_path):
+    stored = pd.DataFrame({"ID": [12345678901.0, 2], "Race": pd.Categorical(["Asian", None])})
+    stored.to_stata(tmp_path / "a.dta", write_index=False)
+    table = read_table(tmp_path / "a.dta", ["ID", "Race"]).fillna("")
+    assert table.to_numpy().tolist() == [["12345678901", "Asian"], ["2", ""]]
+
+
+def test_a_quotation_mark_is_text_where_tabs_are_not_quoted(tmp_path):
+    notes = ['"Great" fit', '"open', '5" nail']
+    content = "ID\tRace\tNote\n" + "".join(f"1\tA\t{note}\n" for note in notes)
+    assert read(tmp_path, content)["Note"].tolist() == notes
 
 
 def column(*values):

@@ -1,19 +1,14 @@
 """Work out each applicant's age in whole years on the day of the application."""
 
-from typing import Final
-
 import numpy as np
 import pandas as pd
 
-from audit.analyses.intake.answers import Spellings, band_numbers
+from audit.analyses.intake.answers import OLDEST, YOUNGEST, Spellings, band_numbers
 from audit.analyses.intake.export import Export
 from audit.cells import DECLINED, UNKNOWN_LABELS
 from audit.config.intake.groups import Group
 from audit.errors import AuditError, name_rows
 from audit.reading.values import translate
-
-_YOUNGEST: Final = 12
-_OLDEST: Final = 100
 
 
 def read_ages(
@@ -41,16 +36,16 @@ def _ages(export: Export, born: pd.DataFrame, group: Group) -> np.ndarray:
     # Two-digit years are read as 1950 to 2049, so someone born in '48 is not yet born.
     century = np.where(most < 0, 100, 0)
     least, most = least + century, most + century
-    absurd = (most < _YOUNGEST) | (least >= _OLDEST - century / 10)
+    absurd = (most < YOUNGEST) | (least >= OLDEST - century / 10)
     if absurd.sum() > np.isfinite(least).sum() / 2:
         raise AuditError(
-            f'"{group.born}" and "{group.applied}" make most applicants under {_YOUNGEST} or over '
-            f"{_OLDEST}. Check that born names the date of birth, and applied the application's."
+            f'"{group.born}" and "{group.applied}" make most applicants under {YOUNGEST} or over '
+            f"{OLDEST}. Check that born names the date of birth, and applied the application's."
         )
     filler = _is_filler(born) & ~absurd
     unsettled = ~(absurd | filler) & (band_numbers(least, group) != band_numbers(most, group))
     for wrong, why in (
-        (absurd, f"the dates give an age under {_YOUNGEST} or over {_OLDEST}"),
+        (absurd, f"the dates give an age under {YOUNGEST} or over {OLDEST}"),
         (filler, "the date of birth is one 1 January or 31 December that a system filled in"),
         (unsettled, "a date without its day leaves the age band open"),
     ):

@@ -10,13 +10,17 @@ import pandas as pd
 from audit import vocabulary
 from audit.cells import DECLINED, MISSING, is_unknown
 from audit.config.intake.groups import Group, HispanicQuestion
-from audit.errors import AuditError
+from audit.errors import AuditError, name_rows
 from audit.reading import limits
 from audit.reading.problems import by_value, place, rows_hold
-from audit.reading.values import distinct, match_key, parse_numbers, translate
+from audit.reading.values import are_codes, distinct, holds, match_key, parse_numbers, translate
 
 NOT_HISPANIC: Final = "Not Hispanic"
+YOUNGEST: Final = 12
+OLDEST: Final = 100
 _UNREADABLE: Final = "?"
+
+type Note = Callable[[str], None]
 
 
 class Spellings:
@@ -59,7 +63,7 @@ def band_numbers(numbers: np.ndarray, group: Group) -> np.ndarray:
 
 
 def read_answers(
-    column: pd.Series, file_name: str, name: str, group: Group, decimal_mark: str | None
+    column: pd.Series, file_name: str, name: str, group: Group, decimal_mark: str | None, note: Note
 ) -> dict[str, pd.Series]:
     """Give the columns of the answers table that come from one source column.
 
@@ -67,7 +71,7 @@ def read_answers(
     """
     spellings = Spellings(group)
     if group.is_numeric:
-        return _numbers(column, file_name, name, group, decimal_mark)
+        return _numbers(column, file_name, name, group, decimal_mark, note)
     if group.hispanic and column.name == group.hispanic.column:
         question = group.hispanic
         ending = f". Add it to positive or negative in groups.{name}.hispanic, or to declined."
@@ -111,7 +115,7 @@ def _tick(answer: str, box: str, spellings: Spellings) -> str | None:
 
 
 def _numbers(
-    column: pd.Series, file_name: str, name: str, group: Group, decimal_mark: str | None
+    column: pd.Series, file_name: str, name: str, group: Group, decimal_mark: str | None, note: Note
 ) -> dict[str, pd.Series]:
     spellings = Spellings(group)
 
@@ -126,7 +130,32 @@ def _numbers(
     numbers = parse_numbers(text, file_name, decimal_mark, remedy=remedy)
     if group.is_career_gap(name) and (numbers < 0).any():
         raise AuditError(f"{rows_hold(file_name, column[numbers < 0])}, below zero. {remedy}")
+    if group.is_age(name):
+        numbers = _possible_ages(numbers, file_name, name, note)
+    elif (wrong := are_codes(numbers) & ~holds(column, group.rename)).any():
+        code = column[wrong].iloc[0]
+        raise AuditError(
+            f"{rows_hold(file_name, column[wrong])}, which looks like a code for no answer. List "
+            f"it under missing or declined in groups.{name}. If it is a true value, add rename: "
+            f'{{"{code}": "{code}"}} there.'
+        )
     return {f"{name}+number": numbers, f"{name}+declined": pd.Series(declined, column.index)}
+
+
+def _possible_ages(ages: pd.Series, file_name: str, name: str, note: Note) -> pd.Series:
+    impossible = (ages < YOUNGEST) | (ages >= OLDEST) | (ages == 99)
+    if impossible.sum() > ages.count() / 2:
+        raise AuditError(
+            f"{rows_hold(file_name, ages[impossible].map('{:g}'.format))}, which is no applicant's "
+            f"age. In groups.{name}, name a year or date of birth with born and applied, or remove "
+            "the bands if the numbers are codes."
+        )
+    if impossible.any():
+        note(
+            f"For {name_rows(ages.index[impossible])} of {file_name}, the age is under {YOUNGEST} "
+            "or 99 and over, so it is Missing."
+        )
+    return ages.mask(impossible)
 
 
 def refuse_unfit_labels(

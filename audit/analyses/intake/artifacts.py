@@ -29,6 +29,9 @@ class Join(BaseModel):
     consequence: str
     """What became of the applications without a row."""
 
+    is_of_stage: bool = False
+    """A stage's file has rows only for those who came to it."""
+
 
 class Recoding(BaseModel):
     """An answer that is counted under a label other than itself."""

@@ -59,11 +59,10 @@ def _note_results_after_exit(export: Export, outcomes: pd.DataFrame) -> None:
 
 
 def _note_idle_thresholds(export: Export, scores: pd.DataFrame) -> None:
-    """A threshold of 0.62 on scores out of 100 passes everyone, and so shows no disparity."""
     for name in scores.columns:
         cut, low, high = export.config.stages[name].cutoff, scores[name].min(), scores[name].max()
-        if cut is not None and (cut < low or cut > high or (0 < cut < 1 and high > 10)):
+        if cut is not None and (cut < low or cut > high):
             export.note(
-                f"At {name}, the threshold is {cut:g} and the scores run from {low:g} to {high:g}. "
-                "Check that they are on the same scale."
+                f"At {name}, the threshold is {cut:g} and the scores run from {low:g} to {high:g}, "
+                "so everyone has the same result."
             )

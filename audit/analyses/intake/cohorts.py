@@ -80,6 +80,8 @@ def _settings(config: AuditConfig, cohort: Cohort) -> dict[str, Any]:
         settings["count"] = config.count if config.count in held else None
         joins = [cohort.demographics, config.status_history]
         joins += [group.employment for group in settings["group_rules"].values()]
+        joins += [stage.file for stage in config.stages.values()]
+        joins += config.progress.files.values() if config.progress else []
         settings["id"] = config.id if config.id in held or any(joins) else None
     if cohort.stages:
         met = {name: stage for name, stage in config.stages.items() if name in cohort.stages}
@@ -88,7 +90,9 @@ def _settings(config: AuditConfig, cohort: Cohort) -> dict[str, Any]:
         for key in ("progress", "status_history"):
             if settings[key] and any(stage.reached for stage in met.values()):
                 beyond = [word for stage in later for word in stage.reached]
-                settings[key]["beyond"] = [*settings[key].get("beyond", []), *beyond]
+                beyond += settings[key].get("beyond", [])
+                has_counts = settings[key].get("layout") == "counts"
+                settings[key]["beyond"] = beyond[:1] if has_counts else beyond
             else:
                 settings[key] = None
     return settings

@@ -7,14 +7,13 @@ from audit.analyses.intake.age import read_ages
 from audit.analyses.intake.answers import read_answers, refuse_unfit_labels
 from audit.analyses.intake.career_gap import longest_gaps
 from audit.analyses.intake.export import Export, listed_words
-from audit.analyses.intake.joining import read_joined
+from audit.analyses.intake.joining import read_joined, refuse_conflicts
 from audit.analyses.intake.summaries import refuse_total_labels
 from audit.config.intake.groups import JoinedFile
 from audit.config.model import AuditConfig
-from audit.errors import AuditError, name_rows
+from audit.errors import AuditError
 from audit.reading.ids import locate
-from audit.reading.problems import Problems, place, quote
-from audit.reading.values import match_key, translate
+from audit.reading.problems import Problems
 
 
 def collect_answers(export: Export) -> pd.DataFrame:
@@ -40,7 +39,9 @@ def collect_answers(export: Export) -> pd.DataFrame:
                 if not group.is_numeric:
                     refuse_total_labels(column, file_name, listed_words(config))
                     refuse_unfit_labels(column, file_name, name, group, bool(config.count))
-                read = read_answers(column, file_name, name, group, config.decimal_mark)
+                read = read_answers(
+                    column, file_name, name, group, config.decimal_mark, export.note
+                )
                 for part, values in read.items():
                     answers[part] = _spread(values, at) if is_joined else values.array
     problems.raise_any()
@@ -90,20 +91,9 @@ def _join(export: Export, config: AuditConfig, file: JoinedFile) -> tuple[pd.Dat
     is_first = first == np.arange(len(ids))
     if is_first.all():
         return table, at
-    _refuse_conflicts(table, ids, first, name)
+    refuse_conflicts(table, ids, first, name)
     # A repeated row may spell an answer another way, and which comes first must not matter.
     order = np.lexsort([table[column].cat.codes for column in table.columns])
     chosen = np.full(len(ids) + 1, -1)
     chosen[first[order]] = order
     return table, chosen[at]
-
-
-def _refuse_conflicts(table: pd.DataFrame, ids: pd.Series, first: np.ndarray, name: str) -> None:
-    for column in table.columns:
-        answers = translate(table[column], match_key, object)
-        if len(differing := np.flatnonzero(answers != answers[first])):
-            raise AuditError(
-                f"{place(name, table[column])}: on {name_rows(table.index[differing])} an id comes "
-                f"again with another answer, such as {quote(ids.iloc[differing[0]])}, first seen "
-                f"on row {table.index[first[differing[0]]]}. Keep one row for each id."
-            )

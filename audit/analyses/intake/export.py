@@ -11,6 +11,7 @@ import pandas as pd
 from audit.analyses.intake.artifacts import Exclusion, Reconciliation
 from audit.analyses.intake.roles import headers_to_try, reasons_to_try
 from audit.analyses.intake.sources import read_sources
+from audit.config.intake.stages import progress_columns
 from audit.config.model import AuditConfig
 from audit.errors import ROWS_A_PART, AuditError
 from audit.reading.asides import Marks
@@ -37,6 +38,9 @@ class Export:
 
     left: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
     """The rows left out that are to be told by group, under their reasons."""
+
+    stage_files: dict[str, tuple[pd.DataFrame, pd.Series]] = field(default_factory=dict)
+    """For a stage with a file of its own, its rows, and each application's position there."""
 
     _dates: dict[str, pd.DataFrame] = field(default_factory=dict)
 
@@ -152,7 +156,7 @@ def _marks(config: AuditConfig, answers: Sequence[str]) -> Marks:
     """Say what shows a row to be an application, whatever else it holds."""
     stages = config.stages.values()
     results: dict[str, list[str]] = defaultdict(list)
-    for stage in stages:
+    for stage in (stage for stage in stages if not stage.file):
         if words := [*chain(*stage.meanings.values()), *stage.not_reached]:
             results[stage.column or stage.score or ""] += words
     if layout := config.progress or config.status_history:
@@ -160,12 +164,17 @@ def _marks(config: AuditConfig, answers: Sequence[str]) -> Marks:
         for name in _named([layout.column, layout.status]):
             results[name] += words
     first = next(iter(stages))
+    measures = [stage.score for stage in stages if not (stage.column or stage.file)]
+    has_counts = bool(config.progress and config.progress.layout == "counts")
+    measures += [config.count] * has_counts
+    is_unsaid = bool(layout and not layout.status and not has_counts)
     return Marks(
         id=config.id or config.person_column,
         results={name: words for name, words in results.items() if name},
-        measures=_named(stage.score for stage in stages if not stage.column),
+        measures=_named(measures),
         answers=answers,
-        blank_is_result="" in chain(*(layout or first).meanings.values(), first.reached),
+        blank_is_result=is_unsaid
+        or "" in chain(*(layout or first).meanings.values(), first.reached),
     )
 
 
@@ -181,8 +190,16 @@ def _audited_columns(config: AuditConfig) -> tuple[list[str], list[str]]:
     """Give those of free text or numbers, and those that hold a few different words."""
     groups, stages = config.group_rules.values(), config.stages.values()
     words = [*config.strata_columns, *config.by, config.source, *config.label_columns]
-    words += [column for stage in stages for column in (stage.column, stage.per, stage.reason)]
-    text = [config.id, config.person_column, config.count, *(stage.score for stage in stages)]
+    own = [stage for stage in stages if not stage.file]
+    words += [column for stage in own for column in (stage.column, stage.reason)]
+    words += [stage.per for stage in stages]
+    text = [config.id, config.person_column, config.count, *(stage.score for stage in own)]
+    text += progress_columns(config.progress, stages)
+    files = [
+        *(s.file for s in stages),
+        *(config.progress.files.values() if config.progress else []),
+    ]
+    text += [file.matches for file in files if file]
     text += [*config.feature_columns, *(group.applied for group in groups)]
     text.append(config.demographics.matches if config.demographics else None)
     for jobs in filter(None, (group.employment for group in groups)):

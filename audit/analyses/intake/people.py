@@ -8,11 +8,11 @@ import pyarrow as pa
 
 from audit.analyses.intake.duplicates import check_ids
 from audit.analyses.intake.export import Export
-from audit.analyses.intake.roles import Roles
+from audit.analyses.intake.roles import Roles, headers_to_try, is_personal
 from audit.cells import is_unknown
 from audit.errors import ROWS_A_PART, AuditError
 from audit.reading import limits
-from audit.reading.ids import number_ids, read_ids
+from audit.reading.ids import find_placeholders, number_ids, read_ids
 from audit.reading.problems import place, rows_hold
 from audit.reading.values import distinct, match_key, parse_numbers
 from audit.vocabulary import is_refusal, is_unanswered
@@ -20,6 +20,7 @@ from audit.vocabulary import is_refusal, is_unanswered
 # A few people change an answer between applications. This many show that the ids are not people.
 _MOST_CHANGED: Final = 0.3
 _FEWEST_CHANGED: Final = 20
+_FEWEST_SHARING: Final = 8
 
 
 def application_ids(export: Export) -> pd.api.extensions.ExtensionArray:
@@ -43,6 +44,26 @@ def application_ids(export: Export) -> pd.api.extensions.ExtensionArray:
         ids = (rows[config.source].astype("str") + "/" + ids).rename(config.id)
     check_ids(ids, export.name)
     return ids.array
+
+
+def blank_placeholders(export: Export) -> None:
+    """Rows that share an id such as Anonymized are not one person, nor repeats of one another."""
+    config = export.config
+    files = [config.demographics, *(group.employment for group in config.group_rules.values())]
+    names = [config.person_column, *headers_to_try(config)[0], *(f.matches for f in files if f)]
+    if config.duplicates or config.status_history:
+        names.append(config.id)
+    names += [key for key in config.duplicates.by if is_personal(key)] if config.duplicates else []
+    asked = (column for group in config.group_rules.values() for column in group.source_columns)
+    answers = export.rows.filter(items=dict.fromkeys(asked))
+    for name in dict.fromkeys(name for name in names if name in export.rows):
+        if found := find_placeholders(ids := export.rows[name], answers):
+            stands_in = ids.isin(found)
+            export.every_row = export.rows = export.rows.assign(**{str(name): ids.mask(stands_in)})
+            export.note(
+                f"{rows_hold(export.name, ids[stands_in])}, which identifies nobody, and is read "
+                "as a blank."
+            )
 
 
 def person_ids(export: Export, roles: Roles) -> pd.Series | None:
@@ -82,6 +103,25 @@ def refuse_false_persons(
             )
 
 
+def refuse_shared_ids(
+    export: Export, ids: pd.Series, persons: np.ndarray, answers: pd.DataFrame
+) -> None:
+    """One id on far more rows than usual, with all sorts of answers, is an agency's or a dummy."""
+    sizes = np.bincount(persons)
+    most_used = np.flatnonzero(sizes >= max(_FEWEST_SHARING, 4 * np.median(sizes)))
+    for person in most_used[np.argsort(-sizes[most_used])][:10]:
+        own = persons == person
+        for _, column in answers[own].select_dtypes("category").items():
+            given = pd.Series([match_key(v) for v in column.dropna() if not _is_no_answer(v)])
+            changed = len(given) - max(given.value_counts(), default=0)
+            if changed >= max(3, 0.2 * len(given)):
+                raise AuditError(
+                    f"{rows_hold(export.name, ids[own])}, and give different group answers, so "
+                    "they are not one person. Leave that id blank on those rows, and each will "
+                    "count as a person."
+                )
+
+
 def _is_no_answer(value: str) -> bool:
     return is_unanswered(value) or is_refusal(value) or is_unknown(value)
 
@@ -89,19 +129,25 @@ def _is_no_answer(value: str) -> bool:
 def read_sizes(export: Export) -> np.ndarray:
     if (name := export.config.count) is None:
         return np.ones(len(export.rows), dtype=np.int64)
+    if not (sizes := read_counts(export, name)).any():
+        raise AuditError(
+            f"{place(export.name, export.rows[name])}: every count is 0. Check the column."
+        )
+    return sizes
+
+
+def read_counts(export: Export, name: str) -> np.ndarray:
     column = export.rows[name].astype("str")
     # People come whole, so 1,234 and 1.234 can only be thousands. Only 1.000 is left open.
     grouped = column.str.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+")
     if grouped.any() and not column[grouped].str.fullmatch(r"\d+\.000").all():
         column = column.mask(grouped, column.str.replace("[.,]", "", regex=True))
-    remedy = "Write the number of people, or delete the row."
+    remedy = "Write the number of people, with 0 for none, or delete the row."
     sizes = parse_numbers(column, export.name, export.config.decimal_mark, remedy=remedy)
     wrong = (sizes % 1 != 0) | ~sizes.between(0, limits.PEOPLE_IN_A_ROW)
     if wrong.any():
         raise AuditError(
-            f"{rows_hold(export.name, export.rows[name][wrong])}, where count needs a whole number "
-            f"from 0 to {limits.PEOPLE_IN_A_ROW:,}. {remedy}"
+            f"{rows_hold(export.name, export.rows[name][wrong])}, where a count needs a whole "
+            f"number from 0 to {limits.PEOPLE_IN_A_ROW:,}. {remedy}"
         )
-    if not sizes.any():
-        raise AuditError(f"{place(export.name, column)}: every count is 0. Check the column.")
     return np.asarray(sizes, dtype=np.int64)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from audit.analyses.intake.artifacts import Reconciliation, Scope
@@ -15,17 +16,20 @@ from audit.analyses.intake.export import Export, read_export
 from audit.analyses.intake.left_out import read_left_out
 from audit.analyses.intake.people import (
     application_ids,
+    blank_placeholders,
     number_people,
     person_ids,
     read_sizes,
     refuse_false_persons,
+    refuse_shared_ids,
 )
 from audit.analyses.intake.places import read_periods, read_strata, read_units
+from audit.analyses.intake.progress import unfold_counts
 from audit.analyses.intake.roles import Roles, headers_to_try, settle_roles
 from audit.analyses.intake.selection import refuse_no_rows, select_rows
 from audit.analyses.intake.sources import name_parts
 from audit.analyses.intake.stages import StageResults, read_stages
-from audit.analyses.intake.summaries import refuse_labels_given_once, refuse_totals
+from audit.analyses.intake.summaries import leave_out_sums, refuse_labels_given_once, refuse_totals
 from audit.analyses.intake.thresholds import Competition
 from audit.cells import Every
 from audit.config.model import AuditConfig
@@ -71,6 +75,7 @@ def read_population(
 
 def _split(export: Export, extra_columns: Sequence[str]) -> Population:
     config, problems = export.config, Problems()
+    blank_placeholders(export)
     select_rows(export)
     roles = settle_roles(export.rows, export.name, config)
     groups = (group.column for group in config.group_rules.values() if not group.is_numeric)
@@ -98,6 +103,8 @@ def _split(export: Export, extra_columns: Sequence[str]) -> Population:
     rows, persons = export.rows, numbering.result()
     if person_id is not None and roles.is_person_by_header:
         refuse_false_persons(export, str(person_id.name), persons, answers)
+    if person_id is not None:
+        refuse_shared_ids(export, person_id, persons, answers)
     columns = {"id": ids, "line": rows.index, "person_id": person_id, "person": persons}
     columns |= {"stratum": competition.strata, "people": competition.sizes, "period": periods}
     columns["applied"] = export.dates(config.period.column)["first"] if config.period else pd.NaT
@@ -110,7 +117,7 @@ def _split(export: Export, extra_columns: Sequence[str]) -> Population:
     def text(names: Iterable[str]) -> pd.DataFrame:
         return rows[list(dict.fromkeys(names))].astype("str").reset_index(drop=True)
 
-    return Population(
+    found = Population(
         people=people.reset_index(drop=True),
         answers=answers.reset_index(drop=True),
         outcomes=results.outcomes.reset_index(drop=True),
@@ -123,10 +130,24 @@ def _split(export: Export, extra_columns: Sequence[str]) -> Population:
         reconciliation=export.account,
         scope=_scope(export, roles, people, list(units), every),
     )
+    has_counts = config.progress and config.progress.layout == "counts"
+    return _unfolded(found, export) if has_counts else found
+
+
+def _unfolded(found: Population, export: Export) -> Population:
+    row, sizes, outcomes = unfold_counts(export)
+    names = ("people", "answers", "scores", "thresholds", "features", "label_answers", "extra")
+    frames = {name: getattr(found, name).take(row).reset_index(drop=True) for name in names}
+    people = frames["people"]
+    people["id"] += "/" + people.groupby(row).cumcount().astype("str")
+    people["people"], people["person"] = sizes, np.arange(len(row), dtype=np.int32)
+    return replace(found, outcomes=outcomes, **frames)
 
 
 def _narrow_to_applications(export: Export, roles: Roles, problems: Problems) -> pd.DataFrame:
     """Leave out those who never applied, and repeats. Give the decisions of the rest."""
+    if export.config.progress and export.config.progress.layout == "counts":
+        leave_out_sums(export)
     config, sizes = export.config, read_sizes(export)
     if config.count:
         refuse_totals(export, sizes)

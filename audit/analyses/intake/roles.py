@@ -17,7 +17,9 @@ from audit.reading.ids import number_ids
 from audit.reading.problems import quote_all
 
 _PERSONAL: Final = r"candidate|applicant|person|e-?mail|employee"
-_NOT_PERSONAL: Final = r"application|^app(id|no)|req|job|posting|position|vacancy|date|time|name"
+_NOT_PERSONAL: Final = (
+    r"application|^app(id|no)|req|job|posting|position|vacancy|(?<!candi)date|time|name"
+)
 # A title that few applications share is the applicant's own, and no job that they compete for.
 _LEAST_PER_TITLE: Final = 5
 
@@ -76,6 +78,10 @@ def _implied_person(config: AuditConfig) -> tuple[str, str] | None:
     left = [key for key in keys if key not in others and not _is(key, _NOT_PERSONAL)]
     left = [key for key in left if _is(key, _PERSONAL)] or left
     return (left[0], "its use to find repeated applications") if len(left) == 1 else None
+
+
+def is_personal(header: str) -> bool:
+    return _is(header, _PERSONAL) and not _is(header, _NOT_PERSONAL)
 
 
 def _is(header: str, pattern: str) -> bool:

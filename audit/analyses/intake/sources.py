@@ -1,6 +1,7 @@
 """Read an export's files and worksheets into one table, and account for what was passed over."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, combinations, permutations
@@ -32,7 +33,7 @@ class _Piece:
     origin: Origin
     title: str
     owner: str
-    date_order: str | None = None
+    source: Source
 
 
 def read_sources(
@@ -48,9 +49,10 @@ def read_sources(
         with problems.gathered():
             pieces += _read_source(source, config, request, account)
     problems.raise_any()
+    pieces = _told_apart(pieces)
     for piece in pieces:
         _record_file(account, piece.origin, piece.title, len(piece.table))
-        account.files[-1].date_order = piece.date_order
+        account.files[-1].date_order = piece.source.date_order
     asides = sum(len(piece.origin.asides) for piece in pieces)
     if asides:
         reason = "A total, heading or footer of the report"
@@ -167,8 +169,23 @@ def _read_source(
         owner = re.sub(r"\.(csv|tsv|txt|xlsx)$", "", PurePath(title).stem)
         if sheet and (len(asked.sheets) > 1 or (source.sheet and len(config.sources) > 1)):
             title, owner = f"{title}, sheet {quote(sheet)}", sheet
-        pieces.append(_Piece(table, part.origin, title, source.name or owner, source.date_order))
+        pieces.append(_Piece(table, part.origin, title, source.name or owner, source))
     return pieces
+
+
+def _told_apart(pieces: Sequence[_Piece]) -> list[_Piece]:
+    """Files or sheets of one name are not one source, so each is named with where it lies."""
+    titles, owners = (Counter(getattr(one, key) for one in pieces) for key in ("title", "owner"))
+    renamed = []
+    for piece in pieces:
+        title, owner, path = piece.title, piece.owner, piece.source.file
+        if titles[title] > 1:
+            folder = path.parent if piece.origin.file == path.name else path
+            title = f"{folder.resolve().name}/{title}"
+        if owners[owner] > 1 and not piece.source.name:
+            owner = re.sub(r"\.\w+(\.gz)?$", "", title)
+        renamed.append(replace(piece, title=title, owner=owner))
+    return renamed
 
 
 def _stack(pieces: Sequence[_Piece], request: Request) -> pd.DataFrame:

@@ -19,15 +19,19 @@ from audit.analyses.intake.endings import (
     code_decisions,
 )
 from audit.analyses.intake.export import Export
+from audit.analyses.intake.joining import stage_rows
 from audit.analyses.intake.thresholds import Competition, find_thresholds
 from audit.config.intake.stages import Stage
-from audit.errors import AuditError, name_rows
-from audit.reading.problems import Problems, place
-from audit.reading.values import NO_VALUE, holds, match_key, parse_numbers
+from audit.errors import ROWS_A_PART, AuditError, name_rows
+from audit.reading.problems import Problems, place, rows_hold
+from audit.reading.values import NO_VALUE, are_codes, are_off_scale, holds, match_key, parse_numbers
 from audit.stats.counts import OUTCOMES
 
 # What each recorded result becomes for someone who had left. Negative codes count from the end.
 _AFTER_EXIT: Final = np.array([SELECTED_LATE, REJECTED_LATE, *[NOT_REACHED] * 9], dtype=np.int8)
+# A spreadsheet's numbers for the days from 2000 to 2050.
+_DAYS: Final = (36_526, 54_789)
+_FEWEST_SCORES: Final = 20
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def read_stages(export: Export, decisions: pd.DataFrame, competition: Competitio
         recorded = decisions[name].to_numpy() if name in decisions else recorded
         with problems.gathered():
             if stage.score:
-                score, worded = _scores(export, stage)
+                score, worded = _scores(export, name, competition.strata)
                 competing = still_in & ~np.isin(recorded, (WITHDREW, PENDING, SKIPPED))
                 needed = find_thresholds(export, name, score.where(competing), competition)
                 scores[name], thresholds[name] = score, needed
@@ -64,14 +68,18 @@ def read_stages(export: Export, decisions: pd.DataFrame, competition: Competitio
     return StageResults(*(pd.DataFrame(own, rows.index) for own in (outcomes, scores, thresholds)))
 
 
-def _scores(export: Export, stage: Stage) -> tuple[pd.Series, np.ndarray]:
+def _scores(export: Export, name: str, jobs: pd.Series) -> tuple[pd.Series, np.ndarray]:
     """Read the scores, and the result that a listed word in place of one stands for."""
-    column = export.rows[stage.score]
+    stage = export.config.stages[name]
+    table, file_name, at = stage_rows(export, name)
+    column = table[stage.score] if at is None else table[stage.score].astype("str")
     recorded = np.full(len(column), BLANK, dtype=np.int8)
     words = [*stage.not_reached, *(word for words in stage.meanings.values() for word in words)]
     if stage.column or stage.reached:
         # There the lists describe the decision column, whose 1 and 0 are not scores to set aside.
         words = [word for word in words if not match_key(word).lstrip("-").isdigit()]
+        decisions = table[stage.column] if stage.column else column[:0]
+        words += [word for word in stage.not_reached if not holds(decisions, [word]).any()]
     words += NO_VALUE if "" in words else ()
     if words:
         # Scores can all differ, so only the fields that might be listed are looked up.
@@ -80,27 +88,83 @@ def _scores(export: Export, stage: Stage) -> tuple[pd.Series, np.ndarray]:
         listed[listed] = holds(column[listed], words)
         recorded[listed] = code_decisions(column[listed].astype("str"), stage, stage.not_reached)
         column = column.mask(listed)
-    remedy = "Correct it, or list it under the stage's withdrew, pending or failed."
-    scores = parse_numbers(column, export.name, export.config.decimal_mark, remedy=remedy)
+    lists = (
+        "not_reached" if stage.column or stage.reached else "withdrew, pending, failed or skipped"
+    )
+    remedy = f"Correct it or, if it stands for no score, list it under {lists} in stages.{name}."
+    scores = parse_numbers(column, file_name, export.config.decimal_mark, remedy=remedy)
     cut = max(stage.cutoff_by_job.values(), default=stage.cutoff or 0)
     if cut > 1 >= scores.max() and column.astype("str").str.endswith("%").any():
         raise AuditError(
-            f"{place(export.name, column)} holds percentages, which are read as fractions. "
+            f"{place(file_name, column)} holds percentages, which are read as fractions. "
             f"Write the threshold as {cut / 100:g}."
         )
-    return scores, recorded
+    job = jobs.array.codes if at is None else np.zeros(len(scores), dtype=int)
+    _refuse_off_scale(column, scores, job, file_name, name, stage, remedy)
+    if at is None:
+        return scores, recorded
+    return scores.iloc[at].set_axis(export.rows.index), recorded[at]
+
+
+def _refuse_off_scale(
+    column: pd.Series,
+    scores: pd.Series,
+    jobs: np.ndarray,
+    file_name: str,
+    name: str,
+    stage: Stage,
+    remedy: str,
+) -> None:
+    """A code for no score, or a score on another scale, would pass or fail someone unseen."""
+    if stage.scale:
+        if (wrong := scores.notna() & ~scores.between(*stage.scale)).any():
+            raise AuditError(f"{rows_hold(file_name, column[wrong])}, outside the scale. {remedy}")
+        return
+    if scores.min() == scores.max() or not scores.count():
+        return
+    low, high, cut = scores.min(), scores.max(), stage.cutoff
+    if_true = f"add scale: [{low:.10g}, {high:.10g}] to stages.{name}."
+    wrong, why = are_codes(scores), "which looks like a code for no score"
+    # Jobs that each have their own threshold may each have their own scale.
+    if not (wrong.any() or stage.top or stage.cutoff_by_job):
+        wrong, why = are_off_scale(scores), "on another scale than the other scores"
+        for parts in (jobs, scores.index.to_numpy(np.int64) // ROWS_A_PART):
+            wrong = wrong if wrong.any() else _on_a_smaller_scale(scores, parts)
+    is_day = scores.between(*_DAYS) & (scores % 1 == 0)
+    if is_day.any() and max(scores.mask(is_day).fillna(0).max(), cut or 0) < 1000:
+        wrong, why = is_day, "which is how a spreadsheet stores a score that it took for a date"
+        remedy = "Export the file again, and do not open it in a spreadsheet before the audit."
+    if wrong.any():
+        raise AuditError(
+            f"{rows_hold(file_name, column[wrong])}, {why}. {remedy} If the scores are right, "
+            f"{if_true}"
+        )
+    if cut and (cut > 5 * high > 0 or (0 < cut < 1 and high > 10 and scores.median() > 5)):
+        raise AuditError(
+            f"{place(file_name, column)}: the scores run from {low:g} to {high:g}, and the "
+            f"threshold is {cut:g}. Write it on the scale of the scores. If it is right, {if_true}"
+        )
+
+
+def _on_a_smaller_scale(scores: pd.Series, parts: np.ndarray) -> pd.Series:
+    """Mark a job's or a file's scores if they are out of 5, say, and another's are out of 100."""
+    each = scores.groupby(parts).agg(["max", "count"])
+    highest = each.loc[each["count"] >= _FEWEST_SCORES, "max"]
+    small = highest.index[highest.between(0.5, 10) & (8 * highest <= highest.max())]
+    return scores.notna() & np.isin(parts, small)
 
 
 def _blank_message(export: Export, name: str, blank: np.ndarray, is_first: bool) -> str:
     stage, progress = export.config.stages[name], export.config.progress
-    tracked = progress.column if progress else export.rows.columns[0]
-    source = export.rows[tracked if stage.reached else stage.column or stage.score][blank]
+    tracked = (progress and progress.column) or export.rows.columns[0]
+    source = export.rows[tracked if stage.reached or stage.file else stage.column or stage.score]
+    source, where = source[blank], f" in {stage.file.file.name}" if stage.file else ""
     why = "everyone meets the first stage" if is_first else "they passed the stage before"
     lists = "reached" if stage.reached else "pending, withdrew, failed or skipped"
     earlier = "If they left at an earlier stage, add that stage above this one. " * is_first
     return (
         f"{place(export.name, source)}: {name_rows(source.index)} "
-        f"{'has' if len(source) == 1 else 'have'} no result, although {why}. {earlier}"
+        f"{'has' if len(source) == 1 else 'have'} no result{where}, although {why}. {earlier}"
         f'Fill in the result, or say what a blank means by adding "" to {lists} in '
         f"stages.{name}. Delete any row that is a total or a footnote."
     )

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.intake.export import Export
+from audit.analyses.intake.people import read_counts
+from audit.config.intake.stages import progress_columns
 from audit.errors import AuditError, name_rows
 from audit.reading.asides import TOTAL
 from audit.reading.problems import place, quote, rows_hold
@@ -21,14 +23,49 @@ _EVERYONE: Final = re.compile(
 _FEWEST_ROWS: Final = 6
 
 
+def leave_out_sums(export: Export) -> None:
+    """With a count for each stage, a row that adds up others in every count is their total.
+
+    It is the last row, or has a total's label or none. Any other is left for `refuse_totals`.
+    """
+    rows = export.rows
+    counts = np.column_stack([read_counts(export, name) for name in _count_columns(export)])
+    may_be = np.arange(len(rows)) == len(rows) - 1
+    for name in _dimensions(export):
+        may_be |= _are_called_totals(rows[name]) | rows[name].isna().to_numpy()
+    is_sum, start = np.zeros(len(rows), dtype=bool), 0
+    for at in np.flatnonzero(may_be).tolist():
+        for others in (counts[start:at], counts[:at][~is_sum[:at]], counts[at + 1 :]):
+            if np.count_nonzero(others[:, 0]) > 1 and (others.sum(axis=0) == counts[at]).all():
+                is_sum[at], start = True, at + 1
+    # In so small a table, one group can well equal two others by chance.
+    if is_sum[-1] and len(rows) < _FEWEST_ROWS:
+        is_sum[-1] = not any(is_standard(str(rows[name].iloc[-1])) for name in _dimensions(export))
+    if is_sum.any():
+        export.exclude(is_sum, "The sum of other rows")
+
+
+def _are_called_totals(column: pd.Series) -> np.ndarray:
+    return translate(column, lambda value: bool(_EVERYONE.fullmatch(match_key(value))), bool)
+
+
+def _count_columns(export: Export) -> list[str]:
+    config = export.config
+    has_counts = config.progress and config.progress.layout == "counts"
+    later = progress_columns(config.progress, config.stages.values()) if has_counts else []
+    return [config.count or "", *later]
+
+
 def refuse_totals(export: Export, sizes: np.ndarray) -> None:
     """In a table of counts, find totals by their words, or else by their sums."""
     config, rows = export.config, export.rows
-    for name in rows.columns.difference([config.count, *config.only], sort=False):
+    for name in rows.columns.difference([*_count_columns(export), *config.only], sort=False):
         column = rows[name]
         if column.nunique(dropna=False) < 2:
             continue
-        totals = translate(column, lambda value: bool(_EVERYONE.fullmatch(match_key(value))), bool)
+        totals = _are_called_totals(column)
+        if totals.any() and not _may_be_totals(export, name, totals, sizes):
+            totals = np.zeros(len(rows), dtype=bool)
         # Half of every group can well have one result, and a total there is an unlisted value.
         if not totals.any() and name not in config.outcome_columns:
             totals = _sums_the_rest(rows, name, _dimensions(export), sizes)
@@ -40,8 +77,20 @@ def refuse_totals(export: Export, sizes: np.ndarray) -> None:
             )
 
 
+def _may_be_totals(export: Export, name: str, marked: np.ndarray, sizes: np.ndarray) -> bool:
+    """A total is no smaller than a row of the same cell. One that repeats no cell has a blank."""
+    dimensions = _dimensions(export)
+    others = export.rows[[other for other in dimensions if other != name]]
+    if others.columns.empty or others[marked].isna().any(axis=None):
+        return True
+    cell = others.groupby(list(others), dropna=False, observed=True).ngroup()
+    largest = pd.Series(sizes, others.index).mask(marked).groupby(cell).transform("max")[marked]
+    return bool((sizes[marked] >= largest).any() or (name in dimensions and largest.hasnans))
+
+
 def _dimensions(export: Export) -> list[str]:
-    return [name for name in export.audited if name in export.rows and name != export.config.count]
+    counts = _count_columns(export)
+    return [name for name in export.audited if name in export.rows and name not in counts]
 
 
 def _sums_the_rest(

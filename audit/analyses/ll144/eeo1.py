@@ -8,16 +8,21 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.ll144.origins import (
+from audit.cells import Taxonomy, fold, is_unknown
+from audit.config.measures import Ll144
+from audit.errors import AuditError, suggest
+from audit.vocabulary import (
+    COMBINED_BY,
+    EEO1_RACES,
+    EEO1_SEXES,
+    eeo1_race,
+    eeo1_sex,
     has_no_category,
+    is_standard,
     only_denies_hispanic,
     race_category,
     sex_category,
 )
-from audit.cells import Taxonomy, fold, is_unknown
-from audit.config.measures import Ll144
-from audit.errors import AuditError, suggest
-from audit.vocabulary import COMBINED_BY, EEO1_RACES, EEO1_SEXES, eeo1_race, eeo1_sex, is_standard
 
 IN_CATEGORY: Final = "category"
 UNKNOWN: Final = "unknown"
@@ -25,9 +30,6 @@ OUTSIDE: Final = "outside"
 CATEGORIES: Final = {"sex": EEO1_SEXES, "race": EEO1_RACES}
 
 _RECOGNISE: Final = {"sex": sex_category, "race": race_category}
-# An answer that this many people gave is one of the form's, and not somebody's own words.
-_ORDINARY_FROM: Final = 5
-_MOST_NAMED: Final = 12
 
 
 @dataclass(frozen=True)
@@ -99,24 +101,19 @@ def _refuse_unplaced(
             "is the right group, or give each label its category, as in "
             f"`categories: {{{_quoted(answered[0])}: {example}}}`."
         )
-    # Beside both sexes, a further answer is a further gender.
-    if axis == "sex" and set(EEO1_SEXES) <= set(places.values()):
-        return
     unplaced: Counter[str] = Counter()
-    for label in (label for label in answered if places[label] == OUTSIDE):
+    for label in answered:
         for answer in _answers(label, chosen):
             if not (_RECOGNISE[axis](answer) or has_no_category(answer) or fold(answer) == OUTSIDE):
                 unplaced[answer] += sizes.get(label, 0)
-    fewest = min(_ORDINARY_FROM, max(2, sum(sizes.get(label, 0) for label in answered) / 50))
-    if ordinary := [(answer, size) for answer, size in unplaced.most_common() if size >= fewest]:
-        named = [f"{_quoted(answer)} ({size:,})" for answer, size in ordinary[:_MOST_NAMED]]
-        more = f" and {len(ordinary) - _MOST_NAMED} more" * (len(ordinary) > _MOST_NAMED)
+    if unknown := unplaced.most_common():
+        named = ", ".join(f"{_quoted(answer)} ({size:,})" for answer, size in unknown)
+        entries = ", ".join(f"{_quoted(answer)}: CATEGORY" for answer, _ in unknown)
         raise AuditError(
-            f'll144.{axis}: the group "{group}" has answers with no EEO-1 category, so those who '
-            f"gave them would be left out of the tables: {', '.join(named)}{more}. Give each its "
-            f"category under ll144.categories, as in `categories: {{{_quoted(ordinary[0][0])}: "
-            f"CATEGORY}}`. CATEGORY is one of {'; '.join(CATEGORIES[axis])}; or {OUTSIDE}, if "
-            "none fits."
+            f'll144.{axis}: the group "{group}" has answers whose EEO-1 category is not known: '
+            f"{named}. Give each its category under ll144.categories, as in "
+            f"`categories: {{{entries}}}`. CATEGORY is one of {'; '.join(CATEGORIES[axis])}; or "
+            f"{OUTSIDE}, if none fits. List a refusal under declined in groups.{group} instead."
         )
 
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from audit.analyses.ll144.origins import race_category, sex_category
 from audit.errors import AuditError
+from audit.vocabulary import race_category, sex_category
 
 
 def excluded_rows(rows: pd.DataFrame, asked: bool | list[str]) -> pd.Series:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from audit.cells import fold
+from audit.cells import fold, words_of
 from audit.config.base import ConfigPath, Section, Text, Words
 from audit.vocabulary import names_career_gap
 
@@ -122,6 +122,12 @@ class Group(Section):
 
     def is_career_gap(self, name: str) -> bool:
         return bool(self.employment) or names_career_gap(name, self.column)
+
+    def is_age(self, name: str) -> bool:
+        """Whether it is called an age, and is split where working people's ages can be."""
+        edges = self.bands if self.over is None else [self.over]
+        is_named = "age" in words_of(f"{name} {words_of(self.column or '')}").split()
+        return is_named and all(14 <= edge <= 90 for edge in edges)
 
     @property
     def answer_columns(self) -> list[str]:

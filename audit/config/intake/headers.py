@@ -27,4 +27,5 @@ REASON_HEADERS: Final = (
     *("Non-Selection Reason", "Reason for Rejection", "rejection_reason.name"),
     *("Disqualification Reason", "Decline Reason", "Status Reason", "Reason Not Selected"),
     *("Reason for Non-Selection", "Rejection Motive", "Rejection / Decline Motive"),
+    *("Refuse Reason", "Rejection Reason ID", "Archive Reason Type", "archiveReason.text"),
 )

@@ -12,7 +12,7 @@ from audit.config.intake.groups import Group, JoinedFile, short_for
 from audit.config.intake.headers import JOB_HEADERS
 from audit.config.intake.population import Cohort, Duplicates, Period
 from audit.config.intake.sources import Applicants, DateOrder, Encoding, Source
-from audit.config.intake.stages import Decisions, Progress, Stage, StatusHistory
+from audit.config.intake.stages import Decisions, Progress, Stage, StatusHistory, progress_columns
 
 __all__ = ["Group", "IntakeSettings", "Stage"]
 
@@ -92,7 +92,8 @@ class IntakeSettings(Section):
     """The decisions, in the order that applicants meet them."""
 
     progress: Progress | None = None
-    """For an export with the furthest stage reached and a final status."""
+    """For an export that shows how far people got: by the furthest stage, or by a date, a count
+    or a file for each stage."""
 
     status_history: StatusHistory | None = None
     """For a table with one row for each change of status."""
@@ -161,6 +162,7 @@ class IntakeSettings(Section):
         columns = [name for stage in self.stages.values() for name in (stage.column, stage.score)]
         if layout := self.progress or self.status_history:
             columns += [layout.column, layout.status]
+        columns += progress_columns(self.progress, self.stages.values())
         columns += [decisions.reason for decisions in self.all_decisions]
         return list(dict.fromkeys(filter(None, columns)))
 
@@ -185,6 +187,8 @@ class IntakeSettings(Section):
 
     def _joined(self) -> list[JoinedFile]:
         files = [self.demographics, *(group.employment for group in self.groups.values())]
+        files += [stage.file for stage in self.stages.values()]
+        files += self.progress.files.values() if self.progress else []
         return [file for file in files if file]
 
     @property
@@ -258,4 +262,22 @@ class IntakeSettings(Section):
             )
         if layout and len({*named, *map(fold, layout.beyond)}) < len(named) + len(layout.beyond):
             raise ValueError("a name is listed twice under reached or beyond. List each once.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_steps(self) -> Self:
+        if not (progress := self.progress):
+            return self
+        steps = [stage.reached for stage in self.stages.values() if stage.reached]
+        if progress.layout == "files":
+            later = [*chain(*steps[1:]), *progress.beyond]
+            require_among("reached or beyond", later, list(progress.files), "files of progress")
+            require_among("progress.files", progress.files, later, "steps after the first")
+        if progress.layout == "counts":
+            if [len(step) for step in (*steps, progress.beyond)] != [1] * (len(self.stages) + 1):
+                raise ValueError("with layout: counts, each stage and beyond names one column.")
+            if self.count != steps[0][0]:
+                raise ValueError(f'add count: "{steps[0][0]}", the column of all who applied.')
+            if self.duplicates or any(stage.score for stage in self.stages.values()):
+                raise ValueError("layout: counts takes no score and no duplicates. Remove them.")
         return self

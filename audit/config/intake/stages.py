@@ -1,11 +1,14 @@
 """Settings for the stages, in the three layouts in which exports record them."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Annotated, Final, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from audit.cells import fold
 from audit.config.base import ConfigPath, OrPercent, Section, Text, Words
+from audit.config.intake.groups import JoinedFile, short_for
 
 NOT_AN_APPLICANT: Final = "not an applicant"
 
@@ -63,14 +66,22 @@ class Stage(Decisions):
     column: Text | None = None
     """The column with the recorded decision."""
 
+    file: Annotated[JoinedFile, short_for("file", JoinedFile)] | None = None
+    """A file that holds this stage's `column`, `score` and `reason`, joined by id. Its name alone
+    is enough. An application with no row in it has a blank."""
+
     skipped: Words = []
     """Values that mean the applicant bypassed this stage, and so is outside its rates."""
 
     not_reached: Words = []
-    """Values that stand for a blank, for people who had already left."""
+    """Values that stand for a blank: for people who had already left, or for no score."""
 
     score: Text | None = None
     """The column with a score. Beside `column` or `reached`, the recorded decision still counts."""
+
+    scale: Annotated[list[float], Field(min_length=2, max_length=2)] | None = None
+    """The lowest and highest score possible, as in `[0, 100]`. Any other stops the audit. Without
+    it, scores that lie far from the rest do."""
 
     at_least: Cutoffs | None = None
     """The lowest score that passes, or one for each job, as in `{Sales: 50, Nursing: 60}`."""
@@ -88,7 +99,8 @@ class Stage(Decisions):
     """The column with the job that `top` or each cut-off goes by. By default, the strata."""
 
     reached: Words = []
-    """What `progress` or `status_history` calls this stage."""
+    """What `progress` or `status_history` calls this stage. In the other layouts of `progress`,
+    the column or the file that shows who came to it."""
 
     @property
     def meanings(self) -> dict[str, list[str]]:
@@ -125,20 +137,28 @@ class Stage(Decisions):
         return given if isinstance(given, dict) else {}
 
     @model_validator(mode="after")
-    def _check_layout(self) -> Self:
+    def _check_score(self) -> Self:
         if sum(rule is not None for rule in (self.at_least, self.at_most, self.top)) > 1:
             raise ValueError("give only one of at_least, at_most and top.")
         if self.best == "lowest" and self.at_least is not None:
             raise ValueError("with best: lowest, the cut-off is at_most.")
         if self.per and not (self.top or self.cutoff_by_job):
             raise ValueError("per goes with top, or with a cut-off for each job. Remove it.")
+        if self.scale and not (self.score and self.scale[0] < self.scale[1]):
+            raise ValueError("scale goes with score, and gives the lowest score first.")
         if self.has_threshold and not self.score:
             raise ValueError("a threshold needs score, the column that it applies to.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_layout(self) -> Self:
         if self.reached and (self.column or any(self.meanings.values())):
             raise ValueError(
                 "a stage with reached takes its decisions from progress or status_history. "
                 "Remove column, and the lists of its values, here."
             )
+        if self.file and not (self.column or self.score):
+            raise ValueError("file goes with column or score. For a list of names, use progress.")
         if (self.reason or self.not_applicants) and not self.column:
             raise ValueError("reason and not_applicants go with column, or in progress.")
         if self.column and not (self.passed or self.failed):
@@ -152,19 +172,46 @@ class Stage(Decisions):
 
 
 class FinalStatuses(Decisions):
-    status: Text
-    """The column with the status. Under `passed`, list those that mean every stage was passed."""
-
     beyond: Words = []
     """Names of steps after the last audited stage. Whoever reached one passed every stage."""
 
 
 class Progress(FinalStatuses):
-    column: Text
+    layout: Literal["furthest", "dates", "counts", "files"] = "furthest"
+    """What shows how far people got: a column with the furthest stage, a column of dates for each
+    stage, a column of counts for each, or a file for each."""
+
+    column: Text | None = None
     """The column with the furthest stage reached."""
+
+    files: dict[str, Annotated[JoinedFile, short_for("file", JoinedFile)]] = {}
+    """With `layout: files`, the file that lists who came to each step after the first."""
+
+    status: Text | None = None
+    """The column with the status. Under `passed`, list those that mean every stage was passed.
+    With dates or files it may be left out, and whoever went no further then counts as rejected."""
+
+    @model_validator(mode="after")
+    def _check_layout(self) -> Self:
+        if self.layout == "furthest" and not (self.column and self.status):
+            raise ValueError("add column and status, or choose layout: dates, counts or files.")
+        if self.layout != "furthest" and self.column:
+            raise ValueError(f"layout: {self.layout} has no use for column. Remove it.")
+        if bool(self.files) != (self.layout == "files"):
+            raise ValueError("files goes with layout: files. Give both or neither.")
+        if self.layout == "counts" and self.status:
+            raise ValueError("a row of counts has no one status. Remove status.")
+        if not self.status and (self.reason or any(self.meanings.values())):
+            raise ValueError("add status, the column whose values are listed here.")
+        if not (self.beyond or self.passed or self.layout == "furthest"):
+            raise ValueError("add beyond, the step that shows who passed the last stage.")
+        return self
 
 
 class StatusHistory(FinalStatuses):
+    status: Text
+    """The column with the status. Under `passed`, list those that mean every stage was passed."""
+
     file: ConfigPath | None = None
     """The file with one row for each change of status. By default, the export itself."""
 
@@ -182,3 +229,11 @@ class StatusHistory(FinalStatuses):
 
     ignored: Words = []
     """Statuses that change nothing, such as an e-mail being sent."""
+
+
+def progress_columns(progress: Progress | None, stages: Iterable[Stage]) -> list[str]:
+    """Give the columns of dates or counts that show who came to each step after the first."""
+    if progress is None or progress.layout not in ("dates", "counts"):
+        return []
+    steps = [stage.reached for stage in stages if stage.reached]
+    return [*chain(*steps[1:]), *progress.beyond]

@@ -67,7 +67,8 @@ def _workday(table: pd.DataFrame) -> Files:
     endings = dict.fromkeys(["rejected", "no_show", "cancelled", "prospect"], "Rejected")
     endings |= {"hired": "Ready for Hire", "withdrew": "Declined by Candidate"}
     reasons = {
-        "rejected": "Does Not Meet Minimum Qualifications|Other Candidates More Qualified|Shift",
+        "rejected": "Does Not Meet Minimum Qualifications|Other Candidates More Qualified"
+        "|Position Filled",
         "withdrew": "Accepted Another Offer|Compensation",
         "no_show": "No Show",
         "cancelled": "Requisition Cancelled",

@@ -1,6 +1,7 @@
 """What real exports hold beside applications, and what spreadsheets do to them."""
 
 import datetime
+import re
 
 import openpyxl
 import pytest
@@ -167,3 +168,60 @@ def test_age_is_taken_on_the_day_of_the_application(tmp_path):
 def test_records_above_the_header_are_kept(tmp_path):
     export = "ID,Race,Result\n3,A,Pass\n4,B,Fail"
     assert Read(tmp_path, f"Report\n1,A,Fail\n2,B,Pass\n{export}", id="ID")["id"] == [*"1234"]
+
+
+def test_a_count_whose_note_or_job_sounds_like_a_total_is_kept(tmp_path):
+    export = "Job,Race,Result,N,Note\nCook,A,Pass,9,all good\nAll Source Analyst,A,Pass,4,"
+    assert Read(tmp_path, export, count="N", by="Job").account.people == 13
+
+
+def test_files_of_one_name_are_different_sources(tmp_path):
+    for folder, race in (("north", "A"), ("south", "B")):
+        (tmp_path / "all" / folder).mkdir(parents=True)
+        (tmp_path / "all" / folder / "a.csv").write_text(f"Race,Result\n{race},Pass")
+    for applicants in ("all", "[all/north/a.csv, all/south/a.csv]"):
+        read = Read(tmp_path, "", applicants=applicants, source="From", by="From")
+        assert (read["From"], read["id"][1]) == (["north/a", "south/a"], "south/a.csv:2")
+
+
+def test_a_folder_may_hold_what_windows_leaves_but_no_linked_folder(tmp_path):
+    (folder := tmp_path / "all").mkdir()
+    (folder / "a.csv").write_text("Race,Result\nA,Pass")
+    (folder / "a.csv:Zone.Identifier").write_text("[ZoneTransfer]\nZoneId=3")
+    (folder / "letter.pdf").write_text("%PDF")
+    account = Read(tmp_path, "", applicants="all").account
+    assert (account.people, account.unread_files) == (1, ["all/letter.pdf"])
+    (tmp_path / "more").mkdir()
+    (folder / "more").symlink_to(tmp_path / "more")
+    assert "link to a folder" in refusal(tmp_path, "", applicants="all")
+
+
+def workbook(path, sheets, hidden=()):
+    book = openpyxl.Workbook()
+    for name, lines in sheets.items():
+        sheet = book.create_sheet(name)
+        for line in lines:
+            sheet.append(line.split(","))
+        for row in hidden:
+            sheet.row_dimensions[row].hidden = True
+    book.save(path)
+
+
+def test_hidden_rows_stop_until_the_config_says_what_they_are(tmp_path):
+    workbook(tmp_path / "a.xlsx", {"Data": ["Race,Result", "A,Pass", "B,Fail", "C,Fail"]}, [3])
+    assert "hides 1 row (3)" in refusal(tmp_path, "", applicants="a.xlsx")
+    assert Read(tmp_path, "", applicants="a.xlsx", hidden_rows="include")["race"] == [*"ABC"]
+    read = Read(tmp_path, "", applicants="a.xlsx", hidden_rows="exclude")
+    assert (read["race"], list(read.left_out["race"])) == ([*"AC"], ["B"])
+
+
+def test_the_advice_for_demographics_on_two_sheets_works(tmp_path):
+    workbook(tmp_path / "eeo.xlsx", {"H1": ["ID,Race", "1,A"], "H2": ["ID,Race", "2,B"]})
+    export = "ID,Result\n1,Pass\n2,Fail"
+    advice = re.search(r"\{file.*\}", refusal(tmp_path, export, id="ID", demographics="eeo.xlsx"))
+    assert Read(tmp_path, export, id="ID", demographics=advice[0])["race"] == ["A", "B"]
+
+
+def test_curly_quotes_round_a_listed_value_are_no_part_of_it(tmp_path):
+    stages = "{s: {column: Result, passed: [“Pass”], failed: [‘Fail’]}}"
+    assert Read(tmp_path, "Race,Result\nA,Pass\nA,Fail", stages=stages)["s"][1] == "rejected"

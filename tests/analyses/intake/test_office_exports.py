@@ -121,11 +121,3 @@ def test_a_draft_lists_the_visible_sheets_of_one_table(tmp_path):
     book.save(tmp_path / "export.xlsx")
     config, found = drafted(tmp_path / "export.xlsx")
     assert (config.sheet, len(found.people)) == (["Q1", "Q2"], 2)
-
-
-def test_a_draft_does_not_take_a_number_of_hires_for_a_result(tmp_path):
-    (tmp_path / "export.csv").write_text("Race,Applicants,Hired\nWhite,40,4\nBlack,30,1")
-    init.run([tmp_path / "export.csv"], output=tmp_path / "audit.yaml")
-    draft = (tmp_path / "audit.yaml").read_text()
-    assert "holds numbers of people" in draft
-    assert "passed:" not in draft

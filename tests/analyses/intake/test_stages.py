@@ -113,10 +113,3 @@ def test_na_means_what_a_blank_is_listed_as(tmp_path):
     stages = '{screen: {score: Result, at_least: 57%, pending: [""]}}'
     read = Read(tmp_path, "Race,Result\nA,NA\nA,57%\nA,0.56", stages=stages)
     assert read["screen"] == ["pending", "selected", "rejected"]
-
-
-def test_a_threshold_on_another_scale_is_noted(tmp_path):
-    stages = "{screen: {score: Result, at_least: 0.62}}"
-    assert not Read(tmp_path, "Race,Result\nA,0\nA,0.9", stages=stages).account.notes
-    (note,) = Read(tmp_path, "Race,Result\nA,0\nA,90", stages=stages).account.notes
-    assert "the threshold is 0.62 and the scores run from 0 to 90" in note

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -88,7 +90,7 @@ def test_labels_are_placed_as_eeo1_requires():
             (white, "Declined", 0, 7),
             ("Missing", "Non-binary", 0, 8),
         ],
-        categories={"hmong": "Asian"},
+        categories={"Asian (my own words)": "Asian"},
     )
     sizes = race["applicants"][race["applicants"] > 0].to_dict()
     assert sizes == {"Hispanic or Latino": 4, white: 23, "Asian": 3, "Two or More Races": 3}
@@ -117,6 +119,12 @@ def test_labels_are_placed_as_eeo1_requires():
         ("East Asian + White or European", "Two or More Races"),
         ("Mixed - White and Black Caribbean", "Two or More Races"),
         ("Indigenous, American Indian or Alaskan Native", "American Indian or Alaska Native"),
+        ("Black, not of Hispanic, Latino, or Spanish origin", "Black or African American"),
+        ("Non-Hispanic White", "White"),
+        ("WHITE_NOT_HISPANIC_OR_LATINO", "White"),
+        ("Central American Indian", "American Indian or Alaska Native"),
+        ("White (Hispanic)", "Hispanic or Latino"),
+        ("Asian (e.g., Chinese, Filipino)", "Asian"),
         ("Samoan", "Native Hawaiian or Other Pacific Islander"),
     ],
 )
@@ -125,18 +133,27 @@ def test_a_forms_wording_reaches_its_category(label, category):
     assert race["applicants"][race["applicants"] > 0].to_dict() == {category: 10}
 
 
-@pytest.mark.parametrize("label", ["Asian or Pacific Islander", "Indian", "Non-White", "Caribbean"])
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("Asian or Pacific Islander", "Indian", "Non-White", "Caribbean", "Hispanic (No)"),
+        *("Mexican Indian", "South African", "Black or Hispanic", "Anything but White"),
+    ],
+)
 def test_an_ordinary_label_with_no_sure_category_stops_the_run(label):
     cells = [("White", "Male", 200, 400), (label, "Male", 4, 10)]
-    with pytest.raises(AuditError, match=f'categories: {{"{label}": CATEGORY}}'):
+    with pytest.raises(AuditError, match=re.escape(f'categories: {{"{label}": CATEGORY}}')):
         tables(cells)
     assert tables(cells, categories={label: "outside"})[1]["outside"].iloc[0] == 10
     assert tables(cells, categories={label: "Asian"})[1].loc["Asian", "applicants"] == 10
 
 
-def test_some_other_race_and_one_persons_own_words_are_counted_outside():
-    cells = [("White", "Male", 20, 400), ("Some other race", "Male", 4, 10), ("Jedi", "Male", 0, 1)]
-    assert tables(cells)[1]["outside"].iloc[0] == 11
+def test_some_other_race_is_outside_and_even_one_unknown_answer_stops():
+    cells = [("White", "Male", 20, 400), ("Some other race", "Female", 4, 10)]
+    assert tables(cells)[1]["outside"].iloc[0] == 10
+    for cell, label in ((("Jedi", "Male", 0, 1), "Jedi"), (("White", "Femal", 0, 1), "Femal")):
+        with pytest.raises(AuditError, match=f'"{label}": CATEGORY'):
+            tables([*cells, cell])
 
 
 def test_only_the_chosen_small_categories_are_excluded():
@@ -194,6 +211,7 @@ def test_the_summary_is_restricted_and_holds_no_applicants_own_words(tmp_path):
     )
     settings = AUDIT["ll144"] | {"rate": "selection", "exclude_under_2_percent": True}
     settings |= {"data_source": "The 2026 export", "first_used": "2025-03-01"}
+    settings["categories"] = {"Stargazer": "outside"}
     audit = AUDIT | {"ll144": settings, "date": "2026-09-30"}
     config = write_audit(tmp_path, export.assign(Score=range(60)), **audit)
     summary = run_steps(config, "ll144").model("ll144_summary", Ll144Summary)

@@ -15,6 +15,8 @@ from audit.reading.dates import parse_dates
 from audit.reading.values import NO_VALUE, common_spellings, match_key, parse_numbers
 
 GUESS: Final = "# GUESS"
+UNPLACED: Final = "# NOT PLACED"
+UNUSED: Final = "# NOT USED"
 REASON: Final = "reasons?|motives?|why"
 _MOST_VALUES: Final = 40
 _MOST_CHOICES: Final = 400
@@ -70,14 +72,27 @@ class Column:
         except AuditError:
             return None
 
+    @property
+    def holds_counts(self) -> bool:
+        """Whether it holds whole numbers that are too many or too large to be codes."""
+        numbers = self.numbers
+        if numbers is None or (numbers % 1 > 0).any():
+            return False
+        return bool(numbers.nunique() > 9 or numbers.median() > 9)
+
     @cached_property
-    def moments(self) -> pd.Series | None:
-        """Its dates, if that is what it holds."""
+    def dates(self) -> dict[str, pd.Series]:
+        """Its dates, in each order of day and month in which it can be read."""
+        found = {}
         for order in ("month_first", "day_first"):
             with suppress(AuditError):
                 if parse_dates(self.fields.dropna().iloc[:50], "", order)["first"].count():
-                    return parse_dates(self.fields, "", order)["moment"]
-        return None
+                    found[order] = parse_dates(self.fields, "", order)["moment"]
+        return found
+
+    @property
+    def moments(self) -> pd.Series | None:
+        return next(iter(self.dates.values()), None)
 
 
 def first(columns: Iterable[Column], *patterns: str) -> Column | None:

@@ -1,19 +1,25 @@
 """Draft the groups."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final
 
 from audit import vocabulary
-from audit.analyses.intake.drafting.columns import GUESS, Column, first, listed, scalar
-from audit.cells import DECLINED, fold, is_unknown
+from audit.analyses.intake.drafting.columns import GUESS, UNUSED, Column, first, listed, scalar
+from audit.cells import DECLINED, fold, is_unknown, words_of
+from audit.reading import limits
 
 _FOURTEEN_MONTHS: Final = {"months": 14, "years": 1.17, "yrs": 1.17, "weeks": 61, "days": 426}
 _CATEGORIES: Final = {
     "race": ("race|ethnicity", vocabulary.eeo1_race),
     "gender": ("gender|sex", vocabulary.eeo1_sex),
 }
-_FURTHER: Final = {"disability": "disability|disabled", "veteran": "veteran"}
+_ORIGIN: Final = "nationality|national origin|origin|country of birth|citizenship"
+_PERSONAL: Final = (
+    rf"{_ORIGIN}|disab\w+|veteran|religio\w+|orientation|language|marital|caste|pregnan\w+|carer"
+    r"|parent\w*|indigenous|minority|bame\w*|race|ethnic\w*|gender|sex|age"
+)
+_ANSWERS_SHOWN: Final = 4
 
 
 def draft_groups(
@@ -23,11 +29,14 @@ def draft_groups(
     boxes = {name: _boxes(columns, name) for name in _CATEGORIES}
     origin = next((c for c, label in boxes["race"].items() if label == vocabulary.HISPANIC), None)
     origin = origin or first(filter(_asks_origin, columns), "hispanic|latino|ethnicity")
+    tallies = [c for c in columns if c.holds_counts and _names_people(c)]
     ticked = [column for found in boxes.values() for column in found]
     others = [c for c in columns if c is not origin and c not in ticked and not c.is_called("id")]
-    race = first(others, "race", "ethnicity|ethnic") or next(filter(_holds_races, others), None)
-    lines, used = ["groups:"], [*ticked, origin]
-    for name, column in {"race": race, "gender": first(others, "gender", "sex")}.items():
+    others = [column for column in others if column not in tallies]
+    race = first(others, "race", "ethnicity|ethnic") or _holding(others, vocabulary.eeo1_race)
+    gender = first(others, "gender", "sex") or _holding(others, vocabulary.eeo1_sex)
+    lines, used = ["groups:"], [*ticked, *tallies, origin]
+    for name, column in {"race": race, "gender": gender}.items():
         if own := {box: label for box, label in boxes[name].items() if box is not origin}:
             lines += [f"  {name}:", *_box_lines(own)]
         elif column:
@@ -35,16 +44,69 @@ def draft_groups(
         if (own or column) and origin and name == "race":
             lines.append(f"    hispanic: {scalar(origin.name)}  {GUESS}: a Yes replaces the race")
         used.append(column)
+    if not (gender or boxes["gender"]) and (flag := next(filter(_is_sex_flag, others), None)):
+        lines += [*_opening("gender", flag), *_flag_lines(flag)]
+        used.append(flag)
+    if not (race or boxes["race"]) and (nation := first((c for c in others if c.sizes), _ORIGIN)):
+        lines += [*_opening(_group_name(nation), nation), *_answers(nation)]
+        used.append(nation)
     gaps = [column for column in others if column.is_called("gap|break")]
     if gap := next((c for c in gaps if c.numbers is not None), first(gaps, "gap")):
         lines += [*_opening("career_gap", gap), *_gap_lines(gap)]
-    lines += _age_lines(others, applied)
+    ages, age = _age_lines(others, applied)
+    lines += ages
     if len(lines) == 1:
         lines.append("  # No column looks like a group. Add each as  name: Column")
-    further = {name: first(others, pattern) for name, pattern in _FURTHER.items()}
-    lines += [f"  # {name}: {scalar(column.name)}" for name, column in further.items() if column]
-    lines.append("# reference: {race: LABEL, gender: LABEL}  # who the others are compared with")
-    return lines, list(filter(None, [*used, gap, *further.values()]))
+    if tallies:
+        lines.append(
+            f"  {UNUSED}, as they hold numbers of people: {listed(c.name for c in tallies)}"
+        )
+        lines.append(
+            "  # A table of counts needs a row for each group, with its label in a column."
+        )
+    return lines, list(filter(None, [*used, gap, age]))
+
+
+def offer_groups(columns: Sequence[Column]) -> list[str]:
+    """Offer as a comment every other column whose values several people share."""
+    offered = [
+        column
+        for column in sorted(columns, key=lambda column: not column.is_called(_PERSONAL))
+        if 1 < len(column.sizes) + column.fields.hasnans <= limits.LEVELS
+        if len(column.sizes) <= len(column.fields) / 2 or column.is_called(_PERSONAL)
+        if column.sizes and not (column.holds_counts or column.dates or column.is_called("id"))
+        if column.numbers is None or column.distinct < 10
+    ]
+    lines = ["  # Each of these could be a group too. Remove its # to audit it."] * bool(offered)
+    for column in offered:
+        shown = listed(value[:40] for value in list(column.sizes)[:_ANSWERS_SHOWN])
+        more = " and more" * (len(column.sizes) > _ANSWERS_SHOWN)
+        lines.append(f"  # {_group_name(column)}: {scalar(column.name)}  # {shown}{more}")
+    return lines
+
+
+def _group_name(column: Column) -> str:
+    words = words_of(column.name).split()
+    short = [word for word in words if word in ("disability", "veteran")] or words[:4]
+    return scalar("_".join(short) or "group")
+
+
+def _names_people(column: Column) -> bool:
+    """Whether its header is a group's or a label's, as in Unknown Gender or Black."""
+    is_label = vocabulary.race_category(column.name) or vocabulary.sex_category(column.name)
+    return bool(is_label) or column.is_called("race|ethnic\\w*|gender|sex|female|male|wom[ae]n|men")
+
+
+def _is_sex_flag(column: Column) -> bool:
+    is_named = column.is_called("^(is )?(female|male|woman|man)( yn| flag)?$")
+    return is_named and bool(column.sizes) and all(_is_tick(v, column) for v in column.sizes)
+
+
+def _flag_lines(flag: Column) -> list[str]:
+    sexes = ("Male", "Female") if flag.is_called("female|woman") else ("Female", "Male")
+    ticks = {value: vocabulary.yes_or_no(value) for value in flag.sizes}
+    pairs = (f"{scalar(value)}: {sexes[yes]}" for value, yes in ticks.items() if yes is not None)
+    return [f"    rename: {{{', '.join(pairs)}}}  {GUESS}: a no means the other sex"]
 
 
 def _opening(name: str, column: Column) -> list[str]:
@@ -86,17 +148,19 @@ def _gap_lines(gap: Column) -> list[str]:
     return [f"    over: {over}  {GUESS}: the column is in {unit}; {over} is no gap"]
 
 
-def _age_lines(columns: Sequence[Column], applied: Column | None) -> list[str]:
+def _age_lines(
+    columns: Sequence[Column], applied: Column | None
+) -> tuple[list[str], Column | None]:
     why = f"{GUESS}: US law protects people from 40"
     born = (c for c in columns if c.is_called(r"birth\w*|dob|born") and not c.is_called("country"))
     if applied and (birth := next((c for c in born if _holds_births(c)), None)):
         dates = f"born: {scalar(birth.name)}, applied: {scalar(applied.name)}"
-        return [f"  age: {{{dates}, bands: [40]}}  {why}"]
+        return [f"  age: {{{dates}, bands: [40]}}  {why}"], birth
     age = first(columns, "^((candidate|applicant) )?age( years| at application)?$")
     if age and age.numbers is not None:
-        return [f"  age: {{column: {scalar(age.name)}, bands: [40]}}  {why}"]
+        return [f"  age: {{column: {scalar(age.name)}, bands: [40]}}  {why}"], age
     age = age or first(columns, "age (band|group|range|bracket)")
-    return [*_opening("age", age), *_answers(age)] if age else []
+    return [*_opening("age", age), *_answers(age)] if age else [], age
 
 
 def _holds_births(column: Column) -> bool:
@@ -115,8 +179,8 @@ def _asks_origin(column: Column) -> bool:
     return False in read and (None not in read or column.is_called("hispanic|latino"))
 
 
-def _holds_races(column: Column) -> bool:
-    return len(set(map(vocabulary.eeo1_race, column.values)) - {None}) > 1
+def _holding(columns: Sequence[Column], category: Callable[[str], str | None]) -> Column | None:
+    return next((c for c in columns if len(set(map(category, c.values)) - {None}) > 1), None)
 
 
 def _answers(column: Column) -> list[str]:
@@ -130,7 +194,12 @@ def _answers(column: Column) -> list[str]:
     if mark := next((m for m in ";|" if any(m in value for value in column.values)), None):
         lines.append(f'    separator: "{mark}"  {GUESS}: it stands between several answers')
     decorated = [value for value in column.values if re.search(r"^\d+-|\)$", value) and not mark]
-    if renamed := {value: race for value in decorated if (race := vocabulary.eeo1_race(value))}:
+    if renamed := {value: race for value in decorated if (race := _plain_race(value))}:
         lines.append(f"    rename:  {GUESS}: the form's notes are not part of the label")
         lines += [f"      {scalar(value)}: {race}" for value, race in sorted(renamed.items())]
     return lines
+
+
+def _plain_race(answer: str) -> str | None:
+    race = vocabulary.eeo1_race(answer)
+    return race if race == vocabulary.race_category(answer) else None

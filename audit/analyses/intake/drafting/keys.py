@@ -18,7 +18,7 @@ _JOB: Final = "(req|requisition|jobs?|posting|vacancy|opening)"
 _JOB_NAMES: Final = (
     f"^({_JOB}|position) (name|title|opening)$",
     "^(opening|position|role)( applied( for| to)?)?$",
-    "^job group$",
+    "^(job group|applied job)$",
 )
 _UNITS: Final = (
     ("family", "departments?|dept|function", "division|business unit|team"),
@@ -104,10 +104,9 @@ def key_lines(keys: Keys, columns: Sequence[Column]) -> list[str]:
         "strata": (keys.job, "applicants compete within it"),
     }
     lines = [f"{key}: {scalar(c.name)}  {GUESS}: {why}" for key, (c, why) in named.items() if c]
-    fit = [column for column in columns if _is_unit(column, keys.job)]
-    if units := list(dict.fromkeys(filter(None, (first(fit, *names) for names in _UNITS)))):
+    if units := unit_columns(keys, columns):
         lines.append(f"by: {listed(c.name for c in units)}  {GUESS}: each is reported separately")
-    lines += _period_lines(keys.applied)
+    lines += [*_period_lines(keys.applied), *_order_lines(keys.applied, columns)]
     if sizes := keys.count:
         lines.append(f"count: {scalar(sizes.name)}  {GUESS}: each row stands for this many people")
     prospect = first(columns, "^(is )?prospect$")
@@ -116,6 +115,24 @@ def key_lines(keys: Keys, columns: Sequence[Column]) -> list[str]:
         only = f"{{{scalar(prospect.name)}: {listed(kept)}}}"
         lines.append(f"only: {only}  {GUESS}: a prospect has not applied")
     return lines + _duplicate_lines(keys, columns)
+
+
+def unit_columns(keys: Keys, columns: Sequence[Column]) -> list[Column]:
+    fit = [column for column in columns if _is_unit(column, keys.job)]
+    return list(dict.fromkeys(filter(None, (first(fit, *names) for names in _UNITS))))
+
+
+def _order_lines(applied: Column | None, columns: Sequence[Column]) -> list[str]:
+    """Where the dates of applications leave the order open, other columns may show it."""
+    readings = list(applied.dates.values()) if applied else []
+    if len(readings) < 2 or readings[0].equals(readings[1]):
+        return []
+    shown = {
+        order for c in columns if c.is_called("date") and len(c.dates) == 1 for order in c.dates
+    }
+    return [
+        f"date_order: {order}  {GUESS}: other dates show it" for order in shown if len(shown) < 2
+    ]
 
 
 def _is_unit(column: Column, job: Column | None) -> bool:

@@ -21,6 +21,6 @@ def method(results: Results) -> list[Block]:
         "being small. People who withdrew or are pending are outside a stage’s selection rate, "
         "and are never counted as rejected."
     )
-    if results.config.progress:
+    if results.config.progress and results.config.progress.layout == "furthest":
         text += " The export gives only the furthest stage, so every earlier one counts as passed."
     return [Paragraph(text, lead="Reading the export.")]

@@ -17,6 +17,9 @@ _MATERIAL: Final = 0.05
 def remarks(results: Results) -> list[Remark]:
     account = results.model("reconciliation", Reconciliation)
     guesses = [Remark("data", guess, 0) for guess in results.model("scope", Scope).guessed]
+    if (progress := results.config.progress) and not progress.status:
+        text = "No status was read, so anyone who withdrew or is still waiting counts as rejected."
+        guesses.append(Remark("data", text, 1))
     return [*_skips(results), *_reasons(account), *_joins(account), *_unread(account), *guesses]
 
 
@@ -49,7 +52,11 @@ def _reasons(account: Reconciliation) -> Iterator[Remark]:
 
 def _joins(account: Reconciliation) -> Iterator[Remark]:
     for join in account.joins:
-        if missed := join.applications_without_row:
+        if join.is_of_stage:
+            if strays := join.ids_without_application:
+                text = f"{join.file} has {plural(strays, 'id')} that the export lacks, left out."
+                yield Remark("data", text, 1)
+        elif missed := join.applications_without_row:
             text = f"{join.file} has no row for {plural(missed, 'application')}. {join.consequence}"
             yield Remark("data", text, 1 if missed > _MATERIAL * account.rows_analysed else 0)
 

@@ -10,7 +10,14 @@ from audit.cells import Taxonomy, is_unknown
 from audit.config.intake.groups import Group
 from audit.documents.formats import count, plural
 from audit.reading.problems import quote_all
-from audit.vocabulary import COMBINED_BY, eeo1_race, eeo1_sex, is_standard, yes_or_no
+from audit.vocabulary import (
+    COMBINED_BY,
+    has_no_category,
+    is_standard,
+    race_category,
+    sex_category,
+    yes_or_no,
+)
 
 _LABELS_NAMED: Final = 8
 
@@ -38,13 +45,8 @@ def unknown_label_lines(
     for name, group in groups.items():
         named = {*group.rename.values(), *group.checkboxes}
         labels = dict.fromkeys(p for one in taxonomy.levels[name] for p in one.split(COMBINED_BY))
-        is_usual = any(eeo1_race(label) or eeo1_sex(label) for label in labels)
-        strange = [
-            label
-            for label in labels
-            if not (label in named or is_unknown(label) or is_standard(label))
-            if yes_or_no(label) is None
-        ]
+        is_usual = any(race_category(label) or sex_category(label) for label in labels)
+        strange = [label for label in labels if not (label in named or _is_known(label))]
         if strange and not group.is_numeric and (every_group or is_usual):
             listed = quote_all(strange, len(strange) if every_group else _LABELS_NAMED)
             yield (
@@ -52,3 +54,8 @@ def unknown_label_lines(
                 f"group of its own: {listed}. If one is a refusal or no answer, list it under "
                 f"declined or missing in groups.{name}."
             )
+
+
+def _is_known(label: str) -> bool:
+    tests = (is_unknown, is_standard, race_category, sex_category, has_no_category)
+    return any(test(label) for test in tests) or yes_or_no(label) is not None
