@@ -63,6 +63,7 @@ simulation:
   affected: {race: [Black or African American, Hispanic or Latino], gender: Woman, career_gap: Gap}
 
 interviews: demo/themes.csv
+disclosure: {publishable: [Job Family, Location]}
 actions: demo/actions.yaml
 change_log:
   - date: 2026-08-20

@@ -15,5 +15,5 @@ def _unless_none(given: Any) -> Any:
 class ArchiveSettings(IntakeSettings):
     previous: Annotated[ConfigPath | None, BeforeValidator(_unless_none)] = None
     """The archive of the last run whose brief was published, or `none` if no brief was. The
-    appendix then says what has changed, and the brief carries over each figure that few people
-    have changed."""
+    appendix then says what has changed, and the brief keeps the earlier counts of each cell in
+    which few people have changed."""

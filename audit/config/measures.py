@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from audit.cells import fold, view_groups
 from audit.config.base import Section, Text, Words, require_among
+from audit.config.intake.groups import short_for
 from audit.config.intake.settings import IntakeSettings
 
 type Utility = Literal["uniform", "normal", "power_law"]
@@ -25,6 +26,14 @@ class TestData(Section):
 
     how: Text
     """How the test data were generated and obtained."""
+
+
+class Employers(Section):
+    column: Text
+    """The column under `by` that says whose application each is."""
+
+    first_used: dict[Text, datetime.date] = {}
+    """When each employer began to use the tool, as in `{Acme: 2025-03-01}`."""
 
 
 class Ll144(Section):
@@ -73,6 +82,10 @@ class Ll144(Section):
     other_employers: Literal["contributed", "never_used"] | None = None
     """If the data include other employers', why this one may rely on them: it `contributed` its
     own, or it has `never_used` the tool."""
+
+    employers: Annotated[Employers, short_for("column", Employers)] | None = None
+    """With several employers' data, gives each a summary that shows no other's own figures. The
+    column's name alone is enough."""
 
     publish: bool = False
     """Whether the summary also goes to `public/`. It shows exact counts, however small."""
@@ -132,6 +145,8 @@ class MeasureSettings(IntakeSettings):
         require_among("ll144.sex", [self.ll144.sex], self.group_names, "groups")
         require_among("ll144.race", [self.ll144.race], self.group_names, "groups")
         require_among("ll144.stage", [self.ll144_stage], self.stage_names, "stages")
+        if (employers := self.ll144.employers) and fold(employers.column) not in map(fold, self.by):
+            raise ValueError(f'll144.employers: add "{employers.column}" to by.')
         if self.ll144.sex == self.ll144.race:
             raise ValueError("ll144: sex and race name the same group. Name one group for each.")
         if self.ll144.rate == "scoring" and not self.stages[self.ll144_stage].score:

@@ -38,3 +38,7 @@ class AuditConfig(
     impact_reference: Literal["established", "highest"] = "established"
     """Which cells can be the impact ratio's reference. `established` passes over a cell with both
     under 30 decisions and under 10% of its view; `highest` does not."""
+
+    @property
+    def has_public_files(self) -> bool:
+        return self.disclosure.brief or self.ll144_published

@@ -5,5 +5,8 @@ from typing import Final
 FOLDERS: Final = ("public", "restricted")
 MANIFEST: Final = "restricted/manifest.json"
 CONFIG: Final = "restricted/config.yaml"
+COUNTS: Final = "restricted/tables/counts.csv"
+TAXONOMY: Final = "restricted/taxonomy.json"
+EARLIER_BRIEFS: Final = "earlier-briefs"
 LAST_ARCHIVE: Final = "last-archive"
 RECORDS: Final = "restricted/records/"

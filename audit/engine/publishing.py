@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from audit.engine.files import digest, folder_digests, read_receipt
-from audit.engine.layout import FOLDERS, MANIFEST
+from audit.engine.layout import COUNTS, FOLDERS, MANIFEST, TAXONOMY
 from audit.engine.problems import needing_space, reporting
 from audit.errors import AuditError
 
@@ -118,19 +118,40 @@ def _set_aside(output: Path, names: list[str]) -> None:
     print(f"Added or edited by hand, and now kept in {kept}: {', '.join(names[:3])}{more}.")
 
 
+def publish_unless_corrected(
+    output: Path, sources: Mapping[str, Path], manifest: dict[str, Any], brief: Mapping[str, Any]
+) -> None:
+    """Publish a run, but not its public files if they could give away a small correction."""
+    try:
+        last = json.loads(_read_manifest(output))
+        last_counts = last["outputs"][COUNTS] if last.get("brief", "written") == "written" else None
+    except (ValueError, KeyError, TypeError):
+        last = last_counts = None
+    has_brief = manifest["brief"] == "written"
+    if last and not (has_brief and last_counts == digest(sources[COUNTS])):
+        # Most runs publish without pandas, and half a second sooner.
+        from audit.engine.archives import corrections
+
+        previous = brief["previous"] and Path(brief["previous"])
+        kept = last_counts and corrections.keep_brief(output, previous)
+        now = sources[COUNTS], sources[TAXONOMY], brief["smallest"]
+        if has_brief and brief["is_answered"]:
+            if kept and not (previous and digest(previous / "data" / COUNTS) == last_counts):
+                print(corrections.reminder(kept))
+        elif has_brief and (archive := corrections.corrected_brief(output, *now)):
+            print(corrections.why_held_back(archive, brief["smallest"]))
+            sources = {n: path for n, path in sources.items() if not n.startswith("public/")}
+            manifest = manifest | {"brief": "held back"}
+    publish(output, sources, manifest)
+
+
 def main() -> None:
     os.umask(0o077)
     job_file = Path(sys.argv[1])
     with reporting(job_file):
         order = json.loads(job_file.read_bytes())
         sources = {name: Path(path) for name, path in order["sources"].items()}
-        if settings := order.get("unless_corrected"):
-            # Most runs publish without pandas, and half a second sooner.
-            from audit.engine.archives.corrections import refuse_unnamed_correction
-
-            counts = sources["restricted/tables/counts.csv"]
-            refuse_unnamed_correction(Path(order["output"]), counts, **settings)
-        publish(Path(order["output"]), sources, order["manifest"])
+        publish_unless_corrected(Path(order["output"]), sources, order["manifest"], order["brief"])
         for folder in order["discard"]:
             shutil.rmtree(folder, ignore_errors=True)
     # This job has no output, so an order that is gone is what shows that it finished.

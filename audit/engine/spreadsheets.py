@@ -1,7 +1,8 @@
 """Write tables as CSV that spreadsheets open without running anything, and read them back."""
 
 import re
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +21,14 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     pd.DataFrame(columns).to_csv(path, index=False, lineterminator="\n", encoding="utf-8-sig")
 
 
-def read_csv(path: Path, without: Container[str] = ()) -> pd.DataFrame:
-    """Read a delivered table as text, with empty fields null and `defuse` undone."""
-    table = pd.read_csv(
-        path, dtype=str, keep_default_na=False, na_values=[""], usecols=lambda c: c not in without
-    )
-    return table.map(_restore, na_action="ignore").astype("str").rename(columns=_restore)
+def read_csv(path: Path, numbers: Collection[str] = ()) -> pd.DataFrame:
+    """Read a delivered table as text, but for `numbers`. Empty fields are null, and `defuse` is
+    undone."""
+    kinds = defaultdict(lambda: "str", dict.fromkeys(numbers, "float"))
+    table = pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=[""])
+    for name in table.columns.difference(list(numbers)):
+        table[name] = table[name].map(_restore, na_action="ignore").astype("str")
+    return table.rename(columns=_restore)
 
 
 def defuse(text: str) -> str:

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Final
 
 from audit.analyses.actions.artifacts import ActionStatus
-from audit.analyses.disclosure.artifacts import DisclosureCheck
-from audit.analyses.disclosure.sentences import before_publishing, on_carrying
+from audit.analyses.disclosure.section import to_know
 from audit.analyses.findings.artifacts import Findings
 from audit.analyses.findings.sentences import headlines
 from audit.analyses.intake.artifacts import Reconciliation
@@ -103,8 +102,7 @@ def _to_attend_to(results: Results) -> Iterator[str]:
         yield f"Unruled disagreements: {unresolved:,} (restricted/records/disagreements.xlsx)."
     if unanswered := results.model("action_status", ActionStatus).unanswered:
         yield f"Findings with no action: {len(unanswered):,} (restricted/actions_draft.yaml)."
-    check = results.model("disclosure_check", DisclosureCheck)
-    yield from (*before_publishing(check), *on_carrying(check))
+    yield from to_know(results)
 
 
 def _crash(plan: Plan, name: str) -> str:

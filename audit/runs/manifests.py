@@ -24,4 +24,15 @@ def describe(plan: Plan) -> dict[str, Any]:
         },
         "libraries": plan.libraries,
         "installed": installed_versions(),
+        "brief": "written" if plan.config.disclosure.brief else "off",
+    }
+
+
+def brief_order(plan: Plan) -> dict[str, Any]:
+    """Give what `publish` needs to notice a small correction of an earlier brief."""
+    config = plan.config
+    return {
+        "smallest": config.disclosure.threshold,
+        "previous": config.previous and str(config.previous),
+        "is_answered": "previous" in config.model_fields_set,
     }

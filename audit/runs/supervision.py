@@ -10,13 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from audit.engine.layout import CONFIG, LAST_ARCHIVE
+from audit.engine.layout import CONFIG
 from audit.engine.problems import LOG, needing_space
 from audit.runs import closing_message
 from audit.runs.console import Console
 from audit.runs.job_files import forget_jobs, job_file, keep_config, write_job_file, write_job_files
 from audit.runs.launching import Launcher
-from audit.runs.manifests import describe
+from audit.runs.manifests import brief_order, describe
 from audit.runs.ordering import likely_order
 from audit.runs.plan import Plan
 from audit.runs.retention import superseded
@@ -60,10 +60,7 @@ class Supervisor:
         sources = {artifact.destination.as_posix(): path for artifact, path in plan.delivered()}
         sources[CONFIG] = keep_config(plan)
         order = {"output": plan.output, "sources": sources, "manifest": describe(plan)}
-        if "previous" not in plan.config.model_fields_set and (plan.output / LAST_ARCHIVE).exists():
-            smallest = plan.config.disclosure.threshold
-            order["unless_corrected"] = {"groups": plan.config.group_names, "smallest": smallest}
-        write_job_file(publish, order | {"discard": superseded(plan)})
+        write_job_file(publish, order | {"discard": superseded(plan), "brief": brief_order(plan)})
 
     def _jobs_for(self, targets: Collection[str]) -> dict[str, Path]:
         """Give the job files of the rules that are yet to run. Any other target needs them all."""

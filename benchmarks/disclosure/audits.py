@@ -11,8 +11,8 @@ from scipy.special import expit
 from audit.analyses.actions.evaluation import Evaluation
 from audit.analyses.actions.plan import ActionPlan
 from audit.analyses.actions.verification import Evidence
-from audit.analyses.disclosure.protect.counts import ProtectedCounts
-from audit.analyses.disclosure.protect.draft import draft_release
+from audit.analyses.disclosure.account import account_for
+from audit.analyses.disclosure.protect.draft import Drafting
 from audit.analyses.disclosure.release import About, CareerGap, Coverage, Labels
 from audit.analyses.disclosure.sources import Earlier, Sources
 from audit.analyses.findings.artifacts import Findings
@@ -75,13 +75,12 @@ class Audit:
 
     @property
     def findings(self):
-        return self.search.findings
+        return self.search.with_answers()
 
     @cached_property
     def sources(self):
-        return replace(
-            self.without_actions, **{"actions": self.plan and self._actions()} | self.more
-        )
+        exact = {"findings": self.findings, "actions": self.plan and self._actions()}
+        return replace(self.without_actions, **exact | self.more)
 
     @cached_property
     def without_actions(self):
@@ -90,7 +89,7 @@ class Audit:
         labels = Labels(source="reviews", blinding="packet", weighted=weighted, usable=True)
         earlier = self.before and (
             *self.before.sources.earlier,
-            Earlier(self.before.release, self.before.counts),
+            Earlier(self.before.counts, self.before.taxonomy, told=tuple(self.before.draft.told)),
         )
         sources = Sources(
             about=About(
@@ -103,17 +102,31 @@ class Audit:
             ),
             labelled_stage=self.stages[0] if is_labelled else None,
             labels=labels if is_labelled else None,
+            publishable=frozenset(["site"]),
             earlier=earlier or (),
         )
         return replace(sources, **self.more)
 
     @cached_property
     def protected(self):
-        return ProtectedCounts(self.counts, self.taxonomy, self.without_actions.smallest)
+        return self.unsearched.protected
 
     @cached_property
+    def unsearched(self):
+        """All that the bands need."""
+        return Drafting(self.without_actions)
+
+    @cached_property
+    def draft(self):
+        return Drafting(self.sources).draft()
+
+    @property
     def release(self):
-        return draft_release(self.sources, self.protected)
+        return self.draft.release
+
+    @property
+    def check(self):
+        return account_for(self.draft, self.sources, self.protected)
 
     @cached_property
     def public(self):

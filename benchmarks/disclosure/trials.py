@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 
-from audit.analyses.disclosure.account import account_for
 from audit.cells import is_unknown, view_groups
 from audit.stats.four_fifths import estimate_is_below
 from audit.stats.reference import can_be_reference
@@ -54,7 +53,7 @@ def told(audit):
 
 def _findings_told(audit):
     release, tally = audit.release, Counter()
-    check = account_for(release, audit.findings, audit.sources, audit.protected)
+    check = audit.check
     near = {
         one.id: release.findings[one.told_within - 1] for one in check.untold if one.told_within
     }

@@ -115,7 +115,7 @@ class _Original:
     def _bands_of(self, twin):
         """Give its rows as they would be if the same cells were behind."""
         views = tabulated_views(twin.protected)
-        return _rows(public_tables(twin.without_actions, twin.protected, self._verdicts, views))
+        return _rows(public_tables(twin.unsearched.sources, twin.protected, self._verdicts, views))
 
     def _drift(self, twin, key):
         """How far a cell's gap with everyone has moved, from 0 to 1. Claims come back with it."""

@@ -16,6 +16,7 @@ name: Every rule
 applicants: export.csv
 id: Id
 strata: Job
+by: Job
 period: {column: Applied}
 groups: {race: Race, gender: Gender}
 stages:
@@ -31,14 +32,14 @@ screener:
   proxies: {postal: [Zip]}
   text: Resume
   swaps: {area: {column: Zip, values: [north, south]}}
-ll144: {sex: gender, race: race, stage: screen, publish: true}
+ll144: {sex: gender, race: race, stage: screen, publish: true, employers: Job}
 simulation: {}
 cohorts: {event: {file: export.csv}}
 interviews: actions.yaml
 actions: actions.yaml
 previous: reviews
 """
-GROUPS = {"answers", "cells", "taxonomy"}
+GROUPS = {"names", "answers", "cells", "taxonomy"}
 OUTCOMES = {"outcomes", "scores"}
 LABELS = {"label_answers", "verdicts", "labels"}
 

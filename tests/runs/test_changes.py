@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from audit.analyses.history.snapshots import Listing, snapshot_of_kept
 from audit.commands import archive as archive_command
 from audit.commands import diff, verify
 from audit.engine.archives.bags import FORMAT, open_archive
-from audit.engine.archives.corrections import refuse_unnamed_correction
+from audit.engine.archives.corrections import corrected_brief
 from audit.engine.archives.kept import open_output
 from audit.engine.files import digest
 from audit.engine.layout import CONFIG
@@ -75,13 +74,30 @@ def test_every_earlier_release_is_carried_forward(remedied, tmp_path):
     ]
 
 
-@pytest.mark.parametrize(("passed", "stops"), [(12, False), (13, True), (60, False)])
-def test_a_slight_correction_of_an_archived_run_asks_for_previous(config, archive, passed, stops):
+def test_a_slight_correction_gets_no_brief_until_previous_is_answered(config, capsys):
+    out, first = config.parent / "out", config.parent / "out/earlier-briefs/1"
+    published = (out / "public/release.json").read_bytes()
+    tiny.write_export(config.parent, black_women_passed=13)
+    for _ in range(2):
+        tiny.run_here(config)
+        assert f"previous: {first}\n" in capsys.readouterr().out
+        assert not list((out / "public").iterdir())
+    assert "13,60" in (out / "restricted/tables/rates.csv").read_text()
+    assert (first / "data/public/release.json").read_bytes() == published
+    config.write_text(f"{tiny.SETTINGS}previous: {json.dumps(str(first))}\n")
+    tiny.run_here(config)
+    tables = json.loads((out / "public/release.json").read_bytes())["tables"]
+    assert tables == json.loads(published)["tables"]
+
+
+@pytest.mark.parametrize(("passed", "is_slight"), [(12, False), (22, True), (30, False)])
+def test_a_correction_is_slight_if_under_the_threshold_in_any_cell(
+    config, archive, passed, is_slight
+):
     tiny.write_export(config.parent, black_women_passed=passed)
-    counts = run_steps(config, "count_cells").inputs["counts"].with_suffix(".csv")
-    asks = pytest.raises(AuditError, match=f"(?s)previous: {archive}.*previous: none")
-    with asks if stops else nullcontext():
-        refuse_unnamed_correction(config.parent / "out", counts, ["race", "gender"], 11)
+    made = run_steps(config, "count_cells").inputs
+    now = made["counts"].with_suffix(".csv"), made["taxonomy"]
+    assert corrected_brief(config.parent / "out", *now, 11) == (archive if is_slight else None)
 
 
 def test_a_damaged_previous_archive_stops_the_run(config, archive):

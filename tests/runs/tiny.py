@@ -11,10 +11,10 @@ from pathlib import Path
 
 from audit.engine.files import folder_digests
 from audit.engine.layout import CONFIG
-from audit.engine.publishing import publish
+from audit.engine.publishing import publish_unless_corrected
 from audit.location import SNAKEFILE
 from audit.runs.job_files import keep_config
-from audit.runs.manifests import describe
+from audit.runs.manifests import brief_order, describe
 from audit.runs.plan import Plan
 from audit.runs.rules import RULES
 from tests.support import run_steps
@@ -83,7 +83,8 @@ def run_here(config):
     plan = Plan(config)
     run_steps(config, *(name for name in RULES if name in plan.steps))
     sources = {artifact.destination.as_posix(): path for artifact, path in plan.delivered()}
-    publish(plan.output, sources | {CONFIG: keep_config(plan)}, describe(plan))
+    sources[CONFIG] = keep_config(plan)
+    publish_unless_corrected(plan.output, sources, describe(plan), brief_order(plan))
 
 
 @dataclass

@@ -3,6 +3,8 @@
 
 rule render_brief:
     """Render the public brief as HTML and PDF, from the release alone."""
+
+    # Needs disclosure.brief.
     input:
         release=audit.input("disclose/release.json"),
         receipts=audit.receipts("render_brief"),

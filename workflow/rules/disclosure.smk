@@ -2,9 +2,15 @@
 
 
 rule check_typed_ids:
-    """Check that no text for the brief holds an applicant's id."""
+    """Check text for the public for ids, names, contact details and rare labels."""
+
+    # Needs something to publish.
     input:
         people=audit.input("ingest/people.parquet"),
+        names=audit.input("ingest/names.parquet"),
+        counts=audit.input("count_cells/counts.parquet"),
+        taxonomy=audit.input("map_taxonomy/taxonomy.json"),
+        scope=audit.input("ingest/scope.json"),
         action_status=audit.input("evaluate_actions/action_status.json"),
         receipts=audit.receipts("check_typed_ids"),
     output:
@@ -20,6 +26,12 @@ rule check_typed_ids:
             "auditor",
             "employer",
             "only",
+            "id",
+            "count",
+            "stage_names",
+            "group_rules",
+            "disclosure",
+            "ll144",
         ],
     shell:
         audit.command("check_typed_ids")
@@ -27,6 +39,8 @@ rule check_typed_ids:
 
 rule disclose:
     """Protect the counts, and make the release from them."""
+
+    # Needs disclosure.brief or ll144.publish.
     input:
         counts=audit.input("count_cells/counts.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
@@ -65,6 +79,7 @@ rule disclose:
             "labelled_stage",
             "ll144",
             "by",
+            "count",
             "duplicates",
             "cohort_rows",
             "has_only_swaps",

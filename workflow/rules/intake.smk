@@ -16,6 +16,7 @@ rule ingest:
         classes=audit.output("ingest/classes.parquet"),
         shown=audit.output("ingest/shown.parquet"),
         left_answers=audit.output("ingest/left_answers.parquet"),
+        names=audit.output("ingest/names.parquet"),
         reconciliation=audit.output("ingest/reconciliation.json"),
         scope=audit.output("ingest/scope.json"),
         receipt=audit.output("ingest/receipt.json"),
@@ -53,6 +54,7 @@ rule ingest:
             "feature_columns",
             "class_columns",
             "reviewed_columns",
+            "name_columns",
         ],
     shell:
         audit.command("ingest")

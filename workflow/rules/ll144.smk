@@ -62,3 +62,27 @@ rule render_ll144:
         ],
     shell:
         audit.command("render_ll144")
+
+
+rule render_ll144_employers:
+    """Render a Local Law 144 summary for each employer, with no other's own figures."""
+
+    # Needs employers in the ll144 section.
+    input:
+        ll144_summary=audit.input("ll144/ll144_summary.json"),
+        ll144=audit.input("ll144/ll144.parquet"),
+        receipts=audit.receipts("render_ll144_employers"),
+    output:
+        # and the folder ll144_employers/
+        receipt=audit.output("render_ll144_employers/receipt.json"),
+    priority: audit.priority("render_ll144_employers")
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        settings=[
+            "paper",
+            "ll144",
+        ],
+    shell:
+        audit.command("render_ll144_employers")

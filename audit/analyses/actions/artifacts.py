@@ -47,8 +47,12 @@ class Check(Subject, frozen=True):
 class ActionResult(BaseModel, frozen=True):
     number: int
     action: str
+    public: str | None = None
+    listed: list[str] = []
+    """Its findings' ids, as the auditor typed them."""
+
     findings: list[str]
-    """As listed, but an id that a finding explains becomes that finding's. One that has been put
+    """The same, but an id that a finding explains becomes that finding's. One that has been put
     right is no longer among the audit's findings."""
 
     unknown_findings: list[str]
@@ -76,6 +80,7 @@ class ActionStatus(BaseModel, frozen=True):
     re_review_overdue: bool | None
     next_evaluation: datetime.date | None
     advocacy_task: str
+    is_task_typed: bool = False
     advocacy_contact: str | None
 
 

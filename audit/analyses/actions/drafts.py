@@ -11,6 +11,7 @@ _OPENING: Final = """\
 # One entry for each finding that has no action. Each run writes this file again, so copy it to
 # actions.yaml beside your config, and add "actions: actions.yaml" to the config.
 # Fill in action, owner and due (as 2027-03-31). One action may list several findings.
+# The brief prints public and owner, so give a role there. It never prints action.
 # Each test is a suggestion.
 """
 
@@ -22,6 +23,7 @@ def draft_actions(unanswered: Sequence[Disparity]) -> str:
     entries = [
         f"  # {_one_line(found)}\n"
         "  - action:\n"
+        "    public:\n"
         f"    findings: [{found.id}]\n"
         "    owner:\n"
         "    due:\n"

@@ -43,6 +43,7 @@ class Evaluation:
             re_review_overdue=self._overdue(review.due, review.done, None) if review else None,
             next_evaluation=plan.next_evaluation,
             advocacy_task=plan.advocacy.task or default_task,
+            is_task_typed=bool(plan.advocacy.task),
             advocacy_contact=plan.advocacy.contact,
         )
 
@@ -65,6 +66,7 @@ class Evaluation:
         return ActionResult(
             **action.model_dump(exclude={"test", "findings"}),
             findings=list(dict.fromkeys(map(self._resolved, action.findings))),
+            listed=action.findings,
             number=number,
             unknown_findings=unknown,
             checks=checks,

@@ -95,6 +95,9 @@ class Verification(Section):
 
 class Action(Section):
     action: Text
+    public: OptionalText = None
+    """The only words of it that the brief prints."""
+
     findings: Annotated[Words, AfterValidator(_as_finding_ids)] = []
     owner: Text
     due: Day
@@ -117,6 +120,8 @@ class Feedback(Section):
     said: Text
     changed: Text
     """How it changed the remedy, or why it did not."""
+
+    public: OptionalText = None
 
 
 class Advocacy(Section):

@@ -4,73 +4,76 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.disclosure.artifacts import DisclosureCheck, Untold
-from audit.analyses.disclosure.protect.carrying import Carrier
-from audit.analyses.disclosure.protect.counts import ProtectedCounts
-from audit.analyses.disclosure.release import Finding, Release
+from audit.analyses.disclosure.protect.counts import whole
+from audit.analyses.disclosure.protect.draft import Draft
+from audit.analyses.disclosure.protect.findings import is_near
+from audit.analyses.disclosure.protect.ranges import PublicCounts
+from audit.analyses.disclosure.release import Release
 from audit.analyses.disclosure.sources import Sources
 from audit.analyses.disclosure.statutory import exposed_by
-from audit.cells import OVERALL, cell_name, view_groups, view_name
-from audit.stats.search.results import Disparity
+from audit.cells import cell_name, view_groups, view_name
+from audit.stats.search.results import Description, Disparity
 
 
-def account_for(
-    release: Release, findings: list[Disparity], sources: Sources, protected: ProtectedCounts
-) -> DisclosureCheck:
-    carrier, told, untold = Carrier(sources), {}, []
-    public = list(enumerate(release.findings, 1))
+def account_for(draft: Draft, sources: Sources, protected: PublicCounts) -> DisclosureCheck:
+    findings, told, untold = sources.exact_findings, {}, []
+    public, first = list(enumerate(draft.told, 1)), protected.stages[0]
     for number, found in enumerate(findings, 1):
-        if same := [n for n, one in public if _is_same(found, one)]:
+        if same := [n for n, one in public if _subject(found) == _subject(one)]:
             told[found.id] = same[0]
             continue
         near = [
-            (one.cell != found.cell, found.cell not in one.alternatives, n)
+            (one.cell != found.cell, all(found.cell != other.cell for other in one.alternatives), n)
             for n, one in public
-            if _is_near(found, one)
+            if is_near(found, one)
         ]
-        reason, within = _why_not(found, sources, carrier), min(near)[-1] if near else None
+        reason, within = _why_not(found, sources, protected), min(near)[-1] if near else None
         untold.append(Untold(id=found.id, number=number, reason=reason, told_within=within))
-    reached = protected.ranges(protected.stages[0], "advancement").at(0)
     exposed = exposed_by(sources.ll144, sources.smallest) if sources.ll144 else []
+    actions, feedback = (
+        (sources.actions.actions, sources.actions.feedback) if sources.actions else ([], [])
+    )
+    held = [
+        protected.held_back(stage, metric).sum(axis=1).max()
+        for stage in protected.stages
+        for metric in ("advancement", "false_negative")
+    ]
+    large = protected.sizes(first) >= sources.smallest
+    labels = {pair for n in np.flatnonzero(large) for pair in protected.cells[n].items()}
+    units = {pair for one in draft.told for pair in one.unit.items()}
     return DisclosureCheck(
         told=told,
         untold=untold,
-        only_public=[n for n, one in public if not any(_is_near(f, one) for f in findings)],
-        people=int(protected.sizes(protected.stages[0])[0]),
-        spoken_for=int(reached.people),
-        carried=sum(
-            carrier.holds(table.stage, table.metric, row.cell)
-            for table in release.tables
-            for row in table.rows
-        ),
+        published=[Description(**one.model_dump()) for one in draft.told],
+        only_public=[n for n, one in public if not any(is_near(f, one) for f in findings)],
+        people=int(protected.sizes(first)[0]),
+        spoken_for=int(protected.ranges(first, "advancement").at(0).people),
+        carried=int(whole(max(held))),
+        unnamed_units=sorted({name for name, unit in units if not sources.is_listed(name, unit)}),
+        unnamed_groups=sorted({group for group, _ in labels & sources.own_words}),
+        actions_without_text=[action.number for action in actions if not action.public],
+        feedback_without_text=[n for n, item in enumerate(feedback, 1) if not item.public],
         exposed_by_ll144=[one.words for one in exposed],
         unnamed_for_ll144=sorted(label for _, label in sources.unnamed),
-        ll144_reissued=bool(sources.ll144 and carrier.earlier and carrier.earlier.ll144),
+        ll144_reissued=bool(sources.ll144) and any(one.has_ll144 for one in sources.earlier),
     )
 
 
-def _is_same(found: Disparity, public: Finding) -> bool:
-    since = public.since and public.since.isoformat()
-    where = (found.stage, found.cell, found.unit, found.since)
-    return where == (public.stage, public.cell, public.units, since)
+def _subject(found: Description) -> Description:
+    """Who, where and when, whomever they are set against."""
+    return Description(**found.model_dump(exclude={"compared_cell"}))
 
 
-def _is_near(found: Disparity, public: Finding) -> bool:
-    """Whether they are about some of the same people, at a stage and in a place that they share."""
-    is_nested = (
-        found.cell.items() <= public.cell.items() or public.cell.items() <= found.cell.items()
-    )
-    is_nested |= found.cell in public.alternatives
-    at_stage = OVERALL in (found.stage, public.stage) or public.stage in found.stages
-    return is_nested and at_stage and found.unit | public.units == public.units | found.unit
-
-
-def _why_not(found: Disparity, sources: Sources, carrier: Carrier) -> str:
+def _why_not(found: Disparity, sources: Sources, protected: PublicCounts) -> str:
+    labels = {*found.cell.items(), *(found.compared_cell or {}).items()}
     if min(found.people, found.compared_people) < sources.smallest:
         return f"it rests on fewer than {sources.smallest} people"
-    if not sources.may_name(found.cell, found.compared_cell):
+    if labels & sources.own_words:
+        return "its label could be one person’s own words"
+    if labels & sources.unnamed:
         return "its label would identify people in the Local Law 144 summary"
-    if carrier.holds(found.stage, found.metric, found.cell, True, found.unit):
-        return "too few people have changed since the last brief"
+    if protected.held_back(found.stage, found.metric).any():
+        return "it does not hold while small changes since the last brief are held back"
     return "it does not hold once the outcomes of small groups are protected"
 
 

@@ -2,9 +2,11 @@
 
 from pydantic import BaseModel, RootModel
 
+from audit.stats.search.results import Description
+
 
 class TypedTexts(RootModel[dict[str, str]]):
-    """The auditor's words for the brief, by where they were typed. None holds an applicant's id."""
+    """The auditor's words for the public, by where they were typed. None points to an applicant."""
 
 
 class Untold(BaseModel, frozen=True):
@@ -22,15 +24,27 @@ class DisclosureCheck(BaseModel, frozen=True):
     """For each finding that the brief tells, its number there."""
 
     untold: list[Untold]
+    published: list[Description]
+    """The brief's findings, with their units whether or not it names them."""
+
     only_public: list[int]
-    """The brief's findings that match none of the audit's."""
+    """Those that rest on an earlier brief's counts, and that this audit no longer has."""
 
     people: int
     spoken_for: int
     """Those whose outcomes at the first stage are not set aside."""
 
     carried: int
-    """Rows of the brief's tables that are an earlier brief's."""
+    """People whose changes since an earlier brief are held back, at the stage with the most."""
+
+    unnamed_units: list[str]
+    """Columns in which a finding's unit is not listed as publishable."""
+
+    unnamed_groups: list[str]
+    """Groups with a large label that is left out, as it could be one person's own words."""
+
+    actions_without_text: list[int]
+    feedback_without_text: list[int]
 
     exposed_by_ll144: list[str]
     unnamed_for_ll144: list[str]

@@ -10,7 +10,17 @@ type Json = dict[str, Any]
 
 def open_release(text: str | bytes) -> Release:
     stored = json.loads(text)
-    return Release.model_validate(_from_format_1(stored) if stored["format"] == 1 else stored)
+    if stored["format"] == 1:
+        stored = _from_format_1(stored)
+    return Release.model_validate(_from_format_2(stored) if stored["format"] == 2 else stored)
+
+
+def _from_format_2(old: Json) -> Json:
+    """Each piece of feedback becomes one line."""
+    if plan := old["accountability"]:
+        line = "{source}: {said} In response: {changed}"
+        plan = plan | {"feedback": [line.format(**item) for item in plan["feedback"]]}
+    return old | {"format": 3, "accountability": plan}
 
 
 def _from_format_1(old: Json) -> Json:
@@ -24,6 +34,7 @@ def _from_format_1(old: Json) -> Json:
     kept = ("about", "smallest", "groups", "stages", "stage", "untabulated", "ll144")
     labels, plan = old["labels"], old["accountability"]
     return {key: old[key] for key in kept} | {
+        "format": 2,
         "overlapping": [
             t["groups"][0] for t in old["tables"] if t["overlaps"] and not t["groups"][1:]
         ],

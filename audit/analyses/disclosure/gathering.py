@@ -1,22 +1,25 @@
 """Collect what a release is made from out of the audit's artifacts."""
 
+import json
 from pathlib import Path
 
 from audit.analyses.actions.artifacts import ActionStatus, ReReviewTotals
 from audit.analyses.disclosure.formats import open_release
 from audit.analyses.disclosure.release import About, CareerGap, Coverage, Labels, LeftOut, Metric
-from audit.analyses.disclosure.sources import Ablation, Earlier, Sources
+from audit.analyses.disclosure.sources import Ablation, Earlier, Sources, knows_people, own_words
 from audit.analyses.disclosure.statutory import exposed_by
+from audit.analyses.findings.artifacts import Findings
 from audit.analyses.intake.artifacts import Scope
 from audit.analyses.labels.artifacts import LabelSummary
 from audit.analyses.ll144.artifacts import Ll144Summary
 from audit.analyses.screener.artifacts import ScreenerSummary, ScreenerTraces
-from audit.cells import Taxonomy
+from audit.cells import Taxonomy, fold
 from audit.config.model import AuditConfig
 from audit.config.screener import ALL
-from audit.engine.archives.corrections import read_counts
+from audit.engine.archives.corrections import read_counted
 from audit.engine.results import Results
 from audit.errors import AuditError
+from audit.stats.search.results import Description
 
 
 def gather_sources(results: Results) -> Sources:
@@ -27,14 +30,21 @@ def gather_sources(results: Results) -> Sources:
     folders = (
         results.inputs["earlier_releases"].iterdir() if results.has("earlier_releases") else []
     )
+    listed = frozenset(map(fold, config.disclosure.publishable))
+    counts_people = knows_people(config, scope)
     return Sources(
         about=_about(config, taxonomy),
         counts=results.table("counts"),
         taxonomy=taxonomy,
+        findings=results.model("findings", Findings).findings,
         smallest=config.disclosure.threshold,
+        counts_people=counts_people,
         scope=_scope(scope, config),
         left_out=LeftOut(
-            only=scope.only,
+            only={
+                column: kept if fold(column) in listed or {*map(fold, kept)} <= listed else []
+                for column, kept in scope.only.items()
+            },
             other_dates=bool(scope.period_from or scope.period_to),
             duplicates=bool(config.duplicates),
             cohorts=bool(config.cohort_rows),
@@ -46,14 +56,24 @@ def gather_sources(results: Results) -> Sources:
         ablation=_ablation(results) if results.has("screener_traces") else None,
         ll144=ll144,
         unnamed=_unnamed(results, ll144, taxonomy) if ll144 else frozenset(),
+        own_words=frozenset() if counts_people else own_words(config, taxonomy),
+        publishable=listed,
         earlier=tuple(map(read_earlier, sorted(folders))),
     )
 
 
 def read_earlier(folder: Path) -> Earlier:
     try:
-        release = open_release((folder / "release.json").read_bytes())
-        return Earlier(release, read_counts(folder / "counts.csv"))
+        counted = read_counted(folder / "counts.csv", folder / "taxonomy.json")
+        check, kept = folder / "disclosure_check.json", folder / "release.json"
+        told = json.loads(check.read_bytes()).get("published", []) if check.exists() else []
+        if not kept.exists():
+            return Earlier(*counted, told=tuple(map(Description.model_validate, told)))
+        release = open_release(kept.read_bytes())
+        # Until the check listed them, a release named every finding's units.
+        told = told or [f.model_dump(mode="json") | {"unit": f.units} for f in release.findings]
+        described = tuple(map(Description.model_validate, told))
+        return Earlier(*counted, release.smallest, described, bool(release.ll144))
     except (OSError, KeyError, ValueError) as error:
         raise AuditError(
             "previous: the archive's release.json or counts.csv cannot be read, so the brief "

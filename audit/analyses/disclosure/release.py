@@ -89,12 +89,26 @@ class Retest(Closed, frozen=True):
     after: Percent
 
 
-class Finding(Closed, frozen=True):
-    id: str
+class Placed(Closed, frozen=True):
+    """Who, where and from when."""
+
     stage: str
     cell: Cell
     units: Cell = {}
+    """Only those that the auditor has listed as publishable."""
+
+    in_unnamed_unit: bool = False
     since: datetime.date | None = None
+
+    @property
+    def is_local(self) -> bool:
+        return bool(self.units or self.in_unnamed_unit or self.since)
+
+
+class Finding(Placed, frozen=True):
+    id: str | None
+    """None in an unnamed unit, whose name could be found by trying names against the id."""
+
     against: Cell | None = None
     """None for everyone else."""
 
@@ -107,18 +121,17 @@ class Finding(Closed, frozen=True):
     """Other groups whose being behind, at that stage, place and start, fits about as well."""
 
 
-class Goal(Closed, frozen=True):
+class Target(Closed, frozen=True):
     """An action's test. The limit is the auditor's own target, and no result."""
 
-    stage: str
-    metric: Metric
-    cell: Cell
-    units: Cell = {}
-    since: datetime.date | None = None
-    against: Cell | None
     target: Literal["gap_under", "ratio_at_least", "rate_under", "rate_at_least"]
     limit: float
     result: Literal["met", "not met", "not enough data"] | None
+
+
+class Goal(Target, Placed, frozen=True):
+    metric: Metric
+    against: Cell | None
 
 
 class Promise(Closed, frozen=True):
@@ -130,17 +143,15 @@ class Promise(Closed, frozen=True):
 
 class Action(Promise, frozen=True):
     number: int
-    text: str
+    text: str | None
+    """The line that the auditor wrote for the brief, if there is one."""
+
     findings: list[int]
     """Places in the release's findings, from 1."""
 
     goals: list[Goal]
-
-
-class Feedback(Closed, frozen=True):
-    source: str
-    said: str
-    changed: str
+    other_tests: list[Target] = []
+    """Tests of people whom the brief does not describe."""
 
 
 class FreshReviews(Promise, frozen=True):
@@ -151,7 +162,7 @@ class FreshReviews(Promise, frozen=True):
 
 class Accountability(Closed, frozen=True):
     actions: list[Action]
-    feedback: list[Feedback]
+    feedback: list[str]
     fresh_reviews: FreshReviews | None
     next_evaluation: datetime.date | None
     advocacy_task: str
@@ -195,7 +206,7 @@ class Coverage(Closed, frozen=True):
     first: datetime.date | None = None
     last: datetime.date | None = None
     units: dict[str, list[str]] = {}
-    """The jobs and places that hold enough people."""
+    """The jobs and places that may be named, and hold enough people."""
 
     within_jobs: bool = False
     """Whether people were compared only with those who applied for the same job."""
@@ -211,16 +222,21 @@ class LeftOut(Closed, frozen=True):
     """What the config keeps out of the audit, whether or not any application was of that kind."""
 
     only: dict[str, list[str]] = {}
+    """A column has no values here unless they are listed as publishable."""
+
     other_dates: bool = False
     duplicates: bool = False
     cohorts: bool = False
 
 
 class Release(Closed, frozen=True):
-    format: Literal[2] = 2
+    format: Literal[3] = 3
     about: About
     smallest: int
     """The publication threshold."""
+
+    counts_people: bool = True
+    """False where the records do not say who applied, so that sizes count applications."""
 
     groups: list[str]
     overlapping: list[str] = []
@@ -234,7 +250,7 @@ class Release(Closed, frozen=True):
     left_out: LeftOut = LeftOut()
     labels: Labels | None
     is_reissue: bool = False
-    """Whether figures that few people have changed are those of an earlier release."""
+    """Whether cells in which few people have changed keep the counts of an earlier release."""
 
     findings: list[Finding]
     tables: list[Table]

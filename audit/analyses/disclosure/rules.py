@@ -6,10 +6,12 @@ from audit.engine.declarations import Artifact, Rule, Zone
 RULES = (
     Rule(
         "check_typed_ids",
-        "Check that no text for the brief holds an applicant's id.",
-        reads="people action_status",
-        settings="name auditor employer only",
+        "Check text for the public for ids, names, contact details and rare labels.",
+        reads="people names counts taxonomy scope action_status",
+        settings="name auditor employer only id count stage_names group_rules disclosure ll144",
         makes=(Artifact("typed_texts.json", Zone.RESTRICTED),),
+        when=lambda config: config.has_public_files or (config.ll144 and config.ll144.employers),
+        requires="something to publish",
         memory_mb=2000,
     ),
     Rule(
@@ -22,13 +24,15 @@ RULES = (
         """,
         settings="""
             name simulated date auditor employer paper disclosure group_rules labelled_stage ll144
-            by duplicates cohort_rows has_only_swaps
+            by count duplicates cohort_rows has_only_swaps
         """,
         makes=(
             Artifact("release.json", Zone.PUBLIC, delivered=True),
             Artifact("disclosure_check.json", Zone.RESTRICTED, delivered=True),
             tables.DISCLOSURE_BOUNDS,
         ),
+        when=lambda config: config.has_public_files,
+        requires="disclosure.brief or ll144.publish",
         memory_mb=4000,
     ),
 )

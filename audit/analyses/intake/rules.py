@@ -15,7 +15,9 @@ RULES = (
     Rule(
         "ingest",
         "Read the export, and split it into groups, outcomes and features.",
-        settings=f"{READING} label_columns feature_columns class_columns reviewed_columns",
+        settings=f"""
+            {READING} label_columns feature_columns class_columns reviewed_columns name_columns
+        """,
         makes=(
             tables.PEOPLE,
             tables.ANSWERS,
@@ -27,6 +29,7 @@ RULES = (
             tables.CLASSES,
             tables.SHOWN,
             tables.LEFT_ANSWERS,
+            tables.NAMES,
             Artifact("reconciliation.json", Zone.RESTRICTED),
             Artifact("scope.json", Zone.RESTRICTED),
         ),

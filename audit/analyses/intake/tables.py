@@ -30,6 +30,7 @@ LEFT_OUT = Table(
     by_group=True,
     columns="reason stratum period left_out",
 )
+NAMES = Table("names.parquet", Zone.RECORDS, open_columns="names and contact details")
 CELLS = Table("cells.parquet", Zone.RECORDS, by_group=True)
 COHORT_RATES = Table(
     "cohort_rates.parquet",

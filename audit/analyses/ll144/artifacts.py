@@ -24,10 +24,14 @@ class Ll144Table(BaseModel, frozen=True, extra="forbid"):
     name: Literal["sex", "race", "intersectional"]
     rows: list[Ll144Row]
     unknown: int
-    """People left out because an answer that this table needs is missing or declined."""
+    """Left out because an answer that this table needs is missing or declined."""
 
     outside: int
-    """People left out because they answered, and the rule has no category for their answer."""
+    """Left out because they answered, and the rule has no category for their answer."""
+
+    unknown_people: int | None = None
+    outside_people: int | None = None
+    """The two above count applications, and these the people who made them, if that is known."""
 
 
 class Ll144Median(BaseModel, frozen=True, extra="forbid"):

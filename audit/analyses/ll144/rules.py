@@ -30,4 +30,13 @@ RULES = (
         when=lambda config: config.ll144,
         requires="an ll144 section",
     ),
+    Rule(
+        "render_ll144_employers",
+        "Render a Local Law 144 summary for each employer, with no other's own figures.",
+        reads="ll144_summary ll144",
+        settings="paper ll144",
+        makes=(Artifact("ll144_employers", Zone.RESTRICTED, delivered=True),),
+        when=lambda config: config.ll144 and config.ll144.employers,
+        requires="employers in the ll144 section",
+    ),
 )

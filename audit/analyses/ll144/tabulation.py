@@ -87,6 +87,21 @@ def result_of(rows: pd.DataFrame) -> Ll144Result:
     )
 
 
+def with_people(result: Ll144Result, places: pd.DataFrame, persons: pd.Series) -> Ll144Result:
+    """Count the people whom each table leaves out. `places` has each one's sex and race."""
+    tables = []
+    for table in result.tables:
+        sides = _left_out(places[_TABLES[table.name]])
+        people = {f"{name}_people": persons[rows].nunique() for name, rows in sides.items()}
+        tables.append(table.model_copy(update=people))
+    return result.model_copy(update={"tables": tables})
+
+
+def _left_out(places: pd.DataFrame) -> dict[str, pd.Series]:
+    unknown = (places == UNKNOWN).any(axis=1)
+    return {UNKNOWN: unknown, OUTSIDE: (places == OUTSIDE).any(axis=1) & ~unknown}
+
+
 def _count(keys: pd.DataFrame, people: pd.DataFrame, measures: Sequence[Measure]) -> pd.DataFrame:
     grouped = keys.groupby(list(keys.columns), observed=True)
     slot, slots = grouped.ngroup().to_numpy(), grouped.size().index.to_frame(index=False)
@@ -105,9 +120,8 @@ def _tables(counts: pd.DataFrame, level: tuple[str, ...]) -> pd.DataFrame:
     """Give the three tables, empty categories included, for each result and unit of a level."""
     by, parts = [*level, "result"], []
     for table, axes in _TABLES.items():
-        unknown = (counts[axes] == UNKNOWN).any(axis=1)
-        outside = (counts[axes] == OUTSIDE).any(axis=1) & ~unknown
-        sides = {UNKNOWN: unknown, OUTSIDE: outside, "in_table": ~unknown & ~outside}
+        sides = _left_out(counts[axes])
+        sides["in_table"] = ~sides[UNKNOWN] & ~sides[OUTSIDE]
         sizes = counts.assign(**{name: counts["applicants"] * on for name, on in sides.items()})
         rows = sizes.groupby(by, observed=True, as_index=False)[list(sides)].sum()
         rows = rows.assign(table=table, position=rows.index)

@@ -34,7 +34,7 @@ def judge_repeat(archived: KeptRun, repeated: KeptRun) -> list[str]:
     names = sorted(set(then) - {CONFIG})
     differing = [name for name in names if then[name] != now.get(name)]
     reasons = list(_environment_changes(archived.manifest, repeated.manifest))
-    if not reasons:
+    if not reasons and archived.manifest.brief != "held back":
         differing += sorted(set(now) - set(then))
     if not differing:
         return [f"Repeated: all {len(names)} tables, documents and other files are byte-identical."]

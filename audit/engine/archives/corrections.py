@@ -1,34 +1,87 @@
-"""Stop a run from publishing a small correction of a brief that it has not been told of."""
+"""Hold back a brief that would be a small correction of one that it has not been told of."""
 
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Final
 
 import pandas as pd
 
-from audit.engine.layout import LAST_ARCHIVE
+from audit.cells import Taxonomy
+from audit.engine.archives.archiving import write_archive
+from audit.engine.archives.kept import open_output
+from audit.engine.files import atomic, digest
+from audit.engine.layout import COUNTS, EARLIER_BRIEFS, LAST_ARCHIVE, MANIFEST, TAXONOMY
 from audit.engine.spreadsheets import read_csv
-from audit.errors import AuditError
-from audit.stats.corrections import COMPARED, Difference
+from audit.stats.corrections import Correction
 from audit.stats.counts import MEASURES
 
+MOST_KEPT: Final = 10
 
-def read_counts(path: Path) -> pd.DataFrame:
-    """Read the keys of a delivered counts table, and the measures that show who has changed."""
-    counts = read_csv(path, without=set(MEASURES) - set(COMPARED))
-    return counts.astype({name: float for name in COMPARED if name in counts})
+type Counted = tuple[pd.DataFrame, Taxonomy]
 
 
-def refuse_unnamed_correction(output: Path, counts: Path, groups: list[str], smallest: int) -> None:
-    now, then = read_counts(counts), read_counts(output / LAST_ARCHIVE / "counts.csv")
-    difference = Difference(now, then, groups)
-    changed = max(difference.people(metric=metric) for metric in ("advancement", "false_negative"))
-    everyone = Difference(now, now[:0], []).people()
-    if 0 < changed < max(4 * smallest, everyone / 10):
-        archive = (output / LAST_ARCHIVE / "where.txt").read_text(encoding="utf-8")
-        raise AuditError(
-            f"Nothing was published. This audit was archived in {archive}, and its data have "
-            "changed slightly since. A reader with both briefs could work out how the people who "
-            "changed had fared. If that brief was published, add this line to the config:",
-            f"  previous: {archive}",
-            "If no brief of this audit has been published, add:",
-            "  previous: none",
-        )
+def read_counted(counts: Path, taxonomy: Path) -> Counted:
+    """Read a delivered table of counts, of any release, with its taxonomy."""
+    table = read_csv(counts, numbers=MEASURES)
+    return table.fillna(""), Taxonomy.model_validate_json(taxonomy.read_bytes())
+
+
+def keep_brief(output: Path, previous: Path | None) -> Path:
+    """Archive the run that is about to be replaced, as its brief may have been published."""
+    run, kept = open_output(output), _kept(output)
+    # Files that were edited or moved by hand are no longer the run's, and cannot be archived.
+    listed = run.manifest.outputs
+    intact = {n: h for n, h in listed.items() if (output / n).is_file() and digest(output / n) == h}
+    if intact != listed:
+        with atomic(output / MANIFEST) as path:
+            manifest = run.manifest.model_copy(update={"outputs": intact})
+            path.write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+    folder = output / EARLIER_BRIEFS / str(int(kept[0].name) + 1 if kept else 1)
+    write_archive(open_output(output), folder, inputs=None)
+    for old in kept[MOST_KEPT - 1 :]:
+        if not (previous and previous.resolve() == old):
+            shutil.rmtree(old)
+    return folder
+
+
+def corrected_brief(output: Path, counts: Path, taxonomy: Path, smallest: int) -> Path | None:
+    """Give the archive of the latest brief whose records differ from these by a few people."""
+    now = read_counted(counts, taxonomy)
+    for archive, old_counts, old_taxonomy in _earlier(output):
+        then = read_counted(old_counts, old_taxonomy if old_taxonomy.exists() else taxonomy)
+        if Correction(now, then, smallest).is_slight:
+            return archive
+    return None
+
+
+def why_held_back(archive: Path, smallest: int) -> str:
+    return (
+        f"No new brief was written, and public/ is empty. In some group, fewer than {smallest} "
+        "people have changed since an earlier run, so a reader with both briefs could work out "
+        "how they fared. If that run's brief was published, add this line to the config and run "
+        f"again:\n  previous: {archive}\n"
+        "If no brief of this audit has been published, add:\n  previous: none"
+    )
+
+
+def reminder(archive: Path) -> str:
+    return (
+        "The records have changed since the last run. If that run's brief was published, do not "
+        f"publish this one: set previous to {archive}, and run again."
+    )
+
+
+def _earlier(output: Path) -> Iterator[tuple[Path, Path, Path]]:
+    """Give each archive with its counts and taxonomy. The auditor's own stands in for a copy."""
+    counts = {folder: folder / "data" / COUNTS for folder in _kept(output)}
+    if (own := output / LAST_ARCHIVE / "counts.csv").exists():
+        counts[Path(own.with_name("where.txt").read_text(encoding="utf-8"))] = own
+    distinct = {digest(path): (folder, path) for folder, path in counts.items() if path.exists()}
+    return ((folder, path, folder / "data" / TAXONOMY) for folder, path in distinct.values())
+
+
+def _kept(output: Path) -> list[Path]:
+    """Newest first."""
+    folders = (path for path in output.glob(f"{EARLIER_BRIEFS}/*/") if path.name.isdecimal())
+    return sorted(folders, key=lambda path: -int(path.name))

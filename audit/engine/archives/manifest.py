@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path, PurePosixPath
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from pydantic import BaseModel, field_validator
 
@@ -41,6 +41,7 @@ class Manifest(BaseModel, frozen=True, defer_build=True):
     """Versions of the libraries that shape the results."""
 
     installed: dict[str, str]
+    brief: Literal["written", "held back", "off"] = "written"
     outputs: dict[str, str] = {}
     """The SHA-256 of each delivered file, by its path in the output folder."""
 

@@ -8,7 +8,7 @@ from audit.documents.blocks import Block, Paragraph, Section, Table
 from audit.documents.formats import EVERYONE, capital, listing, numbered, view_words
 from audit.reports.brief.changes import change_tables
 from audit.reports.brief.found import findings_table
-from audit.reports.brief.words import percent_words, size_words, where, who
+from audit.reports.brief.words import counted, percent_words, size_words, where, who
 
 ANNEX: Final = "Annex: tables"
 MOST_PRINTED: Final = 50
@@ -35,7 +35,7 @@ _KEY: Final = (
     "private, and a dash means that we cannot say."
 )
 _DECIDED: Final = (
-    "“People” and “Passed” count only those who got a decision. “Moved forward” also counts those "
+    "“{}” and “Passed” count only those who got a decision. “Moved forward” also counts those "
     "who are still waiting."
 )
 _SHORTENED: Final = (
@@ -105,11 +105,11 @@ def _table(release: Release, stage: str, chosen: list[Row], title: str = "Result
         ]
         for row in chosen
     ]
-    notes = [_DECIDED] * ("advancement" in metrics)
+    notes = [_DECIDED.format(capital(counted(release)))] * ("advancement" in metrics)
     if release.overlapping:
         groups = listing(map(view_words, release.overlapping), "or")
         notes.append(f"Someone who gave more than one answer for {groups} is counted under each.")
-    columns = ["Group", "People", "Passed", "Under four-fifths?", "Verdict"]
+    columns = ["Group", capital(counted(release)), "Passed", "Under four-fifths?", "Verdict"]
     return Table(
         caption=f"{title} {where(stage)}",
         columns=[*columns, *(_OTHER_RATES[metric] for metric in metrics)],
@@ -133,7 +133,7 @@ def _verdict(release: Release, stage: str, row: Row) -> str:
         return _VERDICTS[row.verdict]
     # Nor must a finding in one place or time read as a gap everywhere.
     told = [release.findings[number - 1] for number in numbers]
-    is_local = all(one.units or one.since for one in told) and row.side == "not_under"
+    is_local = all(one.is_local for one in told) and row.side == "not_under"
     part = {"behind": " in part" * is_local, "no_large_gap": " overall"}.get(row.verdict, "")
     return f"{_VERDICTS[row.verdict]}{part}; see {numbered('finding', numbers)}"
 

@@ -9,6 +9,7 @@ from audit.analyses.disclosure.release import (
     Goal,
     Promise,
     Release,
+    Target,
 )
 from audit.documents.blocks import Block, Callout, Facts, Paragraph, Section, Table
 from audit.documents.formats import capital, date_words, numbered, plural
@@ -29,9 +30,7 @@ def change_sections(release: Release) -> list[Section]:
     if not (plan := release.accountability):
         return []
     blocks = [*_fresh_reviews(plan.fresh_reviews), *_actions(plan, release)]
-    for item in plan.feedback[:MOST_FEEDBACK]:
-        text = f"{sentence(item.said)} In response: {sentence(item.changed)}"
-        blocks.append(Paragraph(text, f"Feedback ({item.source})."))
+    blocks += [Paragraph(sentence(line), "Feedback.") for line in plan.feedback[:MOST_FEEDBACK]]
     if len(plan.feedback) > MOST_FEEDBACK:
         blocks.append(Paragraph("The annex has the rest of the feedback."))
     next_check = "No date has been set for the next audit."
@@ -53,8 +52,8 @@ def change_tables(release: Release) -> list[Block]:
         ]
         tables.append(Table("More actions", ["No.", "Action", "Who and when", "Test"], rows))
     if plan and len(plan.feedback) > MOST_FEEDBACK:
-        rows = [[item.source, item.said, item.changed] for item in plan.feedback[MOST_FEEDBACK:]]
-        tables.append(Table("More feedback", ["From", "What they said", "In response"], rows))
+        rows = [[str(n), line] for n, line in enumerate(plan.feedback, 1)][MOST_FEEDBACK:]
+        tables.append(Table("More feedback", ["No.", "Feedback"], rows))
     return tables
 
 
@@ -70,7 +69,8 @@ def _actions(plan: Accountability, release: Release) -> list[Block]:
     blocks: list[Block] = []
     for action in plan.actions[:MOST_ACTIONS]:
         facts = [("Who and when", f"{sentence(action.owner)} {_when(action)}")]
-        facts += [("How it is checked", _test(action, release))] * bool(action.goals)
+        if action.goals or action.other_tests:
+            facts.append(("How it is checked", _test(action, release)))
         blocks += [Paragraph(_what(action), f"Action {action.number}."), Facts(facts)]
     if (rest := len(plan.actions) - MOST_ACTIONS) > 0:
         blocks.append(Paragraph(f"The annex lists {plural(rest, 'more action')}."))
@@ -85,7 +85,7 @@ def _actions(plan: Accountability, release: Release) -> list[Block]:
 
 def _what(action: Action) -> str:
     answers = f" This answers {numbered('finding', action.findings)}." if action.findings else ""
-    return sentence(action.text) + answers
+    return sentence(action.text or "The details are in the audit’s restricted memo") + answers
 
 
 def _when(promise: Promise) -> str:
@@ -98,12 +98,24 @@ def _when(promise: Promise) -> str:
 
 
 def _test(action: Action, release: Release) -> str:
-    if not action.goals:
+    if not (tests := [*action.goals, *action.other_tests]):
         return "This brief has no test to show for it."
-    first, *others = action.goals
-    text = _goal(first, release) + f" Status: {_RESULTS[first.result]}"
+    first, *others = tests
+    text = _goal(first, release) if isinstance(first, Goal) else _undescribed(first)
+    text += f" Status: {_RESULTS[first.result]}"
     met = sum(goal.result == "met" for goal in others)
     return text + (f" Other goals met: {met} of {len(others)}." if others else "")
+
+
+def _undescribed(test: Target) -> str:
+    limit = f"{100 * test.limit:g}"
+    target = {
+        "gap_under": f"less than {limit} points worse than that of others",
+        "ratio_at_least": f"at least {limit}% of that of others",
+        "rate_under": f"under {limit}%",
+        "rate_at_least": f"at least {limit}%",
+    }[test.target]
+    return f"The rate for the group concerned must be {target}."
 
 
 def _goal(goal: Goal, release: Release) -> str:
@@ -116,7 +128,7 @@ def _goal(goal: Goal, release: Release) -> str:
         "rate_under": f"under {limit}%",
         "rate_at_least": f"at least {limit}%",
     }[goal.target]
-    place = " ".join(filter(None, [where(goal.stage), confined_to(goal.units, goal.since)]))
+    place = " ".join(filter(None, [where(goal.stage), confined_to(goal)]))
     rate = "rejection rate" if is_harm else "pass rate"
     return f"{capital(place)}, the {rate} for {people} must be {target}."
 

@@ -30,7 +30,7 @@ def band_mark(band: Percent) -> Mark:
 def finding_chart(release: Release, finding: Finding) -> list[Block]:
     """Set the finding's cell beside each of its groups alone, and those it is compared with."""
     measure, about = finding.measures[0], release.about
-    place = confined_to(finding.units, finding.since)
+    place = confined_to(finding)
     bars: list[Bar] = [(capital(who(finding.cell, about)), measure.rate.percent)]
     if finding.retest and finding.retest.metric == measure.metric:
         bars.append((_WHAT_IF, finding.retest.after))

@@ -7,6 +7,7 @@ from audit.cells import OVERALL, SPARSE_BELOW
 from audit.documents.formats import capital, group_words, listing
 from audit.reports.brief.words import (
     confined_to,
+    counted,
     outcome,
     percent_words,
     size_words,
@@ -33,14 +34,14 @@ def claim(finding: Finding, release: Release) -> str:
         did = "got through all stages" if finding.stage == OVERALL else f"passed {stage}"
     jobs = " who applied for the same jobs" if release.coverage.within_jobs else ""
     text = f"{people} {did} {_how_often(measure)} {others}{jobs}."
-    place = confined_to(finding.units, finding.since)
+    place = confined_to(finding)
     return capital(f"{place}, {text}" if place else text)
 
 
 def figures(finding: Finding, release: Release) -> str:
     first, *others = finding.measures
     size = size_words(first.rate.people)
-    text = f"In this group of {size} people, {_rates(first, finding, release)}"
+    text = f"In this group of {size} {counted(release)}, {_rates(first, finding, release)}"
     for measure in others:
         if (measure.rate.percent, measure.others) == (first.rate.percent, first.others):
             continue

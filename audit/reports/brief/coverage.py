@@ -5,7 +5,7 @@ from typing import Final
 from audit.analyses.disclosure.release import Coverage, Labels, LeftOut, Release
 from audit.documents.blocks import Block, Callout, Paragraph
 from audit.documents.formats import capital, group_words, listing, view_words
-from audit.reports.brief.words import percent_words, size_words, where
+from audit.reports.brief.words import counted, percent_words, size_words, where
 
 MOST_UNITS: Final = 6
 
@@ -28,8 +28,8 @@ def small_groups(release: Release) -> Block:
     """Worded the same whether or not the audit has any."""
     text = (
         f"To keep people private, this brief does not speak for any group of fewer than "
-        f"{release.smallest} people. Any such group was examined in the audit’s restricted "
-        "appendix. It may have been harmed, even if nothing here says so."
+        f"{release.smallest} {counted(release)}. Any such group was examined in the audit’s "
+        "restricted appendix. It may have been harmed, even if nothing here says so."
     )
     return Paragraph(text, "Small groups.")
 
@@ -94,11 +94,15 @@ def _units(name: str, labels: list[str]) -> str:
 
 
 def _left_out(left_out: LeftOut) -> list[str]:
-    kept = [f"{column} is {listing(values, 'or')}" for column, values in left_out.only.items()]
+    kept = [
+        f"{column} is {listing(values, 'or')}" for column, values in left_out.only.items() if values
+    ]
+    unnamed = [column for column, values in left_out.only.items() if not values]
     others = [
         *["any from other dates"] * left_out.other_dates,
         *["any repeats of the same application"] * left_out.duplicates,
         *["people who were recruited to test the process"] * left_out.cohorts,
     ]
     sentences = [f"We kept only those whose {listing(kept)}."] * bool(kept)
+    sentences += [f"We kept only some, chosen by {listing(unnamed)}."] * bool(unnamed)
     return sentences + [f"We left out {listing(others)}."] * bool(others)

@@ -9,6 +9,11 @@ from audit.reports.brief.coverage import on_labels, qualified
 from audit.reports.brief.found import found_sections
 
 SIMULATED = "Simulated data: no real applicant or employer is described here."
+_SIZES = {
+    True: "Sizes count people. Rates count applications, and one person can make several.",
+    False: "Sizes and rates count applications. One person can make several, and the records do "
+    "not say who did.",
+}
 
 
 def compose_brief(release: Release, in_full: bool = False) -> Document:
@@ -43,7 +48,7 @@ def _notes(release: Release) -> list[str]:
     return [
         *[on_labels(release.labels)] * (not is_explained),
         *[others] * any(finding.against is None for finding in release.findings),
-        "Sizes count people. Rates count applications, and one person can make several.",
+        _SIZES[release.counts_people],
         ranges,
         *[statutory] * bool(release.ll144),
         "This brief reports patterns in the records. It is not a legal ruling.",

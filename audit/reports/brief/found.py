@@ -9,6 +9,7 @@ from audit.reports.brief.charts import finding_chart, overview_chart
 from audit.reports.brief.claims import claim, figures, masking, retested
 from audit.reports.brief.coverage import gaps_in_the_records, qualified, scope, small_groups
 from audit.reports.brief.verdicts import without_findings, worth_a_look, yardstick
+from audit.reports.brief.words import counted
 
 MOST_IN_TEXT: Final = 4
 """How many findings are told in the text. The annex lists the rest."""
@@ -33,8 +34,8 @@ def found_sections(release: Release) -> list[Section]:
     limits = [*gaps_in_the_records(release), scope(release), small_groups(release)]
     if release.is_reissue:
         text = (
-            f"Where fewer than {release.smallest} of the people behind a figure or finding have "
-            "changed since, we keep the earlier one. It may no longer match the records."
+            f"Where fewer than {release.smallest} {counted(release)} in a group have changed "
+            "since, we use its earlier counts. This keeps their results private."
         )
         limits.insert(0, Paragraph(text, "This brief follows an earlier one."))
     if not release.findings:
@@ -69,7 +70,7 @@ def findings_table(release: Release) -> list[Block]:
 
 def _explanation(finding: Finding, release: Release) -> list[Block]:
     blocks: list[Block] = []
-    if not (finding.units or finding.since) and (masked := masking(finding, release)):
+    if not finding.is_local and (masked := masking(finding, release)):
         blocks.append(Paragraph(masked, "A simple check would miss this."))
     if finding.retest:
         text = retested(finding.retest)

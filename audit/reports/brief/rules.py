@@ -11,6 +11,8 @@ RULES = (
             Artifact("brief.html", Zone.PUBLIC, delivered=True),
             Artifact("brief.pdf", Zone.PUBLIC, delivered=True),
         ),
+        when=lambda config: config.disclosure.brief,
+        requires="disclosure.brief",
     ),
     Rule(
         "render_public_ll144",

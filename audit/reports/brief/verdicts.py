@@ -7,7 +7,7 @@ from audit.analyses.disclosure.release import Release, Row
 from audit.cells import is_unknown
 from audit.documents.blocks import Block, Callout, Paragraph
 from audit.documents.formats import count, listing
-from audit.reports.brief.words import where, who
+from audit.reports.brief.words import counted, where, who
 
 MOST_NAMED: Final = 3
 # A finding needs about three standard deviations, and a gap must be 0.84 more to show it four
@@ -19,8 +19,8 @@ def without_findings(release: Release) -> Block:
     rows = _known_rows(release)
     if len(rows) < 2:
         text = (
-            f"This brief has no two groups of {release.smallest} people or more to compare. "
-            "That does not mean that all groups fared alike."
+            f"This brief has no two groups of {release.smallest} {counted(release)} or more to "
+            "compare. That does not mean that all groups fared alike."
         )
         return Callout(text, "Too few people to tell.", "caution")
     open_rows = [row for row in rows if row.verdict != "no_large_gap"]
@@ -80,7 +80,7 @@ def _could_find(release: Release, unsure: list[Row]) -> str:
     others = max(everyone.rate.people.at_least - people, people)
     spread = math.sqrt((1 - rate) / rate * (1 / people + 1 / others))
     tenths = round(10 * (1 - _DEVIATIONS * spread))
-    group = f"In a group of {count(people)} people, this audit"
+    group = f"In a group of {count(people)} {counted(release)}, this audit"
     if tenths < 1:
         return f"{group} could miss even the largest gap."
     share = f"about {min(tenths, 9)}0% as often as others"

@@ -1,12 +1,11 @@
 """Everyday words for cells, bands and rates."""
 
-import datetime
 import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Final
 
-from audit.analyses.disclosure.release import About, Metric, Percent, Size
+from audit.analyses.disclosure.release import About, Metric, Percent, Placed, Release, Size
 from audit.cells import DECLINED, MISSING, OVERALL, fold
 from audit.documents.formats import count, group_words, listing
 from audit.vocabulary import COMBINED_BY, TWO_OR_MORE, eeo1_race, eeo1_sex
@@ -93,11 +92,18 @@ def size_words(people: Size, to: str = " to ") -> str:
     return f"{count(people.at_least)}{to}{count(people.under - 1)}"
 
 
-def confined_to(units: Mapping[str, str], since: datetime.date | None = None) -> str:
+def confined_to(placed: Placed) -> str:
     """Write "in Sales (department), from April 2026", or nothing for the whole audit."""
-    places = listing(f"{label} ({unit.lower()})" for unit, label in units.items())
-    parts = [places and f"in {places}", f"from {since:%B %Y}" if since else ""]
-    return ", ".join(filter(None, parts))
+    places = [f"{label} ({unit.lower()})" for unit, label in placed.units.items()]
+    if placed.in_unnamed_unit:
+        places = [f"one part of {listing(places)}" if places else "one location or unit"]
+    parts = [f"in {listing(places)}"] * bool(places)
+    return ", ".join([*parts, f"from {placed.since:%B %Y}"] if placed.since else parts)
+
+
+def counted(release: Release) -> str:
+    """Name what the sizes count."""
+    return "people" if release.counts_people else "applications"
 
 
 def sentence(text: str) -> str:

@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from audit.analyses.disclosure.account import account_for
+from audit.analyses.disclosure.protect.searching import protected_search
 from audit.analyses.disclosure.release import Percent, Size
-from audit.analyses.disclosure.sentences import before_publishing
-from audit.reports.brief.claims import figures
+from audit.analyses.disclosure.section import before_publishing
+from audit.reports.brief.claims import claim, figures
+from benchmarks.disclosure.audits import QUARTERS
+from benchmarks.disclosure.facts import COUNT, Fact
+from benchmarks.disclosure.twins import find_twin
 from tests.analyses.disclosure.audits import audit, bands, row
 
 TWO = ("race", "gender")
@@ -32,9 +35,7 @@ HIGH = {
 
 
 def notes(one):
-    return list(
-        before_publishing(account_for(one.release, one.findings, one.sources, one.protected))
-    )
+    return list(before_publishing(one.check))
 
 
 @pytest.mark.parametrize("size", [27, 60])
@@ -135,23 +136,95 @@ def test_a_heavily_weighted_rejection_fits_in_the_lowest_band():
     assert bands(rates[0]) == bands(rates[1]) == (11, 30, 0, 40)
 
 
+def plan_of(**action):
+    return {"actions": [{"action": "Call back Pat", "owner": "HR", "due": "2026-06-30"} | action]}
+
+
 @pytest.mark.parametrize(
-    ("black", "results"),
-    [((20, 100), ["not met"]), ((390, 400), ["met"]), ((24, 30), [None]), ((0, 9), [])],
+    ("black", "described", "undescribed"),
+    [
+        ((20, 100), ["not met"], []),
+        ((390, 400), [], ["met"]),
+        ((24, 30), [], [None]),
+        ((0, 9), [], [None]),
+    ],
 )
-def test_an_actions_test_is_told_only_for_enough_people(black, results):
-    test = {
-        "cell": {"race": "Black"},
-        "stage": "screen",
-        "metric": "selection",
-        "ratio_at_least": 0.8,
+def test_an_actions_test_says_whom_it_is_about_only_for_a_public_finding(
+    black, described, undescribed
+):
+    test = {"cell": {"race": "Black"}, "stage": "screen", "metric": "selection"}
+    one = audit(
+        {"White": (360, 400), "Black": black}, plan=plan_of(test=test | {"ratio_at_least": 0.8})
+    )
+    (action,) = one.release.accountability.actions
+    assert [goal.result for goal in action.goals] == described
+    assert [test.result for test in action.other_tests] == undescribed
+    assert action.overdue == (undescribed != ["met"])
+    assert "Pat" not in one.public[0]
+
+
+def test_an_action_gives_away_no_finding_that_the_brief_leaves_out():
+    cells = {(g, s, p): (22, 40) for g in ("Man", "Woman") for s in "AB" for p in QUARTERS}
+
+    def one(passed, **more):
+        return audit(
+            cells | {("Woman", "B", QUARTERS[1]): (passed, 12)},
+            ["gender"],
+            columns=["site", "period"],
+            **more,
+        )
+
+    [hidden] = one(0).findings
+    plan = plan_of(findings=[hidden.id], test={"ratio_at_least": 0.8})
+    assert hidden.is_local
+    assert one(0, plan=plan).public == one(1, plan=plan).public
+
+
+def test_a_finding_that_was_put_right_keeps_its_goal_in_the_next_brief():
+    first = audit({"White": (360, 400), "Black": (100, 400)})
+    plan = plan_of(findings=[first.findings[0].id], test={"ratio_at_least": 0.8})
+    second = audit({"White": (360, 400), "Black": (360, 400)}, plan=plan, before=first)
+    [goal] = second.release.accountability.actions[0].goals
+    assert (goal.cell, goal.result) == ({"race": "Black"}, "met")
+
+
+def test_setting_a_small_cell_aside_makes_no_finding_that_the_audit_lacks():
+    cells = {(race, "Man"): (35, 60) for race in ("White", "Black")}
+    cells |= {(race, "Woman"): (23, 60) for race in ("White", "Black")}
+    one = audit(cells | {("Asian", "Woman"): (9, 10)}, TWO)
+    assert protected_search(one.protected)[0].findings
+    assert not one.findings
+    assert not one.release.findings
+    assert "behind" not in one.public[0]
+
+
+def test_nested_bands_leave_a_small_count_open():
+    """With "40% to 60%" of 11 to 29, their parts' bands would fit only 2 of 11 and 10 of 17."""
+    rest = {
+        ("White", "Man"): (50, 100),
+        ("White", "Woman"): (50, 100),
+        ("Asian", "Woman"): (10, 17),
     }
-    plan = {"actions": [{"action": "Review", "owner": "HR", "due": "2026-06-30", "test": test}]}
-    (action,) = audit(
-        {"White": (360, 400), "Black": black}, plan=plan
-    ).release.accountability.actions
-    assert [goal.result for goal in action.goals] == results
-    assert action.overdue == (results != ["met"])
+    two = audit(rest | {("Asian", "Man"): (2, 11)}, TWO)
+    assert bands(row(two.release, race="Asian").rate) == (11, 30, 20, 60)
+    fact = Fact(COUNT, {"race": "Asian", "gender": "Man"}, "screen", "selected")
+    assert find_twin(two, fact, np.random.default_rng(0))[0]
+
+
+def test_a_unit_is_named_only_if_it_or_its_column_is_listed():
+    cells = {
+        (race, site): (135, 150) for race in ("White", "Black") for site in ("Ann", "Bob", "Cyd")
+    }
+    cells[("Black", "Cyd")] = (60, 150)
+    unlisted, listed = (
+        audit(cells, columns=["site"], more={"publishable": frozenset(names)})
+        for names in ([], ["cyd"])
+    )
+    assert listed.release.findings[0].units == {"site": "Cyd"}
+    assert listed.release.coverage.units == {"site": ["Cyd"]}
+    assert claim(unlisted.release.findings[0], unlisted.release).startswith("In one location")
+    for secret in ("Ann", "Cyd", unlisted.findings[0].id):
+        assert secret not in unlisted.public[0]
 
 
 def test_many_undecided_and_many_unknown_are_reported():

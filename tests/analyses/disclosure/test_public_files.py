@@ -7,11 +7,14 @@ from pypdf import PdfReader
 
 from audit.analyses.disclosure.artifacts import DisclosureCheck
 from audit.analyses.disclosure.release import Release
-from audit.analyses.disclosure.section import remarks
+from audit.analyses.disclosure.section import remarks, to_know
+from audit.documents.html import to_html
 from audit.engine.declarations import Zone
 from audit.engine.job import Job
 from audit.errors import AuditError
+from audit.reports.brief.document import compose_brief
 from audit.reports.brief.steps import render_brief
+from audit.runs.plan import Plan
 from audit.runs.rules import ARTIFACTS, RULES
 from tests.support import run_steps
 
@@ -20,6 +23,7 @@ CONFIG = """
 name: Planted
 applicants: zq-export.csv
 id: Id
+person: Id
 strata: Req
 pooling: off
 groups: {race: Race, gender: Gender, gap: Gap}
@@ -107,6 +111,76 @@ def test_a_name_that_points_to_an_applicant_stops_the_run(tmp_path, name):
     config.write_text(config.read_text().replace("Planted", name))
     with pytest.raises(AuditError, match=f'In the config, name, "{name}"'):
         run_steps(config, "disclose")
+
+
+@pytest.mark.parametrize(
+    ("more", "is_named"),
+    [("", False), ("disclosure: {publishable: gender}", True), ("person: Candidate", False)],
+)
+def test_where_rows_may_not_be_people_nobodys_own_words_are_printed(tmp_path, more, is_named):
+    rows = [f"{n},{('Man', 'Woman')[n % 2]},{('In', 'Out')[n % 4 // 2]}" for n in range(400)]
+    lines = ["Candidate,Gender,Result", *rows, *["Pat,Zqborn with HIV,Out"] * 14]
+    (tmp_path / "export.csv").write_text("\n".join(lines))
+    (tmp_path / "audit.yaml").write_text(
+        "name: Case\napplicants: export.csv\npooling: off\ngroups: {gender: Gender}\n"
+        f"stages: {{screen: {{column: Result, passed: [In], failed: [Out]}}}}\n{more}"
+    )
+    results = run_steps(tmp_path / "audit.yaml", "disclose")
+    brief = to_html(compose_brief(results.model("release", Release)))
+    assert ("Zqborn" in brief) == is_named
+    assert (
+        ("fewer than 11 people" in brief) == ("Sizes count people" in brief) == ("person" in more)
+    )
+    assert any("Set person" in line for line in to_know(results)) == (not more)
+
+
+def test_only_lines_written_for_the_public_are_printed_and_the_run_says_which_lack_one(tmp_path):
+    (tmp_path / "actions.yaml").write_text(
+        "actions:\n"
+        "  - {action: Call zq-id-17., owner: Head of hiring, due: 2027-03-31, test: {gap_under: 5,"
+        "     cell: {race: White}, stage: screen, metric: selection}}\n"
+        "  - {action: Call the Zqborns., public: We will call people back., owner: HR,"
+        "     due: 2027-01-31}\n"
+        "feedback: [{source: Zq panel, said: Zq was rejected., changed: Zq is called.}]"
+    )
+    results = run_steps(write_audit(tmp_path, "actions: actions.yaml"), "disclose")
+    brief = to_html(compose_brief(results.model("release", Release)))
+    assert "zq" not in results.inputs["release"].read_text().lower()
+    for words in ("We will call people back.", "Head of hiring", "March 31", "5 points", "Status"):
+        assert words in brief
+    assert "no words for action 1 and feedback item 1." in to_know(results)[-1]
+
+
+def test_the_statutory_summarys_words_are_checked_too(tmp_path):
+    more = "ll144: {sex: gender, race: race, publish: true, data_source: All but zq-id-17}"
+    with pytest.raises(AuditError, match=r"ll144\.data_source.*an applicant's id"):
+        run_steps(write_audit(tmp_path, more), "disclose")
+
+
+@pytest.mark.parametrize(("header", "listed"), [("Last Name", ""), ("Who", "Who")])
+def test_applicants_names_are_read_from_the_export(tmp_path, header, listed):
+    config = write_audit(
+        tmp_path, f"employer: Friends of Okonkwo\ndisclosure: {{names: [{listed}]}}"
+    )
+    export = tmp_path / "zq-export.csv"
+    export.write_text(
+        export.read_text().replace("Resume", header).replace("zq-résumé", "Okonkwo", 1)
+    )
+    with pytest.raises(AuditError, match=r"an applicant's name \(Okonkwo\)"):
+        run_steps(config, "disclose")
+
+
+def test_with_no_brief_nothing_is_public_but_a_statutory_summary_that_is_asked_for(tmp_path):
+    def public(more):
+        config = write_audit(tmp_path, "disclosure: {brief: false}\n" + more)
+        return config, {one.file for one, _ in Plan(config).delivered() if one.zone is Zone.PUBLIC}
+
+    assert public("")[1] == set()
+    config, files = public("ll144: {sex: gender, race: race, publish: true}")
+    assert files == {"release.json", "ll144.html", "ll144.pdf"}
+    release = run_steps(config, "disclose").model("release", Release)
+    assert release.ll144
+    assert (release.findings, release.tables, release.accountability) == ([], [], None)
 
 
 def test_the_statutory_tables_stay_out_unless_asked_for(tmp_path):

@@ -45,9 +45,30 @@ def test_a_small_correction_changes_nothing(before, now):
 
 
 def test_a_figure_is_carried_while_others_move_on():
-    release = issued({"Black": (7, 20)}, {"Black": (9, 21), "White": (450, 650)}).release
+    release = issued({"Black": (7, 20)}, {"Black": (9, 21), "White": (300, 650)}).release
     assert bands(row(release, race="Black").rate) == (11, 30, 20, 40)
-    assert bands(row(release, race="White").rate) == (300, 1000, 60, 70)
+    assert bands(row(release, race="White").rate) == (300, 1000, 40, 50)
+
+
+def test_no_verdict_outlives_its_rivals_figures():
+    first = audit({"Woman": (1200, 3000), "Man": (400, 1000)}, ["gender"])
+    second = audit({"Woman": (1200, 3000), "Man": (750, 1000)}, ["gender"], before=first)
+    assert row(first.release, gender="Woman").verdict == "no_large_gap"
+    assert row(second.release, gender="Woman").verdict == "behind"
+    assert [finding.cell for finding in second.release.findings] == [{"gender": "Woman"}]
+
+
+def test_many_small_corrections_together_leave_no_false_finding_or_band():
+    def teams(passed, **more):
+        cells = {(f"Team {n}", "Man"): (20, 40) for n in range(12)}
+        cells |= {(f"Team {n}", "Woman"): (passed, 40) for n in range(12)}
+        return audit(cells, ["team", "gender"], **more)
+
+    mended, worsened = teams(20, before=teams(10)), teams(10, before=teams(20))
+    assert mended.before.release.findings
+    assert not mended.release.findings
+    assert row(mended.release, gender="Woman").rate.percent.under > 50
+    assert row(worsened.release, gender="Woman").verdict != "no_large_gap"
 
 
 def test_small_corrections_add_up():
@@ -71,7 +92,7 @@ def test_one_persons_many_applications_are_a_small_correction():
 
 
 def test_an_unreadable_earlier_release_stops_the_run(tmp_path):
-    (tmp_path / "release.json").write_text('{"format": 3}')
+    (tmp_path / "release.json").write_text('{"format": 99}')
     with pytest.raises(AuditError, match="upgrade"):
         read_earlier(tmp_path)
 

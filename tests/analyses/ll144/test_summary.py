@@ -91,7 +91,7 @@ def test_a_summary_in_a_release_of_format_1_opens():
     unset = ["justification", "date", "auditor", "employer", "tool", "data_source", "first_used"]
     stored = {"stage": "screen", "title": "Old", "simulated": False} | dict.fromkeys(unset)
     summary = Ll144Summary.model_validate(stored | result)
-    assert summary.model_dump()["results"] == [result | {"tier": None}]
+    assert summary.model_dump(exclude_unset=True)["results"] == [result]
 
 
 def test_each_unit_gets_its_own_tables_in_the_restricted_copy_only(tmp_path):
@@ -104,3 +104,30 @@ def test_each_unit_gets_its_own_tables_in_the_restricted_copy_only(tmp_path):
     assert womens_ratios(results)[2:] == pytest.approx([1, 1, 1 / 6, 1 / 6])
     assert "Site: Boston" in results.inputs["ll144_summary.html"].read_text()
     assert "Boston" not in results.inputs["ll144_summary"].read_text()
+
+
+@pytest.mark.parametrize("sites", [["Acme", "Bolt"], ["Acme", "Bolt", "Cog / Wheel"]])
+def test_each_employer_gets_the_pooled_tables_and_no_others_own_figures(tmp_path, sites):
+    export = pd.concat(
+        EXPORT[:6].assign(Site=site, People=EXPORT["People"][:6] + 7 * n)
+        for n, site in enumerate([*sites, "Dropped"])
+    )
+    ll144 = {"employers": {"column": "Site", "first_used": {"acme": "2025-03-01"}}}
+    config = audit(tmp_path, export, ll144, by=["Site"], only={"Site": sites})
+    folder = run_steps(config, "render_ll144_employers").inputs["ll144_employers"]
+    assert len(list(folder.glob("*.pdf"))) == len(sites)
+    acme, bolt = ((folder / f"{name}.html").read_text() for name in ("acme", "bolt"))
+    assert not [other for other in ("Bolt", "Wheel", "Dropped", "27 of 421") if other in acme]
+    assert ("2025-03-01" in acme, "2025-03-01" in bolt) == (True, False)
+    # With two employers, one's own figures would give the other's by subtraction.
+    assert ("20 of 400" in acme) == ("27 of 421" in bolt) == (len(sites) > 2)
+
+
+def test_the_unknown_are_counted_in_people_as_well_as_applications(tmp_path):
+    genders = ["M", "F"] * 20 + [""] * 5
+    export = pd.DataFrame({"Who": [*range(41), *[41] * 4], "Gender": genders})
+    export = export.assign(Race="White", Score=[95, 95, 10] * 15, Site="NYC")
+    config = audit(tmp_path, export, person="Who")
+    config.write_text(config.read_text().replace("count: People\n", ""))
+    results = run_steps(config, "ll144")
+    assert "5 applications (from 2 people) with sex unknown" in page_text(results)

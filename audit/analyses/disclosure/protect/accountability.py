@@ -1,81 +1,103 @@
 """Put actions, feedback and the fresh reviews in public form."""
 
-from audit.analyses.actions.artifacts import ActionResult, Check
-from audit.analyses.disclosure.protect.carrying import Carrier
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from audit.analyses.actions.artifacts import ActionResult, ActionStatus, Check, Result
 from audit.analyses.disclosure.protect.counts import whole
-from audit.analyses.disclosure.release import Accountability, Action, Feedback, FreshReviews, Goal
+from audit.analyses.disclosure.protect.ranges import PublicCounts
+from audit.analyses.disclosure.release import Accountability, Action, FreshReviews, Goal, Target
 from audit.analyses.disclosure.sources import Sources
 from audit.cells import OVERALL
 from audit.stats.persons import people_in
-from audit.stats.search.results import Description
+from audit.stats.search.results import Description, Disparity
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.targets import RELATIVE, judge, measure
 
 
-def public_accountability(
-    sources: Sources, ledger: Ledger, carrier: Carrier, answers: list[set[str]]
-) -> Accountability | None:
-    """The ledger is of the protected counts, and `answers` has the ids of each public finding."""
-    if not (status := sources.actions):
-        return None
-    actions = []
-    for action in status.actions:
-        goals = filter(None, (_goal(check, sources, ledger, carrier) for check in action.checks))
-        places = [n for n, ids in enumerate(answers, 1) if ids & set(action.findings)]
-        distinct = list({goal.model_dump_json(): goal for goal in goals}.values())
-        actions.append(_action(action, places, distinct, sources))
-    reviews = status.re_review and FreshReviews(
-        **status.re_review.model_dump(),
-        overdue=bool(status.re_review_overdue),
-        rule=sources.review_rule,
-    )
-    return Accountability(
-        actions=actions,
-        feedback=[Feedback(**item.model_dump(exclude={"date"})) for item in status.feedback],
-        fresh_reviews=reviews,
-        **status.model_dump(include={"next_evaluation", "advocacy_task", "advocacy_contact"}),
-    )
+@dataclass(frozen=True)
+class Accounting:
+    sources: Sources
+    protected: PublicCounts
+    ledger: Ledger
+    """Of the protected counts."""
 
+    told: Sequence[Disparity]
+    """What is behind each public finding."""
 
-def _action(action: ActionResult, places: list[int], goals: list[Goal], sources: Sources) -> Action:
-    """Only what is published decides if it is overdue. No test is met while its finding stands."""
-    today = sources.actions and sources.actions.as_of
-    if is_open := bool(places and goals):
-        goals = [g.model_copy(update={"result": None}) if g.result == "met" else g for g in goals]
-    results = {goal.result for goal in goals}
-    is_done = bool(today and action.done and action.done <= today)
-    is_kept = results == {"met"} or (is_done and "not met" not in results and not is_open)
-    return Action(
-        **action.model_dump(include={"number", "owner", "due", "done"}),
-        **{"text": action.action, "findings": places, "goals": goals},
-        overdue=bool(today and action.due < today and not is_kept),
-    )
+    def public(self, status: ActionStatus) -> Accountability:
+        reviews = status.re_review and FreshReviews(
+            **status.re_review.model_dump(),
+            overdue=bool(status.re_review_overdue),
+            rule=self.sources.review_rule,
+        )
+        return Accountability(
+            actions=[self._action(action, status) for action in status.actions],
+            feedback=[item.public for item in status.feedback if item.public],
+            fresh_reviews=reviews,
+            **status.model_dump(include={"next_evaluation", "advocacy_task", "advocacy_contact"}),
+        )
 
+    def _action(self, action: ActionResult, status: ActionStatus) -> Action:
+        """Only what is published decides if it is overdue."""
+        listed = set(action.listed)
+        places = [n for n, one in enumerate(self.told, 1) if listed & set(one.answers_to)]
+        every = (self._test(check, is_open=bool(places)) for check in action.checks)
+        tests = list({test.model_dump_json(): test for test in every}.values())
+        results, today = {test.result for test in tests}, status.as_of
+        is_done = bool(today and action.done and action.done <= today)
+        is_failing = "not met" in results or bool(places and tests)
+        is_kept = results == {"met"} or (is_done and not is_failing)
+        return Action(
+            **action.model_dump(include={"number", "owner", "due", "done"}),
+            text=action.public,
+            findings=places,
+            goals=[test for test in tests if isinstance(test, Goal)],
+            other_tests=[test for test in tests if not isinstance(test, Goal)],
+            overdue=bool(today and action.due < today and not is_kept),
+        )
 
-def _goal(check: Check, sources: Sources, ledger: Ledger, carrier: Carrier) -> Goal | None:
-    """Leave out a test of too few people. Any other's result is that of the protected counts."""
-    if not sources.may_name(check.cell, check.against):
-        return None
-    fields = check.model_dump(include=set(Goal.model_fields))
-    goal, is_relative = (
-        Goal(**fields | {"units": check.unit, "result": None}),
-        check.target in RELATIVE,
-    )
-    plan = carrier.earlier and carrier.earlier.accountability
-    if plan and carrier.holds(
-        goal.stage, goal.metric, goal.cell, is_relative, goal.units, goal.since
-    ):
-        for old in (old for action in plan.actions for old in action.goals):
-            if old.model_copy(update={"result": None}) == goal:
-                return old
-    who = Description(**check.model_dump(), compared_cell=check.against)
-    sides = who.sides(ledger.counts, sources.taxonomy)
-    at = ledger.at(ledger.stages[0] if check.stage == OVERALL else check.stage)
-    people = people_in(ledger.counts, check.metric) * at
-    if any(whole(people @ side) < sources.smallest for side in sides[: 1 + is_relative]):
-        return None
-    _, low, high = measure(ledger, *sides, check.stage, check.metric, check.target)
-    result = judge(check.target, check.limit, low, high)
-    # The brief must not say that a test is met, or failed, where the appendix does not.
-    is_told = result != "not enough data" and result == check.result
-    return goal.model_copy(update={"result": result if is_told else None})
+    def _test(self, check: Check, is_open: bool) -> Target:
+        """Say whom a test is about only if they are a public finding's, in this brief or before."""
+        sources, about = self.sources, (check.cell, check.unit)
+        now = [one for one in self.told if (one.cell, one.unit) == about]
+        was_told = any((one.cell, one.unit) == about for e in sources.earlier for one in e.told)
+        who = Description(**check.model_dump(), compared_cell=check.against)
+        # A start that only the exact audit has found is no more public than its finding.
+        if now or was_told or self._is_carried(who, check):
+            who = who.model_copy(update={"since": now[0].since if now else None})
+        sides = who.sides(self.ledger.counts, sources.taxonomy)
+        at = self.ledger.at(self.ledger.stages[0] if check.stage == OVERALL else check.stage)
+        people = people_in(self.ledger.counts, check.metric) * at
+        needed = sides[: 1 + (check.target in RELATIVE)]
+        is_enough = all(whole(people @ side) >= sources.smallest for side in needed)
+        result = self._result(who, check) if is_enough else None
+        # No test is met while its finding stands.
+        result = None if result == "met" and (is_open or now) else result
+        target = check.model_dump(include={"target", "limit"})
+        if (now or was_told) and is_enough and sources.may_name(check.cell, check.against):
+            figures = {"metric": check.metric, "against": check.against, "result": result}
+            return Goal(**target, **sources.placed(who), **figures)
+        # "Not met" would point to a finding that the brief leaves out.
+        return Target(**target, result=result if result == "met" else None)
+
+    def _result(self, who: Description, check: Check) -> Result | None:
+        """Give a result on which the protected and the exact counts agree."""
+
+        def judged(ledger: Ledger) -> Result:
+            sides = who.sides(ledger.counts, ledger.taxonomy)
+            _, low, high = measure(ledger, *sides, check.stage, check.metric, check.target)
+            return judge(check.target, check.limit, low, high)
+
+        result, exact = judged(self.ledger), check.result
+        if self._is_carried(who, check):
+            exact = judged(Ledger(self.sources.counts, self.sources.taxonomy))
+        return result if result == exact != "not enough data" else None
+
+    def _is_carried(self, who: Description, check: Check) -> bool:
+        """Whether today's exact result could turn on a few changes that are held back."""
+        wide = who.model_copy(update={"since": None})
+        rows = np.any(wide.sides(self.sources.counts, self.sources.taxonomy), axis=0)
+        return bool((self.protected.held_back(check.stage, check.metric) @ rows).any())

@@ -1,132 +1,79 @@
 """Keep a re-issue from showing what a small correction was.
 
-A figure that moved with a few people would give away how they fared, and so would withholding it.
-It is carried over instead, as is the lack of one, until enough of its people have changed.
+Counts are carried over, and never statements. Everything is then worked out from them afresh, so
+nothing depends on how the few who changed fared, and no verdict outlives its rivals' figures.
 """
 
-import datetime
-from collections.abc import Mapping
-from functools import cache
-from typing import Final
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from audit.analyses.disclosure.protect.counts import holding, whole
-from audit.analyses.disclosure.release import Cell, Coverage, Finding, Release, Row, Table
-from audit.analyses.disclosure.sources import Sources
-from audit.cells import OVERALL
-from audit.stats.corrections import Difference
-from audit.stats.persons import people_in
-
-# Until this share of its rivals has changed, a new verdict could be put down to a cell's own few.
-_FEW_RIVALS: Final = 0.1
+from audit.analyses.disclosure.protect.counts import holding
+from audit.analyses.disclosure.sources import Earlier, Sources
+from audit.cells import Taxonomy
+from audit.stats.corrections import HELD_BACK, Correction
+from audit.stats.search.results import Description
 
 
-class Carrier:
-    def __init__(self, sources: Sources) -> None:
-        self._sources, taxonomy = sources, sources.taxonomy
-        tables = [*(one.counts for one in sources.earlier), sources.counts]
-        keys = ["stratum", "period", *taxonomy.unit_names, *taxonomy.groups]
-        self._between = cache(lambda old, new: Difference(tables[new], tables[old], keys))
-        self._now = len(sources.earlier)
-        # With the very same counts there is nothing to hide, and a newer method may say more.
-        is_changed = any(len(self._between(n, self._now).rows) for n in range(self._now))
-        self.earlier = sources.earlier[-1].release if is_changed else None
+def carried_over(sources: Sources) -> Sources:
+    """Give the sources as the brief may know them.
 
-    def holds(
-        self,
-        stage: str,
-        metric: str,
-        cell: Cell,
-        rivals: bool = False,
-        units: Mapping[str, str] = {},
-        since: datetime.date | None = None,
-    ) -> bool:
-        """Whether few of a cell's people, and if asked few of their `rivals`, have changed since
-        the release in which their figure was last worked out."""
-        if not self.earlier or not set(cell) <= set(self.earlier.groups):
-            return False
-        sources = self._sources
-        counts, taxonomy, smallest = sources.counts, sources.taxonomy, sources.smallest
+    Each issue is set beside the counts behind the one before, so small corrections add up.
+    """
+    if not sources.earlier:
+        return sources
+    first, *later = (*sources.earlier, Earlier(sources.counts, sources.taxonomy, sources.smallest))
+    counts, taxonomy, told = first.counts, first.taxonomy, list(first.told)
+    for issue in later:
+        # A finding's place has figures of its own, which changes elsewhere do not cover.
+        places = [partial(_in_place, one) for one in told if one.is_local]
+        then = counts.drop(columns=list(HELD_BACK), errors="ignore"), taxonomy
+        counts = Correction((issue.counts, issue.taxonomy), then, issue.smallest, places).carried()
+        taxonomy = _describing(counts, issue.taxonomy, taxonomy)
+        told += issue.told
+    if counts is sources.counts:
+        return sources
+    within_jobs = sources.scope.within_jobs and counts["stratum"].nunique() > 1
+    units = {name: values for name, values in sources.scope.units.items() if name in counts}
+    scope = sources.scope.model_copy(update={"within_jobs": within_jobs, "units": units})
+    return replace(sources, counts=counts, taxonomy=taxonomy, scope=scope, findings=None)
 
-        def among(rows: pd.DataFrame, known: bool) -> np.ndarray:
-            place = {name: value for name, value in units.items() if name in rows}
-            flags = holding(rows, taxonomy, cell, known) & holding(rows, taxonomy, place)
-            if since and "period" in rows:
-                flags &= (rows["period"] >= since.isoformat()).to_numpy()
-            return np.asarray(flags)
 
-        limits: dict[bool, float] = {False: smallest}
-        if rivals:
-            at = counts["stage"] == (counts["stage"].iloc[0] if stage == OVERALL else stage)
-            people = people_in(counts, metric) @ (among(counts, True) & at.to_numpy())
-            limits[True] = max(smallest, _FEW_RIVALS * people)
-        basis = 0
-        for issue in range(1, self._now + 1):
-            difference = self._between(basis, issue)
-            if set(cell) <= set(difference.rows) and all(
-                whole(difference.people(stage, metric, among(difference.rows, known))) < limit
-                for known, limit in limits.items()
-            ):
-                continue
-            basis = issue
-        return basis < self._now
+def _in_place(found: Description, rows: pd.DataFrame) -> np.ndarray:
+    unit = {name: value for name, value in found.unit.items() if name in rows}
+    flags = holding(rows, Taxonomy(levels={}, views=[]), unit)
+    return np.asarray(flags & (rows["period"] >= (found.since or "")))
 
-    def coverage(self, fresh: Coverage) -> Coverage:
-        if not (self.earlier and self.holds(OVERALL, "advancement", {})):
-            return fresh
-        old = self.earlier.coverage
-        return fresh.model_copy(update={name: getattr(old, name) for name in old.model_fields_set})
 
-    def table(self, fresh: Table) -> Table:
-        key = (fresh.stage, fresh.metric, fresh.groups)
-        tables = self.earlier.tables if self.earlier else []
-        if not (old := next((t for t in tables if (t.stage, t.metric, t.groups) == key), None)):
-            return fresh
-        kept = [row for row in old.rows if self._may_keep(row)]
-        if self.holds(fresh.stage, fresh.metric, {}):
-            return old.model_copy(update={"rows": kept})
-        rows, cells = [], [row.cell for row in fresh.rows]
-        for cell in cells + [row.cell for row in kept if row.cell not in cells]:
-            now, then = (next((r for r in t if r.cell == cell), None) for t in (fresh.rows, kept))
-            if not self.holds(fresh.stage, fresh.metric, cell):
-                rows += [now] if now else []
-            elif then and self.holds(fresh.stage, fresh.metric, cell, rivals=True):
-                rows.append(then)
-            elif then:
-                judged = now or Row(cell=cell, rate=then.rate)
-                rows.append(judged.model_copy(update={"rate": then.rate}))
-        return fresh.model_copy(update={"rows": rows})
+def _describing(counts: pd.DataFrame, now: Taxonomy, then: Taxonomy) -> Taxonomy:
+    """Add the labels, units and periods that only the carried rows have."""
 
-    def findings(self, fresh: list[Finding], now: Release) -> list[Finding]:
-        """`now` has the tables as they will be published."""
-        if not self.earlier:
-            return fresh
-        old = [f for f in self.earlier.findings if f.stage in (*now.stages, OVERALL)]
-        kept = [found for found in old if self._is_held(found, True) and self._may_keep(found)]
-        new = [found for found in fresh if not self._is_held(found, rivals=True)]
-        told = (self._with_old_rates(found, old, now) for found in new)
-        return kept + [found for found in told if found and found.id not in (k.id for k in kept)]
+    def held(known: dict[str, list[str]]) -> dict[str, list[str]]:
+        kept = (name for name in known if name in counts)
+        return {name: list(dict.fromkeys([*known[name], *counts[name].unique()])) for name in kept}
 
-    def _with_old_rates(self, found: Finding, old: list[Finding], now: Release) -> Finding | None:
-        """Its rivals have changed, but its own people may not have."""
-        if not self._is_held(found, rivals=False):
-            return found
-        measure = found.measures[0]
-        rates = [f.measures[0].rate for f in old if (f.id, f.since) == (found.id, found.since)]
-        if not (found.units or found.since) and now.rows(found.stage, measure.metric):
-            if not (row := now.row(found.stage, measure.metric, found.cell)):
-                return None
-            rates.append(row.rate)
-        measure = measure.model_copy(update={"rate": (*rates, measure.rate)[0]})
-        return found.model_copy(update={"measures": [measure]})
-
-    def _is_held(self, found: Finding, rivals: bool) -> bool:
-        metric = found.measures[0].metric
-        return self.holds(found.stage, metric, found.cell, rivals, found.units, found.since)
-
-    def _may_keep(self, figure: Row | Finding) -> bool:
-        rate = figure.rate if isinstance(figure, Row) else figure.measures[0].rate
-        cells = figure.cell, *getattr(figure, "alternatives", ())
-        return rate.people.at_least >= self._sources.smallest and self._sources.may_name(*cells)
+    levels = held(now.levels)
+    members = {
+        group: {
+            label: [level for level in levels[group] if level in holders]
+            for label in [*shown, *then.members.get(group, {})]
+            for holders in [shown.get(label, []) + then.members.get(group, {}).get(label, [])]
+        }
+        for group, shown in now.members.items()
+        if group in levels
+    }
+    views = (tuple(group for group in view if group in levels) for view in now.views)
+    return now.model_copy(
+        update={
+            "levels": levels,
+            "members": members,
+            "reference": {
+                group: now.reference[group] for group in levels if group in now.reference
+            },
+            "views": [view for view in dict.fromkeys(views) if view] or [tuple(levels)],
+            "units": held(now.units),
+            "periods": sorted(set(counts["period"]) - {""}),
+        }
+    )

@@ -29,10 +29,14 @@ def public_coverage(sources: Sources, protected: ProtectedCounts) -> Coverage:
             unknown[group] = percent_band(share, share, people, smallest)
     units = {
         name: [
-            v for v in values if protected.sizes(first, protected.holding({name: v})) >= smallest
+            value
+            for value in values
+            if sources.is_listed(name, value)
+            and protected.sizes(first, protected.holding({name: value})) >= smallest
         ]
         for name, values in sources.scope.units.items()
     }
+    units = {name: values for name, values in units.items() if values}
     is_enough = people >= smallest
     return Coverage(
         applications=total_band(int(applications.sum()), smallest) if is_enough else None,

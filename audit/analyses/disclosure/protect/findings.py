@@ -5,9 +5,10 @@ from typing import Final
 
 from audit.analyses.disclosure.protect.bands import opened, percent_band, rate_band
 from audit.analyses.disclosure.protect.counts import ProtectedCounts, Range
+from audit.analyses.disclosure.protect.ranges import PublicCounts
 from audit.analyses.disclosure.release import Cell, Finding, Measure, Ratio, Retest
 from audit.analyses.disclosure.sources import Sources
-from audit.cells import SPARSE_BELOW
+from audit.cells import OVERALL, SPARSE_BELOW
 from audit.stats.search.results import Comparison, Disparity
 
 _UNDER: Final[dict[Ratio, float]] = {"half": 0.5, "four-fifths": 0.8}
@@ -17,8 +18,8 @@ _MIX: Final = 0.15
 
 
 def public_findings(
-    sources: Sources, protected: ProtectedCounts, findings: list[Disparity]
-) -> Iterator[Finding]:
+    sources: Sources, protected: PublicCounts, findings: list[Disparity]
+) -> Iterator[tuple[Disparity, Finding]]:
     may_retest = True
     for found in findings:
         if not sources.may_name(found.cell, found.compared_cell):
@@ -37,14 +38,31 @@ def public_findings(
                 measures.append(_measure(rate, own, others, protected.smallest))
         if measures and measures[0].metric == found.metric:
             # One re-test only: two in nested cells could be subtracted.
-            retest = _retest(sources, found, measures) if may_retest else None
+            # The ablation is of today's records, so it would show what the counts hold back.
+            is_carried = (protected.held_back(OVERALL, "advancement") @ sides[0]).any()
+            retest = _retest(sources, found, measures) if may_retest and not is_carried else None
             may_retest &= retest is None
-            yield Finding(
-                **found.model_dump(include={"id", "stage", "cell", "since", "against_survivors"}),
-                **{"units": found.unit, "against": found.compared_cell},
-                **{"measures": measures, "retest": retest},
+            placed = sources.placed(found)
+            public = Finding(
+                **placed,
+                id=None if placed["in_unnamed_unit"] else found.id,
+                against=found.compared_cell,
+                against_survivors=found.against_survivors,
+                measures=measures,
+                retest=retest,
                 alternatives=list(_alternatives(sources, protected, found)),
             )
+            yield found, public
+
+
+def is_near(exact: Disparity, public: Disparity) -> bool:
+    """Whether they are about some of the same people, at a stage and in a place that they share."""
+    is_nested = (
+        exact.cell.items() <= public.cell.items() or public.cell.items() <= exact.cell.items()
+    )
+    is_nested |= any(exact.cell == other.cell for other in public.alternatives)
+    at_stage = OVERALL in (exact.stage, public.stage) or public.stage in exact.stages
+    return is_nested and at_stage and exact.unit | public.unit == public.unit | exact.unit
 
 
 def _alternatives(sources: Sources, protected: ProtectedCounts, found: Disparity) -> Iterator[Cell]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from audit.analyses.disclosure.protect.bands import opened, rate_band
 from audit.analyses.disclosure.protect.counts import ProtectedCounts, Range
+from audit.analyses.disclosure.protect.ranges import PublicCounts
 from audit.analyses.disclosure.release import Metric, Row, Side, Table
 from audit.analyses.disclosure.sources import Sources
 from audit.cells import SPARSE_BELOW, View, is_unknown, view_groups
@@ -31,9 +32,9 @@ def tabulated_views(protected: ProtectedCounts) -> list[View]:
 
 
 def public_tables(
-    sources: Sources, protected: ProtectedCounts, judged: pd.DataFrame, views: list[View]
+    sources: Sources, protected: PublicCounts, judged: pd.DataFrame, views: list[View]
 ) -> Iterator[Table]:
-    """`judged` has the verdicts. An empty table is kept, so that a re-issue can keep it empty."""
+    """`judged` has the verdicts."""
     verdicts = {}
     for row in judged.to_dict("records"):
         labels = ((group, row[group]) for group in view_groups(row["view"]))
@@ -41,17 +42,18 @@ def public_tables(
     cells, smallest = protected.cells, protected.smallest
     for stage, metric, full, is_told in _measures(sources, protected):
         is_shown = is_told & (full.people >= smallest) & (full.high - full.low < 0.6)
-        said, ratio_low = zip(
+        said, lows = zip(
             *(verdicts.get((stage, metric, *cell.items()), ("cannot_tell", 0)) for cell in cells),
             strict=True,
         )
         known = opened(full, metric, [verdict == "behind" for verdict in said])
+        ratio_low = np.array(lows) * protected.rivals_at_worst(stage, metric)
         for view in [(), *views]:
             every = [n for n, cell in enumerate(cells) if tuple(cell) == view]
             shown = [n for n in every if is_shown[n] and sources.may_name(cells[n])]
             ranked = shown if view and metric == "selection" else []
             sides = _sides(protected, known, every, ranked)
-            rows, may_clear = [], _may_clear(full, metric, np.array(ratio_low), shown)
+            rows, may_clear = [], _may_clear(full, metric, ratio_low, shown)
             for n in shown:
                 verdict = (
                     "cannot_tell" if said[n] == "no_large_gap" and not may_clear[n] else said[n]

@@ -1,13 +1,36 @@
-"""Stop if text for the brief holds an applicant's id."""
+"""Stop if text for the public points to an applicant."""
 
 from audit.analyses.actions.artifacts import ActionStatus
 from audit.analyses.disclosure.artifacts import TypedTexts
-from audit.analyses.disclosure.wording.ids import refuse_ids
-from audit.analyses.disclosure.wording.places import typed_texts
+from audit.analyses.disclosure.public_text import TextCheck, public_texts
+from audit.analyses.disclosure.sources import knows_people, own_words
+from audit.analyses.intake.artifacts import Scope
+from audit.cells import Taxonomy
 from audit.engine.job import Job
+from audit.stats.persons import people_in
+from audit.vocabulary import EEO1_RACES
 
 
 def run(job: Job) -> None:
-    typed = typed_texts(job.config, job.model("action_status", ActionStatus))
-    refuse_ids(typed, job.table("people").filter(["id", "person_id"]))
+    config, taxonomy, counts = job.config, job.model("taxonomy", Taxonomy), job.table("counts")
+    rare, first = own_words(config, taxonomy), counts[counts["stage"] == config.stage_names[0]]
+    if knows_people(config, job.model("scope", Scope)):
+        people = first.assign(people=people_in(first, "advancement"))
+        for group, levels in taxonomy.levels.items():
+            sizes = people.groupby(group)["people"].sum().round(2)
+            for label, held in ({one: [one] for one in levels} | taxonomy.shown(group)).items():
+                if sizes.reindex(held).sum() >= config.disclosure.threshold:
+                    rare -= {(group, label)}
+    labels = {label for g in taxonomy.groups for label in [*taxonomy.levels[g], *taxonomy.shown(g)]}
+    secret = {label for _, label in rare}
+    check = TextCheck(
+        # Without an id, a record is known by its row, which no reader has.
+        ids=job.table("people").filter(["id"] * bool(config.id) + ["person_id"]),
+        names=job.table("names"),
+        rare=sorted(secret),
+        known=sorted((labels | set(EEO1_RACES)) - secret),
+        publishable=config.disclosure.publishable,
+    )
+    typed = public_texts(config, job.model("action_status", ActionStatus))
+    check.refuse_leaks(typed)
     job.write_model("typed_texts", TypedTexts(typed))

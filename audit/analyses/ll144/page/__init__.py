@@ -9,6 +9,7 @@ from audit.analyses.ll144.page.words import (
     counted_title,
     impact,
     left_out,
+    made_by,
     rate_title,
     result_title,
 )
@@ -78,14 +79,17 @@ def missing_facts(summary: Ll144Summary) -> dict[str, str]:
 
 def _about(summary: Ll144Summary) -> Iterator[Block]:
     first = summary.results[0]
+    crossed = first.tables[-1]
     facts = {
         "Date of the bias audit": summary.date and summary.date.isoformat(),
         "Tool": summary.tool or f"The tool used at {stage_words(summary.stage)}",
         "Use of the tool began": summary.first_used and summary.first_used.isoformat(),
         "Source of the data": summary.data_source,
         "Applications assessed": count(first.assessed),
-        "Unknown sex, race or ethnicity": count(first.tables[-1].unknown),
-        "Answered outside the categories": count(first.tables[-1].outside),
+        "Unknown sex, race or ethnicity": plural(crossed.unknown, "application")
+        + made_by(crossed.unknown_people),
+        "Answered outside the categories": plural(crossed.outside, "application")
+        + made_by(crossed.outside_people),
     }
     yield Facts([(name, text or NOT_SUPPLIED) for name, text in facts.items()])
     if missing := missing_facts(summary):

@@ -34,6 +34,11 @@ def impact(row: Ll144Row) -> str:
 
 def left_out(table: Ll144Table) -> str:
     return (
-        f"{plural(table.unknown, 'application')} with {_ANSWERS[table.name]} unknown, and "
-        f"{count(table.outside)} whose answer is outside the categories"
+        f"{plural(table.unknown, 'application')}{made_by(table.unknown_people)} with "
+        f"{_ANSWERS[table.name]} unknown, and {count(table.outside)}"
+        f"{made_by(table.outside_people)} whose answer is outside the categories"
     )
+
+
+def made_by(people: int | None) -> str:
+    return f" (from {count(people)} {'person' if people == 1 else 'people'})" if people else ""

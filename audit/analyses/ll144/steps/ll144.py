@@ -10,7 +10,7 @@ from audit.analyses.ll144.eeo1 import place_labels
 from audit.analyses.ll144.measures import Measure, classification, scoring, selection
 from audit.analyses.ll144.page.scope import scope_sentences
 from audit.analyses.ll144.tables import LL144
-from audit.analyses.ll144.tabulation import list_placements, result_of, tabulate
+from audit.analyses.ll144.tabulation import list_placements, result_of, tabulate, with_people
 from audit.cells import Taxonomy
 from audit.config.measures import Ll144
 from audit.engine.job import Job
@@ -27,7 +27,7 @@ def run(job: Job) -> None:
         raise AuditError(
             f'by: "{min(taken)}" is also a column of ll144.csv. Rename it in the export and in by.'
         )
-    people = job.table("people", ["line", "people", *units])
+    people = job.table("people", ["line", "person", "people", *units])
     cells = job.table("cells", list(settings.groups.values()))
     axes = place_labels(cells, people["people"], taxonomy, settings)
     measures = list(_measures(job, people, settings, scope))
@@ -38,15 +38,22 @@ def run(job: Job) -> None:
     job.write_table("ll144_categories", list_placements(cells, assessed, axes, settings))
 
     whole = table[table[units].isna().all(axis=1)]
-    results = whole.groupby(["measure", "tool_class"], sort=False, dropna=False)
+    by_measure = whole.groupby(["measure", "tool_class"], sort=False, dropna=False)
+    places = pd.DataFrame({a: cells[g].map(axes[a].places) for a, g in settings.groups.items()})
+    results = []
+    for measure, (_, rows) in zip(measures, by_measure, strict=True):
+        result = result_of(rows).model_copy(update={"median": measure.median})
+        if scope.person_column:
+            is_in = measure.assessed
+            result = with_people(result, places[is_in], people["person"][is_in])
+        results.append(result)
     summary = Ll144Summary(
         stage=stage,
-        results=[
-            result_of(rows).model_copy(update={"median": measure.median})
-            for measure, (_, rows) in zip(measures, results, strict=True)
-        ],
+        results=results,
         justification=settings.justification if whole["excluded"].any() else None,
-        scope=list(scope_sentences(scope)),
+        scope=list(
+            scope_sentences(scope, settings.employers.column if settings.employers else None)
+        ),
         test_data=settings.test_data and settings.test_data.model_dump(),
         other_employers=settings.other_employers,
         title=config.name,

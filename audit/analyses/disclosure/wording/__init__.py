@@ -1,1 +1,0 @@
-"""Stop before publishing words of the auditor’s that could expose an applicant."""
