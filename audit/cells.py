@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from typing import Final, Literal
 
@@ -91,6 +91,17 @@ class GapGroup(BaseModel, frozen=True):
     """The length that a gap exceeds, if that is known in months."""
 
 
+class Question(BaseModel, frozen=True):
+    """A comparison that was fixed before the results were seen."""
+
+    cell: dict[str, str]
+    stage: str | None = None
+    """None asks it of every stage."""
+
+    where: dict[str, str] = {}
+    against: dict[str, str] | None = None
+
+
 class Taxonomy(BaseModel, frozen=True):
     """The labels that the audited people hold, and how they are tabulated."""
 
@@ -113,14 +124,21 @@ class Taxonomy(BaseModel, frozen=True):
     """The first day of each period that holds an application, as YYYY-MM-DD, in order."""
 
     every: Every | None = None
+    questions: list[Question] = []
 
     @property
     def unit_names(self) -> tuple[str, ...]:
         return tuple(self.units)
 
-    def period_name(self, first_day: str) -> str:
-        """Name a period, as in April 2026, Q2 2026 or 2026."""
+    def last_day(self, first_day: str) -> str:
+        """Give the end of a period, as YYYY-MM-DD."""
         day = date.fromisoformat(first_day)
+        months = day.month - 1 + {"month": 1, "quarter": 3}.get(self.every or "", 12)
+        return (date(day.year + months // 12, months % 12 + 1, 1) - timedelta(1)).isoformat()
+
+    def period_name(self, any_day: str) -> str:
+        """Name the period that holds a day, as in April 2026, Q2 2026 or 2026."""
+        day = date.fromisoformat(any_day)
         part = {"month": f"{day:%B} ", "quarter": f"Q{(day.month + 2) // 3} "}
         return f"{part.get(self.every or '', '')}{day.year}"
 

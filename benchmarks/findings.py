@@ -12,16 +12,20 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from audit.cells import Taxonomy
+from audit.cells import Question, Taxonomy
 from audit.stats.counts import count_cells
 from audit.stats.search.engine import Search
-from benchmarks.employer import QUARTERS, simulate
+from benchmarks.employer import BASE, FIVE_QUESTIONS, LOW_RATES, QUARTERS, Shape, holding, simulate
 from benchmarks.pooling_scenarios import RACES, THREE_GROUPS
 
 type Rng = np.random.Generator
-type Trial = Callable[[Rng], dict[str, bool]]
+type Trial = Callable[[Rng], dict[str, float | None]]
+"""Gives shares or numbers to average. None leaves a trial out of one."""
 
 WOMEN, SECOND = {"gender": "Women"}, {"race": "Race 2"}
+BLACK: Final = {"race": "Black"}
+BOTH: Final = BLACK | WOMEN
+FOUNDING: Final = BOTH | {"career_gap": "Gap"}
 HARMS: Final[dict[str, tuple[float, dict[str, str], dict[str, str], str | None]]] = {
     "women over 50, one family and site": (
         1.5,
@@ -42,14 +46,18 @@ HARMS: Final[dict[str, tuple[float, dict[str, str], dict[str, str], str | None]]
 
 
 def nothing_wrong(
-    rng: Rng, reviewed: tuple[float, float] | None = None, **options: Any
+    rng: Rng, reviewed: tuple[float, float] | None = None, asked: Any = (), **options: Any
 ) -> dict[str, bool]:
     """`reviewed` is the chance of a label for the selected, and for the rejected."""
     employer, labels = simulate(rng, **options), None
     if reviewed:
         passed = employer.applications["screen"] == "selected"
         labels = employer.labels(np.where(passed, *reviewed), rng)
-    return {"any finding": bool(Search(employer.counts(labels), employer.taxonomy).findings)}
+    return {"any finding": bool(employer.search(labels, asked).findings)}
+
+
+def described(found: Any) -> tuple[Any, ...]:
+    return found.cell, found.unit, found.since, found.until
 
 
 def planted(name: str, rng: Rng) -> dict[str, bool]:
@@ -60,10 +68,10 @@ def planted(name: str, rng: Rng) -> dict[str, bool]:
         return size * (np.all(held, axis=0) & (rows["period"] >= (since or QUARTERS[0])))
 
     employer = simulate(rng, harm)
-    found = Search(employer.counts(), employer.taxonomy).findings
-    named = [(one.cell, one.unit, one.since) for one in found]
-    offered = named + [(x.cell, x.unit, x.since) for one in found for x in one.alternatives]
-    truth = cell, unit, since
+    found = employer.search().findings
+    named = [*map(described, found)]
+    offered = named + [described(x) for one in found for x in one.alternatives]
+    truth = cell, unit, since, None
     return {"exact": named == [truth], "or an alternative": truth in offered, "any": bool(found)}
 
 
@@ -152,7 +160,7 @@ def four_fifths_at_the_employer(rng: Rng) -> dict[str, bool]:
         return 99 * (barred & (rows["race"] == "Race 2"))
 
     employer = simulate(rng, harm, people=3000)
-    cells = Search(employer.counts(), employer.taxonomy).cells
+    cells = employer.search().cells
     cleared = cells.query("race == 'Race 2'")["verdict"] == "no_large_gap"
     return {"no large gap": cleared.iloc[0], "in a cell within it": cleared.iloc[-1]}
 
@@ -170,6 +178,102 @@ def hidden_by_no_answer(rng: Rng) -> dict[str, bool]:
     }
 
 
+def returning(values: dict[str, str], theirs: float, others: float) -> Any:
+    return lambda rows: np.where(holding(rows, values), theirs, others)
+
+
+def harmed(values: dict[str, str], ratio: float) -> Any:
+    return returning(values, ratio, 1)
+
+
+def coming_back(rng: Rng, merit: float) -> dict[str, bool]:
+    """Black applicants pass at 0.78, and come back after a rejection twice as often as others."""
+    options = {"people": 20_000, "openings": 3, "returning": returning(BLACK, 0.5, 0.25)}
+    cells = (
+        simulate(rng, ratio=harmed(BLACK, 0.78), shape=BASE, merit=merit, **options).search().cells
+    )
+    row = cells.query("view == 'race' and race == 'Black'").iloc[0]
+    covers = row["ratio_low"] <= 0.78 <= row["ratio_high"]
+    return {"cleared": row["verdict"] == "no_large_gap", "covers": covers}
+
+
+def still_open(rng: Rng, last_days: int = 21, waits: tuple[int, int] = (5, 30)) -> dict[str, bool]:
+    """Two in five of those with a gap apply late, and rejections come sooner than passes."""
+    employer = simulate(rng, shape=BASE, people=20_000, quarters=QUARTERS[:1], openings=2)
+    rows = employer.applications
+    late = (rows["career_gap"] == "Gap") & (rng.random(len(rows)) < 0.4)
+    age = rng.integers(np.where(late, last_days, 90))
+    rows["applied"] = np.datetime64("2024-03-30") - age
+    wait = rng.exponential(np.where(rows["screen"] == "rejected", *waits))
+    rows["screen"] = rows["screen"].mask(wait > age + 0.5, "pending")
+    return {"any finding": bool(employer.search().findings)}
+
+
+def twenty_shut_out(rng: Rng) -> dict[str, bool]:
+    """Of 3,000 people, 20 are Black women with a gap, and none of them passes."""
+    employer = simulate(rng, shape=BASE, people=3000)
+    rows = employer.applications
+    rows.loc[holding(rows, FOUNDING), "career_gap"] = "No gap"
+    rows.loc[:19, [*FOUNDING, "screen"]] = [*FOUNDING.values(), "rejected"]
+    found = employer.search(questions=[Question(cell=FOUNDING)]).findings
+    return {"named": any(one.cell == FOUNDING for one in found)}
+
+
+def declared(rng: Rng, stage: str | None) -> dict[str, bool]:
+    employer = simulate(rng, ratio=harmed(BLACK, 0.6), shape=LOW_RATES, people=5000)
+    asked = employer.search(questions=[Question(cell=BLACK, stage=stage)]).findings
+    unasked = employer.search().findings
+    return {
+        "named": any(one.cell == BLACK for one in asked),
+        "without the question": any(one.cell == BLACK for one in unasked),
+    }
+
+
+def two_broad_gaps(rng: Rng, extra: float, shape: Shape = BASE) -> dict[str, float | None]:
+    def ratio(rows: pd.DataFrame) -> Any:
+        return harmed(BLACK, 0.85)(rows) * harmed(WOMEN, 0.85)(rows) * harmed(BOTH, extra)(rows)
+
+    found = simulate(rng, ratio=ratio, shape=shape, people=30_000).search().findings
+    own = next((one for one in found if one.cell == BOTH and one.beyond_parts), None)
+    covers = own and own.beyond_parts_low <= extra <= own.beyond_parts_high
+    return {"Black women are a finding": bool(own), "beyond_parts covers": covers}
+
+
+def black_women(rng: Rng, ratio: float, **options: Any) -> dict[str, float | None]:
+    found = (
+        simulate(rng, ratio=harmed(BOTH, ratio), **({"shape": BASE} | options)).search().findings
+    )
+    own = next((one for one in found if one.cell.items() >= BOTH.items()), None)
+    return {
+        "any finding": bool(found),
+        "too narrow": own and described(own) != (BOTH, {}, None, None),
+        "covers": own and own.ratio_low <= ratio <= own.ratio_high,
+    }
+
+
+def slight_gap(rng: Rng) -> dict[str, bool]:
+    found = simulate(rng, ratio=harmed(WOMEN, 0.94), shape=BASE, people=300_000).search().findings
+    return {"a part is blamed": any(described(one) != (WOMEN, {}, None, None) for one in found)}
+
+
+def two_quarters(rng: Rng, ratio: float, **options: Any) -> dict[str, bool]:
+    def then(rows: pd.DataFrame) -> Any:
+        return np.where(rows["period"].isin(QUARTERS[2:4]), harmed(BLACK, ratio)(rows), 1)
+
+    found = simulate(rng, ratio=then, **({"shape": BASE} | options)).search().findings
+    return {
+        "found": any(one.cell.get("race") == "Black" for one in found),
+        "exact": [*map(described, found)] == [(BLACK, {}, QUARTERS[2], "2024-12-31")],
+    }
+
+
+_MEN_COME_BACK: Final = {
+    "shape": BASE,
+    "people": 20_000,
+    "openings": 3,
+    "returning": returning(WOMEN, 0.25, 0.45),
+}
+_ASKED: Final = [Question(cell=cell) for cell in (BLACK, WOMEN, FOUNDING)]
 SCENARIOS: Final[dict[str, Trial]] = {
     "null: the employer": nothing_wrong,
     "null: three stages and labels": partial(nothing_wrong, stages=3, reviewed=(1, 1)),
@@ -189,6 +293,31 @@ SCENARIOS: Final[dict[str, Trial]] = {
     "verdict: parity in two jobs, 1,500 people": partial(sorted_jobs, people=1500, ratio=1),
     "verdict: 0.8 at the employer": four_fifths_at_the_employer,
     "verdict: 0.75 behind missing answers": hidden_by_no_answer,
+    "again: fair": partial(nothing_wrong, **_MEN_COME_BACK),
+    "again: fair, with merit": partial(nothing_wrong, merit=0.5, **_MEN_COME_BACK),
+    "again: 0.78": partial(coming_back, merit=0),
+    "again: 0.78, with merit": partial(coming_back, merit=0.5),
+    "again: fair, and still open": still_open,
+    "asked: nothing wrong, no questions": partial(nothing_wrong, shape=BASE),
+    "asked: nothing wrong": partial(nothing_wrong, shape=BASE, asked=_ASKED),
+    "asked: 20 people": twenty_shut_out,
+    "asked: low rates, at the screen": partial(declared, stage="screen"),
+    "asked: low rates, at every stage": partial(declared, stage=None),
+    "who: an extra penalty": partial(two_broad_gaps, extra=0.75),
+    "who: no extra penalty": partial(two_broad_gaps, extra=1),
+    "who: Black women at 0.72": partial(black_women, ratio=0.72, people=10_000),
+    "who: a marginal finding": partial(black_women, ratio=0.7, people=5000, mark=1.2816),
+    "who: a slight gap": slight_gap,
+    "who: two quarters at 0.6": partial(two_quarters, ratio=0.6, people=20_000),
+    "who: two quarters at 0.5": partial(two_quarters, ratio=0.5, people=50_000),
+    "untuned: nothing wrong": partial(nothing_wrong, shape=FIVE_QUESTIONS),
+    "untuned: nothing wrong, with questions": partial(
+        nothing_wrong, shape=FIVE_QUESTIONS, asked=_ASKED
+    ),
+    "untuned: still open": partial(still_open, last_days=10, waits=(2, 45)),
+    "untuned: Black women at 0.6": partial(black_women, ratio=0.6, shape=FIVE_QUESTIONS),
+    "untuned: an extra penalty": partial(two_broad_gaps, extra=0.7, shape=FIVE_QUESTIONS),
+    "untuned: two quarters at 0.4": partial(two_quarters, ratio=0.4, shape=FIVE_QUESTIONS),
 }
 
 
@@ -219,9 +348,9 @@ def speed() -> None:
             stages=stages,
             openings=openings,
         )
-        counts = employer.counts(employer.labels(1, rng) if stages > 1 else None)
+        counts, repeats = employer.counted(employer.labels(1, rng) if stages > 1 else None)
         start = time.process_time()
-        search = Search(counts, employer.taxonomy)
+        search = Search(counts, employer.taxonomy, repeats=repeats)
         found, searched = len(search.findings), time.process_time() - start
         _ = search.cells, search.between_strata
         print(
@@ -241,7 +370,7 @@ def main() -> None:
     for name, trial in SCENARIOS.items():
         if options.only in name:
             seeds = ([zlib.crc32(name.encode()), options.seed, n] for n in range(options.trials))
-            results = pd.DataFrame([trial(np.random.default_rng(seed)) for seed in seeds])
+            results = pd.DataFrame([trial(np.random.default_rng(s)) for s in seeds], dtype=float)
             shares = ", ".join(f"{what} {share:.1%}" for what, share in results.mean().items())
             print(f"{name}, {options.trials} trials: {shares}", flush=True)
     if options.only in "speed":

@@ -18,7 +18,7 @@ from audit.analyses.units.gaps import place_gaps
 from audit.cells import SPARSE_BELOW
 from audit.config.pooling import Pooling
 from audit.stats.rates import estimate_rates
-from benchmarks.employer import LEVELS, QUARTERS, Employer, Harm, simulate
+from benchmarks.employer import LEVELS, QUARTERS, ByRow, Employer, simulate
 from benchmarks.pooling import quickly_pooled
 
 type Scores = Iterator[tuple[str, np.ndarray]]
@@ -68,7 +68,7 @@ def _width_over_raw(gaps: pd.DataFrame) -> np.ndarray:
     return np.array([(pooled / raw).median()])
 
 
-def small_units(rng: np.random.Generator, harm: Harm | None) -> Scores:
+def small_units(rng: np.random.Generator, harm: ByRow | None) -> Scores:
     """Twenty sites of about 50 people, so that nearly every cell of a site is under 30."""
     employer = simulate(rng, harm, people=1000, families=[1], sites=20, quarters=QUARTERS[:2])
     taxonomy = employer.taxonomy.model_copy(update={"periods": []})
@@ -90,7 +90,7 @@ def small_units(rng: np.random.Generator, harm: Harm | None) -> Scores:
         yield "coverage, all their cells", covered[harmed].to_numpy()
 
 
-def job_mix(rng: np.random.Generator, harm: Harm | None) -> Scores:
+def job_mix(rng: np.random.Generator, harm: ByRow | None) -> Scores:
     """The pooled rates of the finest cells, where groups differ in jobs and people apply again."""
     employer = simulate(rng, harm, people=1200)
     employer = replace(employer, taxonomy=employer.taxonomy.model_copy(update={"views": [GROUPS]}))
@@ -107,7 +107,7 @@ def job_mix(rng: np.random.Generator, harm: Harm | None) -> Scores:
     yield "coverage, larger cells", covered[~sparse].to_numpy()
 
 
-def change(rng: np.random.Generator, harm: Harm | None) -> Scores:
+def change(rng: np.random.Generator, harm: ByRow | None) -> Scores:
     employer = simulate(rng, harm)
     gaps = place_gaps(employer.counts(), employer.taxonomy.model_copy(update={"units": {}}))
     changes = gaps.join(find_changes(gaps, GROUPS)).query("change_p_adjusted < 0.05")
@@ -117,7 +117,7 @@ def change(rng: np.random.Generator, harm: Harm | None) -> Scores:
         yield "with its group and date", np.array([(own["change_from"] == QUARTERS[5]).any()])
 
 
-SCENARIOS: dict[str, tuple[Callable[[np.random.Generator, Harm | None], Scores], Harm | None]] = {
+SCENARIOS: dict[str, tuple[Callable[[np.random.Generator, ByRow | None], Scores], ByRow | None]] = {
     "small units, nothing wrong": (small_units, None),
     "small units, one race harmed everywhere": (small_units, _one_race_everywhere),
     "small units, women harmed at one site": (small_units, _women_at_one_site),

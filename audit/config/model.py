@@ -11,6 +11,7 @@ from audit.config.disclosure import DisclosureSettings
 from audit.config.documents import DocumentSettings
 from audit.config.measures import MeasureSettings
 from audit.config.pooling import PoolingSettings
+from audit.config.questions import QuestionSettings
 from audit.config.screener import ScreenerSettings
 
 
@@ -21,6 +22,7 @@ class AuditConfig(
     DisclosureSettings,
     MeasureSettings,
     PoolingSettings,
+    QuestionSettings,
     ScreenerSettings,
 ):
     name: Text

@@ -16,7 +16,9 @@ from pydantic.dataclasses import dataclass
 from audit.documents.blocks import Block
 
 type Aspect = Literal["who", "evidence", "where", "driver", "alternative", "action", "public"]
-type Topic = Literal["answer", "scope", "also", "ruled_out", "untold", "data", "decision"]
+type Topic = Literal[
+    "answer", "question", "look_into", "scope", "also", "ruled_out", "untold", "data", "decision"
+]
 
 ASPECTS: Final[dict[Aspect, str]] = {
     "who": "Who",

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Final
 
 from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.analyses.findings.sentences import evidence, statement, title, who
+from audit.analyses.findings.sentences import evidence, statement
 from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Callout, Table
 from audit.documents.contributions import Note
+from audit.documents.naming import title, who
 from audit.engine.results import Results
 from audit.reports.gathering import Contributions
 

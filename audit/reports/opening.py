@@ -25,9 +25,13 @@ def opening(found: Findings, chapters: Sequence[Chapter], told: Contributions) -
     scope = Paragraph(" ".join(said_on("scope", told.remarks)), lead="Scope.")
     if answers := said_on("answer", told.remarks):
         return [Paragraph(" ".join(answers[1:]), lead=answers[0]), scope, *told.pictures]
-    if not chapters:
-        return [Paragraph(NO_FINDING_IS_NOT_NO_DISPARITY, overview(found)), scope, *told.pictures]
-    return [Paragraph(overview(found), lead=_answer(chapters)), scope, *told.pictures]
+    leads: dict[Topic, str] = {"question": "Declared questions.", "look_into": "To look into."}
+    said = {lead: " ".join(said_on(topic, told.remarks)) for topic, lead in leads.items()}
+    more = [Paragraph(text, lead) for lead, text in said.items() if text]
+    first = Paragraph(NO_FINDING_IS_NOT_NO_DISPARITY, overview(found))
+    if chapters:
+        first = Paragraph(overview(found), lead=_answer(chapters))
+    return [first, *more, scope, *told.pictures]
 
 
 def _answer(chapters: Sequence[Chapter]) -> str:

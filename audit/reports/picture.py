@@ -6,12 +6,12 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.analyses.findings.sentences import title, who
 from audit.analyses.screener.swaps import section as swaps
 from audit.cells import Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Figure
 from audit.documents.charts.intervals import Mark, Row, interval_chart
+from audit.documents.naming import title, who
 from audit.documents.shortlist import Record, records
 from audit.engine.results import Results
 from audit.stats.four_fifths import FOUR_FIFTHS

@@ -1,4 +1,4 @@
-"""Means and gaps of any value that records hold, where one person may have many records."""
+"""Means of any value that records hold, where one person may have many records."""
 
 from dataclasses import dataclass
 
@@ -42,24 +42,6 @@ def centred(values: np.ndarray, weights: np.ndarray, strata: np.ndarray) -> np.n
     """Take each stratum's weighted mean from its values. `strata` are small whole numbers."""
     means = divide(np.bincount(strata, weights * values), np.bincount(strata, weights))
     return np.asarray(values - np.nan_to_num(means)[strata])
-
-
-def gap_within(
-    values: np.ndarray,
-    inside: np.ndarray,
-    weights: np.ndarray,
-    strata: np.ndarray,
-    clusters: np.ndarray,
-) -> Estimate:
-    """Give the mean inside less the mean outside, pooled over strata by Mantel and Haenszel's
-    weights. It is NaN if no stratum holds both."""
-    side = centred(inside.astype(float), weights, strata)
-    if (spread := weights @ side**2) < 1e-9:
-        return Estimate(np.nan, np.nan, 1)
-    shares = weights * side / spread
-    gap = float(shares @ values)
-    residuals = centred(values, weights, strata) - gap * side
-    return from_influences(gap, shares * residuals, shares, clusters)
 
 
 def from_influences(

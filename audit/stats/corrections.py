@@ -139,7 +139,6 @@ def _as_today(
     sums = {
         "decided_people": METRICS["selection"],
         "qualified_people": METRICS["false_negative"],
-        "people_squares": METRICS["advancement"],
     }
 
     def measure(name: str) -> pd.Series:

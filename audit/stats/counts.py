@@ -1,17 +1,19 @@
 """Count applications once, by stage, place, time and finest cell, and sum them to any view."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import prod
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, View
+from audit.stats import jobs
+from audit.stats.codes import combine, examples, ordered_codes
 from audit.stats.membership import link
-from audit.stats.persons import PERSON_MEASURES, person_sums
+from audit.stats.persons import COUNTED, PERSON_MEASURES, STAYING, applied_again, repeat_sums
 from audit.stats.records import OUTCOMES as OUTCOMES
-from audit.stats.records import StageRecords, renumber
+from audit.stats.records import StageRecords
 
 LABELS: Final = ("qualified", "unqualified", "unresolved", "unreviewed")
 LABELLED: Final = tuple(f"{label}_{outcome}" for label in LABELS[:2] for outcome in OUTCOMES[:2])
@@ -27,9 +29,20 @@ WEIGHTED: Final = tuple(
 DECIDED_WEIGHTS: Final = ("selected_w", "rejected_w", "selected_w2", "rejected_w2")
 # Where a model fills in for the unreviewed, one record stands for people of both kinds.
 PRODUCTS: Final = ("both_selected_w2", "both_rejected_w2")
-MEASURES: Final = (*OUTCOMES, *LABELLED, *WEIGHTED, *DECIDED_WEIGHTS, *PRODUCTS, *PERSON_MEASURES)
-# Days before the last application. Those in one band have waited about as long for an answer.
-_RECENCY: Final = np.array([0, 7, 14, 21, 28, 42, 56, 91, 182, 365])
+MEASURES: Final = (
+    *(*OUTCOMES, "left_out", *LABELLED),
+    *(*WEIGHTED, *DECIDED_WEIGHTS, *PRODUCTS, *PERSON_MEASURES),
+)
+
+
+class Counted(NamedTuple):
+    counts: pd.DataFrame
+    """A row for each stage, job, attempt, age and finest cell. Every measure adds up over rows."""
+
+    repeats: pd.DataFrame
+    """What does not add up: at each stage, a row for each application of someone who made several.
+    It has the columns that `repeat_sums` takes, and `row` is a label of the counts' index. The
+    numbers that it gives to people follow no id."""
 
 
 def count_cells(
@@ -40,104 +53,123 @@ def count_cells(
     labelled_stage: str | None = None,
     units: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Build the counts table from frames that hold the same records in the same order.
+    """Build the counts table alone. The arguments are those of `count_applications`."""
+    return count_applications(people, cells, outcomes, labels, labelled_stage, units).counts
 
-    `people` has `stratum`, `people` and the `units`, and may have `person`, `period` and `applied`.
-    `cells` has a column a group, `outcomes` one a stage, and `labels` has `label` and `weight`.
-    Every measure in the result adds up over rows: `_w` columns are sums of `stood_for`, which may
-    be negative in a small row, and `_w2` sums of its squares.
+
+def count_applications(
+    people: pd.DataFrame,
+    cells: pd.DataFrame,
+    outcomes: pd.DataFrame,
+    labels: pd.DataFrame | None = None,
+    labelled_stage: str | None = None,
+    units: Sequence[str] = (),
+) -> Counted:
+    """Count frames that hold the same records in the same order.
+
+    Args:
+        people: Has `stratum`, `people` and the units, and may have `person`, `period` and
+            `applied`.
+        cells: Has a column of labels for each group.
+        outcomes: Has a column for each stage.
+        labels: Has `label` and `weight`. The `_w` measures are sums of `stood_for`, which may be
+            negative in a small row, and the `_w2` ones are sums of its squares.
+        labelled_stage: The stage that the labels are about.
+        units: The names of the columns of units.
     """
     results = {stage: _codes(outcomes[stage], OUTCOMES) for stage in outcomes.columns}
     waiting = any((codes == OUTCOMES.index("pending")).any() for codes in results.values())
-    keys = {name: people[name] for name in ("stratum", *units)}
-    keys["period"] = people["period"] if "period" in people else _constant("", people)
-    keys["recency"] = _recency(people) if waiting else _constant(0, people)
-    slot, slots = _slots(keys | dict(cells.items()))
-    size = people["people"].to_numpy(dtype=float)
-    person = people["person"].to_numpy(int) if "person" in people else None
+    keys = people.filter(jobs.job_columns(units)).assign(
+        period=people["period"] if "period" in people else _constant("", len(people)),
+        attempt=jobs.attempts(people),
+        recency=jobs.ages(people) if waiting else np.int16(0),
+        **dict(cells.items()),
+    )
+    slot, slots = _slots(keys)
+    rows, size = len(slots["stratum"]), people["people"].to_numpy(dtype=float)
+    person = people["person"].to_numpy(int) if "person" in people else np.zeros(0, int)
+    again = applied_again(person)
 
-    stages = []
-    for stage, outcome in results.items():
-        records = StageRecords(slot, outcome, None if (size == 1).all() else size)
-        sums = dict.fromkeys(MEASURES, np.zeros(len(slots["stratum"])))
-        measured = _sums(records, person, labels if stage == labelled_stage else None)
+    stages: list[pd.DataFrame] = []
+    repeats: list[pd.DataFrame] = []
+    for number, (stage, outcome) in enumerate(results.items()):
+        records = StageRecords(slot, rows, outcome, None if (size == 1).all() else size)
+        own_labels = labels if stage == labelled_stage else None
+        sums = dict.fromkeys(MEASURES, np.zeros(rows)) | dict(_sums(records, own_labels))
+        listed = again[np.isin(outcome[again], STAYING)]
+        listed = listed[applied_again(person[listed])]
+        who = pd.factorize(person[listed])[0] + sum(map(len, repeats))
+        own = {"row": slot[listed], "person": who, "outcome": outcome[listed]}
+        own |= _qualified(own_labels, listed)
+        sums |= repeat_sums(own, rows)
+        sums |= {name: sums[name] + sum(sums[one] for one in COUNTED[name]) for name in COUNTED}
         # Rounding removes the last bits, which depend on the order of the rows.
-        sums |= {name: total.round(7) + 0.0 for name, total in measured}
-        sums |= {name: sums[name].astype("int64") for name in (*OUTCOMES, *LABELLED)}
+        sums = {name: total.round(7) + 0.0 for name, total in sums.items()}
+        sums |= {name: sums[name].astype("int64") for name in (*OUTCOMES, "left_out", *LABELLED)}
         stages.append(pd.DataFrame({"stage": stage, **slots, **sums}))
-    return pd.concat(stages, ignore_index=True)
+        repeats.append(pd.DataFrame(own | {"row": own["row"] + number * rows}, copy=False))
+    return Counted(*(pd.concat(parts, ignore_index=True) for parts in (stages, repeats)))
 
 
-def _constant(value: object, people: pd.DataFrame) -> pd.Series:
-    return pd.Series(pd.Categorical.from_codes(np.zeros(len(people), np.int8), [value]))
+def with_left_out(counts: pd.DataFrame, left_out: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
+    """Add rows at the first stage for those who were left out of jobs that the audit holds.
+
+    Args:
+        counts: The table of counts.
+        left_out: Has the job's and the groups' columns, and a number `left_out`.
+        taxonomy: A row with a label that no applicant has is passed over.
+    """
+    job, groups = ["stratum", *taxonomy.unit_names], list(taxonomy.groups)
+    named = left_out[[*job, *groups]].astype(str).fillna("")
+    held = left_out["left_out"][named[groups].isin(taxonomy.levels).all(axis=1)]
+    if held.empty:
+        return counts
+    rows = held.groupby([named[name] for name in named]).sum().reset_index()
+    hosts = counts.drop_duplicates(job).drop(columns=[*groups, "left_out"])
+    hosts = hosts.assign(**{name: hosts[name] * 0 for name in MEASURES if name in hosts})
+    return pd.concat([counts, hosts.merge(rows, on=job)[counts.columns]], ignore_index=True)
 
 
-def _recency(people: pd.DataFrame) -> pd.Series:
-    if "applied" not in people:
-        return _constant(0, people)
-    days = (people["applied"].max() - people["applied"]).dt.days.fillna(0)
-    return pd.Series(_RECENCY[np.searchsorted(_RECENCY, days, side="right") - 1], people.index)
+def _constant(value: object, length: int) -> pd.Categorical:
+    return pd.Categorical.from_codes(np.zeros(length, np.int8), [value])
 
 
-def _slots(keys: dict[str, pd.Series]) -> tuple[np.ndarray, dict[str, pd.Index]]:
+def _qualified(labels: pd.DataFrame | None, rows: np.ndarray) -> dict[str, np.ndarray]:
+    if labels is None:
+        return {"is_qualified": np.zeros(len(rows), bool), "qualified": np.zeros(len(rows))}
+    own = labels.iloc[rows]
+    stood = stood_for(own)["qualified"].to_numpy(float)
+    return {"is_qualified": np.asarray(own["label"] == LABELS[0]), "qualified": stood}
+
+
+def _slots(keys: pd.DataFrame) -> tuple[np.ndarray, dict[str, pd.Index]]:
     """Number the combinations of keys in order, and give each key's value in each combination."""
-    slot = combine(map(ordered_codes, keys.values()))
-    example = examples(slot)
-    values = {name: pd.Index(column.iloc[example]) for name, column in keys.items()}
+    timing = ("attempt", "recency")
+    slot = combine(
+        column.to_numpy() if name in timing else ordered_codes(column)
+        for name, column in keys.items()
+    )
     return slot, {
-        name: own.astype(int if name == "recency" else str) for name, own in values.items()
+        name: pd.Index(column).astype(int if name in timing else str)
+        for name, column in keys.iloc[examples(slot)].items()
     }
 
 
-def examples(numbers: np.ndarray) -> np.ndarray:
-    """Give a position at which each number, from 0, is held."""
-    positions = np.zeros(numbers.max(initial=-1) + 1, int)
-    positions[numbers] = np.arange(len(numbers))
-    return positions
-
-
-def ordered_codes(column: pd.Series) -> np.ndarray:
-    """Give small numbers that sort as the column's values do."""
-    if column.dtype == "category":
-        return np.asarray(column.array.codes)
-    return np.asarray(pd.factorize(column, sort=True)[0])
-
-
-def combine(columns: Iterable[np.ndarray]) -> np.ndarray:
-    """Number the distinct rows of some columns of codes, from 0 and in sorted order."""
-    first, *others = columns
-    combined = renumber(first)
-    span = int(combined.max(initial=0)) + 1
-    for codes in others:
-        if top := int(codes.max(initial=0)):
-            if span * (top + 1) > len(combined):
-                combined = renumber(combined)
-                span = int(combined.max()) + 1
-            combined *= top + 1
-            combined += codes
-            span *= top + 1
-    return renumber(combined)
-
-
-def _sums(
-    records: StageRecords, person: np.ndarray | None, labels: pd.DataFrame | None
-) -> Iterator[tuple[str, np.ndarray]]:
-    """Give each measure's sum in every slot, at one stage."""
+def _sums(records: StageRecords, labels: pd.DataFrame | None) -> Iterator[tuple[str, np.ndarray]]:
+    """Give each outcome's and label's sum in every slot, at one stage."""
     yield from records.total().items()
-    labelled = None
-    if labels is not None:
-        label = _codes(labels["label"], LABELS)
-        stood = {kind: amount.to_numpy(dtype=float) for kind, amount in stood_for(labels).items()}
-        labelled = stood | {"is_qualified": label == 0}
-        amounts = {f"{kind}_": amount for kind, amount in stood.items()}
-        amounts[""] = labels["weight"].to_numpy(dtype=float)
-        for code, kind in enumerate(LABELS[:2]):
-            yield from records.decided(f"{kind}_{{}}", label == code)
-        for kind, amount in amounts.items():
-            yield from records.decided(f"{kind}{{}}_w", amount)
-            yield from records.decided(f"{kind}{{}}_w2", amount**2)
-        yield from records.decided("both_{}_w2", stood["qualified"] * stood["unqualified"])
-    yield from person_sums(records, person, labelled)
+    if labels is None:
+        return
+    label = _codes(labels["label"], LABELS)
+    stood = {kind: amount.to_numpy(dtype=float) for kind, amount in stood_for(labels).items()}
+    amounts = {f"{kind}_": amount for kind, amount in stood.items()}
+    amounts[""] = labels["weight"].to_numpy(dtype=float)
+    for code, kind in enumerate(LABELS[:2]):
+        yield from records.decided(f"{kind}_{{}}", label == code)
+    for kind, amount in amounts.items():
+        yield from records.decided(f"{kind}{{}}_w", amount)
+        yield from records.decided(f"{kind}{{}}_w2", amount**2)
+    yield from records.decided("both_{}_w2", stood["qualified"] * stood["unqualified"])
 
 
 def stood_for(labels: pd.DataFrame) -> pd.DataFrame:

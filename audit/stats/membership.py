@@ -1,12 +1,14 @@
 """Which cells of a view hold which finest cells. Where labels overlap, several hold the same."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from audit.cells import Taxonomy, View
+from audit.cells import Taxonomy, View, is_unknown
 
 
 class Links(NamedTuple):
@@ -51,3 +53,26 @@ def member_matrix(
     column = pd.Index(places).get_indexer(cell)
     at = row[column >= 0], column[column >= 0]
     return sparse.csr_array((np.ones(len(at[0])), at), shape=(len(finest), len(cells)))
+
+
+@dataclass(frozen=True)
+class ViewCells:
+    """The cells of a view, in the order of `tally`, and the finest cells that each one holds."""
+
+    labels: pd.DataFrame
+    members: sparse.csr_array
+    """A row a finest cell, and a column a cell of the view."""
+
+    known: np.ndarray
+    """For each finest cell, whether it has an answer in every group of the view."""
+
+    @classmethod
+    def of(cls, finest: pd.DataFrame, taxonomy: Taxonomy, view: View) -> Self:
+        labels = pd.DataFrame(list(product(*map(taxonomy.shown, view))), columns=list(view))
+        unknown = finest[list(view)].map(is_unknown).to_numpy(dtype=bool).any(axis=1)
+        return cls(labels, member_matrix(finest, labels, taxonomy, view), ~unknown)
+
+    def others(self, totals: np.ndarray) -> np.ndarray:
+        """From rows of totals by finest cell, give those of the known people outside each cell."""
+        known = totals * self.known
+        return np.asarray(known.sum(axis=1, keepdims=True) - known @ self.members)

@@ -1,88 +1,105 @@
-"""Sums that let evidence count people, while rates count applications."""
+"""People who apply more than once: how many they are, and how alike their applications fared."""
 
-from collections.abc import Iterator, Mapping
-from itertools import product
+from collections.abc import Mapping
 from typing import Final
 
 import numpy as np
 import pandas as pd
 
-from audit.stats.records import StageRecords, renumber
+from audit.stats.codes import renumber
+from audit.stats.records import OUTCOMES
 
-# A person is one in all, shared equally among their applications that were not withdrawn.
-SHARES: Final = ("selected_people", "rejected_people", "pending_people", "people_squares")
-LABEL_SHARES: Final = tuple(
-    f"{kind}_{outcome}_{power}"
-    for kind in ("qualified", "corrected")
-    for power in ("people", "people2")
-    for outcome in ("selected", "rejected")
-)
-# Ordered pairs of one person's applications. They are all zero if nobody applied twice.
-PAIRS: Final = (
-    *("selected_pairs", "mixed_pairs", "rejected_pairs"),
-    *("mixed_pending_pairs", "pending_pairs"),
-)
-PERSON_MEASURES: Final = (
-    *("decided_people", "qualified_people", "skipped_people"),
-    *(*SHARES, *LABEL_SHARES, *PAIRS),
-)
-_STAYING: Final = ("selected", "rejected", "pending")
+# The applications behind each count of people. A person is one in all, shared among theirs.
+SHARES: Final = ("selected_people", "rejected_people", "pending_people")
+LABEL_SHARES: Final = ("qualified_selected_people", "qualified_rejected_people")
+COUNTED: Final = {
+    "decided_people": ("selected", "rejected"),
+    "qualified_people": ("qualified_selected", "qualified_rejected"),
+    **{name: (name.removesuffix("_people"),) for name in (*SHARES, *LABEL_SHARES)},
+}
+# Pairs of one person's applications, in which both passed, one did, and neither did. A pair that
+# fared alike counts 1 in the row of each of the two, and a mixed one counts a half in each.
+DECIDED_PAIRS: Final = ("selected_pairs", "mixed_pairs", "rejected_pairs")
+OPEN_PAIRS: Final = ("mixed_pending_pairs", "pending_pairs")
+QUALIFIED_PAIRS: Final = tuple(f"qualified_{name}" for name in DECIDED_PAIRS)
+PAIRS: Final = (*DECIDED_PAIRS, *OPEN_PAIRS, *QUALIFIED_PAIRS)
+PERSON_MEASURES: Final = (*COUNTED, *PAIRS)
+STAYING: Final = [OUTCOMES.index(name) for name in ("selected", "rejected", "pending")]
 
 
-def person_sums(
-    records: StageRecords, person: np.ndarray | None, labelled: Mapping[str, np.ndarray] | None
-) -> Iterator[tuple[str, np.ndarray]]:
-    """Give each measure's sum in every slot, at one stage.
+def applied_again(person: np.ndarray) -> np.ndarray:
+    """Give the positions of the applications whose person made another."""
+    return np.flatnonzero((np.bincount(person) > 1)[person])
 
-    `labelled` has the qualified people that each record stands for, as `qualified` and
-    `corrected`, and flags its label as `is_qualified`.
+
+def repeat_sums(repeats: Mapping[str, np.ndarray], rows: int) -> dict[str, np.ndarray]:
+    """Give what repeat applications add to each of PERSON_MEASURES, in each row of the counts.
+
+    They add pairs, and take away from the people that there would be if nobody applied twice.
+
+    Args:
+        repeats: For each application of someone who made several: its `row` of the counts, a
+            number for the `person` that differs from stage to stage, its `outcome` as one of
+            STAYING, whether it is labelled as qualified (`is_qualified`), and how many
+            `qualified` people it stands for.
+        rows: How many rows the counts have.
     """
-    # Most people apply once, and then count as their record does. Only the rest need the work.
-    person = np.arange(len(records.slot)) if person is None else person
-    again = np.flatnonzero((np.bincount(person) > 1)[person])
-    who = renumber(person[again])
+    who = renumber(repeats["person"])
+    passed, failed, waits = (repeats["outcome"] == code for code in STAYING)
 
-    def of_person(amount: np.ndarray, key: np.ndarray = who) -> np.ndarray:
-        return np.asarray(np.bincount(key, amount)[key])
+    def total(amount: np.ndarray) -> np.ndarray:
+        return np.bincount(repeats["row"], amount, rows)
 
-    def total(own: np.ndarray, among: np.ndarray | None = None) -> dict[str, np.ndarray]:
-        """Sum `among`, which is 1 by default, with the repeat applicants' `own` in its place."""
-        plain = everyone if among is None else records.total(among)
-        excess = records.total(own - (1 if among is None else among[again]), again)
-        return {outcome: plain[outcome] + excess[outcome] for outcome in plain}
+    def others(amount: np.ndarray) -> np.ndarray:
+        return np.asarray(np.bincount(who, amount)[who] - amount)
 
-    everyone = records.total()
-    passes, failures, waits = (of_person(records.had(name)[again]) for name in _STAYING)
-    share = 1 / (passes + failures + waits).clip(min=1)
-    shares, decided = total(share), total(1 / (passes + failures).clip(min=1))
-    yield from ((f"{name}_people", shares[name]) for name in _STAYING)
-    yield "decided_people", decided["selected"] + decided["rejected"]
-    skips = of_person(records.had("skipped")[again])
-    yield "skipped_people", total(1 / (passes + failures + waits + skips).clip(min=1))["skipped"]
-    in_slot = pd.factorize(who * (records.slot.max(initial=0) + 1) + records.slot[again])[0]
-    squares = total(share * of_person(share * records.had(*_STAYING)[again], in_slot))
-    yield "people_squares", np.sum([squares[name] for name in _STAYING], axis=0)
+    def pairs(good: np.ndarray, bad: np.ndarray) -> list[np.ndarray]:
+        goods, bads = others(good), others(bad)
+        return [total(good * goods), total(good * bads + bad * goods) / 2, total(bad * bads)]
 
-    yield "selected_pairs", records.total(passes - 1, again)["selected"]
-    yield "mixed_pairs", records.total(failures, again)["selected"]
-    yield "rejected_pairs", records.total(failures - 1, again)["rejected"]
-    yield "mixed_pending_pairs", records.total(waits, again)["selected"]
-    yield "pending_pairs", records.total(2 * failures + waits - 1, again)["pending"]
+    def people(*kinds: np.ndarray) -> list[np.ndarray]:
+        less = (1 / np.bincount(who, np.any(kinds, axis=0)).clip(min=1) - 1)[who]
+        return [total(less * flags) for flags in kinds]
 
-    if labelled is not None:
-        flags = labelled["is_qualified"] & records.had("selected", "rejected")
-        qualified = total(flags[again] / of_person(flags[again]).clip(min=1), flags)
-        yield "qualified_people", qualified["selected"] + qualified["rejected"]
-        for kind, power in product(("qualified", "corrected"), ("people", "people2")):
-            amount = labelled[kind] if power == "people" else labelled[kind] ** 2
-            sums = total(share * amount[again], amount)
-            yield from ((f"{kind}_{name}_{power}", sums[name]) for name in _STAYING[:2])
+    sums = dict.fromkeys(PERSON_MEASURES, np.zeros(rows))
+    sums["decided_people"] = people(~waits)[0]
+    sums |= zip(SHARES, people(passed, failed, waits), strict=True)
+    sums |= zip(DECIDED_PAIRS, pairs(passed, failed), strict=True)
+    if waits.any():
+        either = zip(OPEN_PAIRS, pairs(passed, ~passed)[1:], DECIDED_PAIRS[1:], strict=True)
+        sums |= {name: every - sums[decided] for name, every, decided in either}
+    if (qualified := repeats["qualified"]).any():
+        shares = people(*(repeats["is_qualified"] & flags for flags in (passed, failed)))
+        sums |= zip((*LABEL_SHARES, "qualified_people"), (*shares, np.add(*shares)), strict=True)
+        sums |= zip(QUALIFIED_PAIRS, pairs(qualified * passed, qualified * failed), strict=True)
+    return sums
+
+
+def people_columns(metric: str) -> tuple[str, ...]:
+    """Name the measures that count the people behind a metric's denominator."""
+    names = {"advancement": SHARES, "false_negative": ("qualified_people",)}
+    return names.get(metric, ("decided_people",))
 
 
 def people_in(cells: pd.DataFrame, metric: str) -> np.ndarray:
     """Count the people behind a metric's denominator, in each row of a tally."""
-    columns = {"advancement": SHARES[:3], "false_negative": ("qualified_people",)}
-    return np.asarray(sum(cells[c].to_numpy() for c in columns.get(metric, ("decided_people",))))
+    return np.asarray(sum(cells[name].to_numpy() for name in people_columns(metric)))
+
+
+def covariance(pairs: np.ndarray, rate: np.ndarray) -> np.ndarray:
+    """Sum the products of each pair's two departures from a rate of passing.
+
+    Args:
+        pairs: Three rows, as in DECIDED_PAIRS.
+        rate: The rate in each column.
+    """
+    both, mixed, neither = pairs
+    return np.asarray(both * (1 - rate) ** 2 - 2 * mixed * rate * (1 - rate) + neither * rate**2)
+
+
+def greatest_covariance(pairs: np.ndarray, rate: np.ndarray) -> np.ndarray:
+    """Give what `covariance` would be on average, if a person's applications all fared alike."""
+    return np.asarray((pairs[0] + 2 * pairs[1] + pairs[2]) * rate * (1 - rate))
 
 
 def design_effect(cells: pd.DataFrame, with_pending: bool = False) -> np.ndarray:
@@ -91,13 +108,13 @@ def design_effect(cells: pd.DataFrame, with_pending: bool = False) -> np.ndarray
     It is the rate's variance clustered by person, over the binomial's. A few people say little of
     that variance, so it never lets a cell be worth more than its number of people.
     """
-    both, mixed, neither, mixed_pending, pending = (cells[name].to_numpy(float) for name in PAIRS)
-    good, bad = (cells[name].to_numpy(float) for name in ("selected", "rejected"))
+    pairs = np.array([cells[name].to_numpy(float) for name in DECIDED_PAIRS])
     if with_pending:
-        bad = bad + cells["pending"].to_numpy()
-        mixed, neither = mixed + mixed_pending, neither + pending
-    size, pairs = (good + bad).clip(min=1), both + 2 * mixed + neither
-    clustered = (both * bad**2 - 2 * mixed * good * bad + neither * good**2) / size
-    added = np.where(good * bad > 0, clustered / (good * bad).clip(min=1), pairs / size)
+        pairs[1:] += [cells[name].to_numpy(float) for name in OPEN_PAIRS]
+    outcomes = ("selected", "rejected", *["pending"] * with_pending)
+    size = np.sum([cells[name].to_numpy(float) for name in outcomes], axis=0).clip(min=1)
+    rate, every_pair = cells["selected"].to_numpy(float) / size, pairs.sum(axis=0) + pairs[1]
+    spread = rate * (1 - rate)
+    added = np.where(spread > 0, covariance(pairs, rate) / spread.clip(min=1e-12), every_pair)
     people = people_in(cells, "advancement" if with_pending else "selection").clip(min=1)
-    return np.where(pairs > 0, np.maximum(1 + added, size / people).clip(min=1), 1.0)
+    return np.where(every_pair > 0, np.maximum(1 + added / size, size / people).clip(min=1), 1.0)

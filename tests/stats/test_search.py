@@ -196,7 +196,7 @@ def test_a_gap_that_reviewers_errors_would_make_is_a_doubt_and_clears_nobody():
     rows = qualified("A", 20, 380) + qualified("B", 60, 340)
     counts, taxonomy = counted([*rows, ("A", "rejected", 40, "unqualified", 1.0)])
     assert found(Search(counts, taxonomy)) == ["B"]
-    counts.loc[counts["race"] == "B", ["corrected_rejected_w", "corrected_rejected_people"]] = 20
+    counts.loc[counts["race"] == "B", ["corrected_rejected_w"]] = 20
     search = Search(counts, taxonomy)
     assert (found(search), [one.cell for one in search.label_doubts]) == ([], [{"race": "B"}])
     assert cell(search, "B", "false_negative")["verdict"] == "cannot_tell"
@@ -204,7 +204,7 @@ def test_a_gap_that_reviewers_errors_would_make_is_a_doubt_and_clears_nobody():
 
 def test_a_gap_that_reviewers_errors_could_hide_is_not_cleared():
     counts, taxonomy = counted(qualified("A", 1000, 1000) + qualified("B", 1000, 1000))
-    corrected = ["corrected_rejected_w", "corrected_rejected_people"]
+    corrected = ["corrected_rejected_w"]
     for truly_rejected, verdict in ((950, "no_large_gap"), (600, "cannot_tell")):
         counts.loc[counts["race"] == "A", corrected] = truly_rejected
         assert cell(Search(counts, taxonomy), "B", "false_negative")["verdict"] == verdict

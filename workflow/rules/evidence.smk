@@ -16,3 +16,24 @@ rule evidence:
         mem_mb=1000,
     shell:
         audit.command("evidence")
+
+
+rule adverse_impact:
+    """Set each cell against the reference, overall and in each unit, as is customary."""
+    input:
+        counts=audit.input("count_cells/counts.parquet"),
+        repeats=audit.input("count_cells/repeats.parquet"),
+        taxonomy=audit.input("map_taxonomy/taxonomy.json"),
+        findings=audit.input("findings/findings.json"),
+        receipts=audit.receipts("adverse_impact"),
+    output:
+        adverse_impact=audit.output("adverse_impact/adverse_impact.parquet"),
+        receipt=audit.output("adverse_impact/receipt.json"),
+    priority: audit.priority("adverse_impact")
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        settings=["impact_reference"],
+    shell:
+        audit.command("adverse_impact")

@@ -83,6 +83,7 @@ rule map_taxonomy:
             "group_rules",
             "all_views",
             "reference",
+            "question_rules",
         ],
     shell:
         audit.command("map_taxonomy")

@@ -8,10 +8,12 @@ rule count_cells:
         cells=audit.input("map_taxonomy/cells.parquet"),
         outcomes=audit.input("ingest/outcomes.parquet"),
         labels=audit.input("join_labels/labels.parquet"),
+        left_out=audit.input("map_taxonomy/left_out.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         receipts=audit.receipts("count_cells"),
     output:
         counts=audit.output("count_cells/counts.parquet"),
+        repeats=audit.output("count_cells/repeats.parquet"),
         receipt=audit.output("count_cells/receipt.json"),
     priority: audit.priority("count_cells")
     threads: 1

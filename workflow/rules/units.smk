@@ -5,6 +5,7 @@ rule compare_places:
     """Compare each cell with its competitors in each unit and period."""
     input:
         counts=audit.input("count_cells/counts.parquet"),
+        repeats=audit.input("count_cells/repeats.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         receipts=audit.receipts("compare_places"),
     output:
@@ -24,6 +25,7 @@ rule tabulate_units:
     """Give each cell's ratio and verdict in each unit, and take each finding apart by place."""
     input:
         counts=audit.input("count_cells/counts.parquet"),
+        repeats=audit.input("count_cells/repeats.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         place_gaps=audit.input("compare_places/place_gaps.parquet"),
         pooled_places=audit.input("pool_cells/pooled_places.parquet"),

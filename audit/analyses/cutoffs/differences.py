@@ -7,9 +7,9 @@ import pandas as pd
 
 from audit.analyses.cutoffs.scored import Scored
 from audit.cells import SPARSE_BELOW
-from audit.stats.contrasts import compare_means, sum_values, weigh
 from audit.stats.proportions import divide
 from audit.stats.two_rates import Z_95
+from audit.stats.within.means import Means
 
 
 def score_differences(scored: Scored) -> Iterator[pd.DataFrame]:
@@ -17,12 +17,12 @@ def score_differences(scored: Scored) -> Iterator[pd.DataFrame]:
     records = scored.records
     merit, centre = records["merit"], records["merit"].median()
     moments = scored.total(records, *((merit - centre) ** power for power in range(3)))
-    in_jobs = sum_values(weigh(records), merit)
-    in_all = sum_values(weigh(records.assign(stratum=0, person=np.arange(len(records)))), merit)
+    in_jobs = Means(records, merit)
+    in_all = Means(records.assign(block=0), merit)
     for view, cells in scored.views.items():
         size, first, second = moments @ cells.members
         mean = divide(first, size)
-        within, total = compare_means(in_jobs, cells), compare_means(in_all, cells)
+        within, total = in_jobs.gaps(cells), in_all.gaps(cells)
         difference, error = (
             divide(within[c], within["deviation"]) for c in ("difference", "error")
         )

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from audit.analyses.cutoffs.scored import Scored
-from audit.stats.contrasts import ViewCells, vote_shares
+from audit.stats.membership import ViewCells
 from audit.stats.proportions import divide
 from audit.stats.scores import quantiles
 
@@ -74,20 +74,20 @@ def failing(by_band: np.ndarray) -> np.ndarray:
 def ratio_within_jobs(scored: Scored, cells: ViewCells, ladder: Ladder) -> np.ndarray:
     """Give Mantel and Haenszel's ratio to everyone else, at all cut-offs at once."""
     band, cuts = ladder.band, len(ladder.steps)
-    records, job = scored.records, scored.records["stratum"].to_numpy()
+    records, job = scored.records, scored.records["block"].to_numpy()
     known = cells.known[records["finest"]]
-    votes = records["people"] * vote_shares(records["person"]) * known
-    in_job = np.bincount(job, votes).clip(min=1e-12)[:, None]
-    share = sparse.csr_array(scored.spread(job, records, votes) @ cells.members / in_job)
-    by_job = sparse.csr_array((votes, (band, job)), shape=(cuts + 1, len(in_job)))
+    sizes = records["people"] * known
+    in_job = np.bincount(job, sizes).clip(min=1e-12)[:, None]
+    share = sparse.csr_array(scored.spread(job, records, sizes) @ cells.members / in_job)
+    by_job = sparse.csr_array((sizes, (band, job)), shape=(cuts + 1, len(in_job)))
     expected = (by_job @ share).toarray()
 
     # A pass counts for the cell by the others' share of the job, and against it by the cell's.
     own = cells.members[records["finest"].to_numpy()].tocoo()
-    own_votes, own_share = votes.to_numpy()[own.row], share[job[own.row], own.col]
+    own_sizes, own_share = sizes.to_numpy()[own.row], share[job[own.row], own.col]
     observed, overlap = (
         sparse.coo_array((weights, (band[own.row], own.col)), shape=expected.shape).toarray()
-        for weights in (own_votes, own_votes * own_share)
+        for weights in (own_sizes, own_sizes * own_share)
     )
     ahead, behind = (passing(sums - overlap).round(9) for sums in (observed, expected))
     return divide(ahead, behind)

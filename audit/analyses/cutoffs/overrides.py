@@ -9,9 +9,9 @@ import pandas as pd
 from audit.analyses.cutoffs.artifacts import LET_THROUGH, TURNED_AWAY
 from audit.analyses.cutoffs.scored import Scored, at_like_scores
 from audit.cells import View
-from audit.stats.contrasts import compare_means, in_points
 from audit.stats.counts import tally
 from audit.stats.proportions import proportion
+from audit.stats.within.means import in_points
 
 _COUNTS: Final = ("numerator", "denominator", "others_numerator", "others_denominator")
 _RATE: Final = ["rate", "low", "high"]
@@ -38,7 +38,7 @@ def compare_departures(scored: Scored) -> Iterator[tuple[str, dict[View, pd.Data
         matched = at_like_scores(records, departed)
         totals = scored.total(records, departed, departed | ~departed)
         for view, cells in scored.views.items():
-            gap = compare_means(matched, cells)
+            gap = matched.gaps(cells)
             counts = np.vstack([totals @ cells.members, cells.others(totals)]).astype(int)
             gaps[view] = in_points(gap, "difference").assign(
                 **dict(zip(_COUNTS, counts, strict=True)), z=-gap["z"] if side else gap["z"]

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from audit.analyses.cutoffs.scored import Scored, at_like_scores, standing
 from audit.cells import SPARSE_BELOW
-from audit.stats.contrasts import compare_means, in_points, vote_shares
 from audit.stats.proportions import exact_interval
+from audit.stats.within.means import in_points
 
 
 def score_prediction(scored: Scored) -> Iterator[pd.DataFrame]:
@@ -25,7 +25,7 @@ def score_prediction(scored: Scored) -> Iterator[pd.DataFrame]:
         qualified, unqualified = (counted @ cells.members).astype(int)
         auc, size = _areas(in_job, cells.members)
         low, high = exact_interval(auc * size, size)
-        gap = compare_means(matched, cells)
+        gap = matched.gaps(cells)
         table = {
             **{"qualified": qualified, "unqualified": unqualified},
             **{"auc": auc, "low": low, "high": high},
@@ -40,11 +40,13 @@ def score_prediction(scored: Scored) -> Iterator[pd.DataFrame]:
 def _ranked(scored: Scored, records: pd.DataFrame, score: pd.Series) -> list[sparse.csr_array]:
     """Sum the weights and their squares by rank and cell, for the qualified and then the rest."""
     rank = np.unique(score, return_inverse=True)[1]
-    votes = records["people"] * vote_shares(records["person"])
+    weight = records["weight"]
+    # A person's applications have one label and like scores, so their squares are taken together.
+    theirs = weight.groupby(records["person"]).transform("sum")
     return [
-        scored.spread(rank, records, votes * side * records["weight"] ** power)
+        scored.spread(rank, records, records["people"] * side * amount)
         for side in (records["qualified"], ~records["qualified"])
-        for power in (1, 2)
+        for amount in (weight, weight * theirs)
     ]
 
 

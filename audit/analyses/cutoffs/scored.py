@@ -9,9 +9,11 @@ import pandas as pd
 from scipy import sparse
 
 from audit.cells import Taxonomy, View, view_name
-from audit.stats.contrasts import ViewCells, number_records, sum_values, weigh, with_labels
+from audit.stats.codes import combine, ordered_codes
 from audit.stats.counts import OUTCOMES, count_cells
+from audit.stats.membership import ViewCells
 from audit.stats.proportions import divide
+from audit.stats.within.means import Means, number_records, with_labels
 
 _SET_SIZE: Final = 6
 _MOST_SETS: Final = 20
@@ -24,8 +26,8 @@ class Scored:
     """1 where higher scores pass, and -1 where lower ones do."""
 
     records: pd.DataFrame
-    """`merit` and `needed` are the score and its cut-off, times `sign`. `stratum` numbers the jobs
-    and `finest` the cells. With them are `selected`, `person`, `people` and `weight`."""
+    """`merit` and `needed` are the score and its cut-off, times `sign`. `block` numbers the sets of
+    competitors and `finest` the cells. It also has `selected`, `person`, `people` and `weight`."""
 
     finest: pd.DataFrame
     labels: pd.DataFrame | None
@@ -99,11 +101,12 @@ def gather_scored(
     """`results` has the stage's `outcome`, `score` and `threshold`."""
     sign = 1 if higher_passes else -1
     kept = results["score"].notna() & results["outcome"].isin(OUTCOMES[:2]) & (people["people"] > 0)
-    people, cells, results = people[kept], cells[kept], results[kept]
+    records, finest = number_records(people, cells, results["outcome"], taxonomy.unit_names)
+    records, results = records[kept], results[kept]
     # Applicants who faced different cut-offs did not compete, whatever the strata say.
-    people = people.assign(cutoff=results["threshold"])
-    records, finest = number_records(people, cells, [*taxonomy.unit_names, "cutoff"])
+    cutoffs = ordered_codes(results["threshold"]) + 1
     records = records.assign(
+        block=combine([records["block"].to_numpy(), cutoffs]),
         merit=sign * results["score"],
         needed=sign * results["threshold"],
         selected=results["outcome"] == OUTCOMES[0],
@@ -113,21 +116,21 @@ def gather_scored(
 
 def standing(records: pd.DataFrame) -> pd.Series:
     """Give the share of each record's job that scored worse, with ties counted as half."""
-    by_score = records.groupby(["stratum", "merit"])
+    by_score = records.groupby(["block", "merit"])
     tied = by_score["people"].sum()
-    by_job = tied.groupby(level="stratum")
+    by_job = tied.groupby(level="block")
     share = (by_job.cumsum() - tied / 2) / by_job.transform("sum")
     return pd.Series(share.to_numpy()[by_score.ngroup()], index=records.index)
 
 
-def at_like_scores(records: pd.DataFrame, value: pd.Series) -> pd.DataFrame:
+def at_like_scores(records: pd.DataFrame, value: pd.Series) -> Means:
     """Sum a value in sets of like scores within each job, less the trend that is left in them."""
-    size = records.groupby("stratum")["people"].transform("sum")
+    size = records.groupby("block")["people"].transform("sum")
     band = standing(records) * (size // _SET_SIZE).clip(1, _MOST_SETS) // 1
-    sets = records["stratum"] * _MOST_SETS + band.astype(int)
+    sets = records["block"] * _MOST_SETS + band.astype(int)
     weight = records["people"] * records["weight"]
     mean = (weight * records["merit"]).groupby(sets).transform("sum")
     above = records["merit"] - mean / weight.groupby(sets).transform("sum")
     above = above.where(records["merit"].groupby(sets).transform("nunique") > 1, 0)
     slope = np.nan_to_num(divide((weight * above * value).sum(), (weight * above**2).sum()))
-    return sum_values(weigh(records.assign(stratum=sets)), value - slope * above)
+    return Means(records.assign(block=sets), value - slope * above)

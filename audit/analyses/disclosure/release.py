@@ -90,7 +90,7 @@ class Retest(Closed, frozen=True):
 
 
 class Placed(Closed, frozen=True):
-    """Who, where and from when."""
+    """Who, where and when."""
 
     stage: str
     cell: Cell
@@ -99,10 +99,11 @@ class Placed(Closed, frozen=True):
 
     in_unnamed_unit: bool = False
     since: datetime.date | None = None
+    until: datetime.date | None = None
 
     @property
     def is_local(self) -> bool:
-        return bool(self.units or self.in_unnamed_unit or self.since)
+        return bool(self.units or self.in_unnamed_unit or self.since or self.until)
 
 
 class Finding(Placed, frozen=True):

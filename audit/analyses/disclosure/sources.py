@@ -94,7 +94,7 @@ class Sources:
     def placed(self, found: Description) -> dict[str, Any]:
         """Give the fields of a public description, with only the units that may be named."""
         units = {name: value for name, value in found.unit.items() if self.is_listed(name, value)}
-        fields = found.model_dump(include={"stage", "cell", "since"})
+        fields = found.model_dump(include={"stage", "cell", "since", "until"})
         return fields | {"units": units, "in_unnamed_unit": units != found.unit}
 
 

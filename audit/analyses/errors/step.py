@@ -12,7 +12,9 @@ def run(job: Job) -> None:
     taxonomy = job.model("taxonomy", Taxonomy)
     rates = estimate_error_rates(job.table("counts"), taxonomy, stage)
     within = differences_within_jobs(
-        job.table("people", ["person", "people", "stratum", "period", *taxonomy.unit_names]),
+        job.table(
+            "people", ["person", "people", "stratum", "period", "applied", *taxonomy.unit_names]
+        ),
         job.table("cells"),
         job.table("outcomes", [stage])[stage],
         job.table("labels", ["label", "weight"]),

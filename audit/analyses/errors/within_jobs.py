@@ -1,21 +1,11 @@
 """Each cell's error rates less everyone else's in the same jobs."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
 from audit.cells import Taxonomy, view_name
-from audit.stats.contrasts import (
-    WEIGHTS,
-    ViewCells,
-    compare_means,
-    in_points,
-    number_records,
-    sum_values,
-    weigh,
-    with_labels,
-)
 from audit.stats.counts import OUTCOMES
+from audit.stats.membership import ViewCells
+from audit.stats.within.means import Means, in_points, number_records, with_labels
 
 
 def differences_within_jobs(
@@ -26,11 +16,9 @@ def differences_within_jobs(
     taxonomy: Taxonomy,
 ) -> pd.DataFrame:
     """Leave out selection and false negatives, so that a finding has one comparison."""
+    records, finest = number_records(people, cells, outcomes, taxonomy.unit_names)
     decided = outcomes.isin(OUTCOMES[:2]) & (people["people"] > 0)
-    records, finest = number_records(people[decided], cells[decided], taxonomy.unit_names)
-    records = weigh(with_labels(records.assign(selected=outcomes == OUTCOMES[0]), labels))
-    keys = ["stratum", "finest", "selected", "qualified"]
-    records = records.groupby(keys, as_index=False)[WEIGHTS].sum()
+    records = with_labels(records.assign(selected=outcomes == OUTCOMES[0])[decided], labels)
     selected, qualified = records["selected"], records["qualified"]
     among_and_event = {
         "qualified": (qualified | ~qualified, qualified),
@@ -38,17 +26,13 @@ def differences_within_jobs(
         "positive_predictive": (selected, qualified),
         "negative_predictive": (~selected, ~qualified),
     }
-    sums = {
-        m: sum_values(records[among], event[among]) for m, (among, event) in among_and_event.items()
+    means = {
+        m: Means(records[among], event[among]) for m, (among, event) in among_and_event.items()
     }
-    return pd.concat(_by_view(sums, finest, taxonomy), ignore_index=True)
-
-
-def _by_view(
-    sums: dict[str, pd.DataFrame], finest: pd.DataFrame, taxonomy: Taxonomy
-) -> Iterator[pd.DataFrame]:
+    parts = []
     for view in taxonomy.views:
-        cells = ViewCells.of(finest, taxonomy, view)
-        for metric, summed in sums.items():
-            gap = in_points(compare_means(summed, cells), "within_jobs")
-            yield cells.labels.join(gap).assign(metric=metric, view=view_name(view))
+        shown = ViewCells.of(finest, taxonomy, view)
+        for metric, each in means.items():
+            gap = in_points(each.gaps(shown), "within_jobs")
+            parts.append(shown.labels.join(gap).assign(metric=metric, view=view_name(view)))
+    return pd.concat(parts, ignore_index=True)

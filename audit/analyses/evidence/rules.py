@@ -10,4 +10,12 @@ RULES = (
         reads="raw_rates taxonomy",
         makes=(tables.EVIDENCE,),
     ),
+    Rule(
+        "adverse_impact",
+        "Set each cell against the reference, overall and in each unit, as is customary.",
+        reads="counts repeats taxonomy findings",
+        settings="impact_reference",
+        makes=(tables.ADVERSE_IMPACT,),
+        memory_mb=2000,
+    ),
 )

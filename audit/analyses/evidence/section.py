@@ -1,71 +1,151 @@
-"""The conventional test of each low impact ratio, for readers who will run it themselves."""
+"""The standard table of adverse impact, and the low rows in it that are no finding."""
 
+from collections.abc import Sequence
 from typing import Final
 
 import pandas as pd
 
 from audit.analyses.findings.artifacts import Findings
+from audit.cells import OVERALL, Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
-from audit.documents.rate_rows import verdict_words
-from audit.documents.shortlist import Record, holds, records, shown_of, staged_label
+from audit.documents.contributions import Remark
+from audit.documents.naming import who
+from audit.documents.shortlist import Record, records, shown_of
 from audit.engine.results import Results
+from audit.stats.four_fifths import estimate_is_below
 
-_TITLE: Final = "The four-fifths convention"
-_ROWS: Final = 4
+_TITLE: Final = "The standard table of adverse impact"
+_GROUP_ROWS: Final = 16
+_LOW_ROWS: Final = 6
+_MOST_NAMED: Final = 3
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    evidence = results.table("evidence")
-    tested = evidence[evidence["fisher_p"].notna()]
+    taxonomy, table = results.model("taxonomy", Taxonomy), results.table("adverse_impact")
+    tested = _ranked(table, taxonomy)
     if tested.empty:
         why = "No view has two cells with decisions and someone selected, so there is no ratio."
         return [NotMeasured(_TITLE, why)]
-    below = tested[holds(tested["below_four_fifths"])]
     text = (
-        f"Of {f.plural(len(tested), 'impact ratio')} at the decision stages, "
-        f"{_some(len(below))} {'is' if len(below) <= 1 else 'are'} below four-fifths."
+        "These are the figures that most experts work out first. Each group is set against the "
+        "reference, with all jobs added together and every application counted. They do not allow "
+        "for how many groups there are, so chance alone puts a few beyond two standard deviations."
     )
-    if below.empty:
-        return [Section(_TITLE, [Paragraph(text)])]
-    fragile = _some(holds(below["one_swap_crosses_four_fifths"]).sum())
-    text += (
-        f" One different decision would lift {fragile} of those to four-fifths or more. These "
-        "conventional figures pool all jobs, count applications and take the highest cell as it "
-        "fell. The verdicts do none of that, and so can differ."
+    ids = [found.id for found in results.model("findings", Findings).findings]
+    is_main = tested["is_whole"] & (tested["labels"] == 1)
+    main, low = (
+        tested[is_main],
+        tested[~is_main & (tested["look_into"] | tested["finding"].notna())],
     )
-    blocks: list[Block] = [Paragraph(text), _table(below, results)]
+    blocks: list[Block] = [Paragraph(text)]
+    if len(main):
+        shown = main.nsmallest(_GROUP_ROWS, "z").sort_index()
+        note = shown_of(len(shown), len(main), "furthest behind", "adverse_impact.csv")
+        blocks.append(_table("Each group against the reference", shown, taxonomy, ids, note))
+    if len(low):
+        unexplained = _distinct(low[low["look_into"]], taxonomy, _LOW_ROWS // 2)
+        found = low.nsmallest(len(low), "z").dropna(subset="finding").drop_duplicates("finding")
+        shown = pd.concat([found[: _LOW_ROWS - len(unexplained)], unexplained])
+        caption = "Intersections and units under four-fifths and beyond two standard deviations"
+        note = shown_of(len(shown), len(low), "that say most", "adverse_impact.csv")
+        blocks.append(_table(caption, shown, taxonomy, ids, note))
     return [Section(_TITLE, blocks)]
 
 
-def _some(number: int) -> str:
-    return f.count(number) if number else "none"
-
-
-def _table(below: pd.DataFrame, results: Results) -> Table:
-    keys = ["stage", "view", *results.config.group_names]
-    judged = results.table("rates").query("metric == 'selection'")
-    judged = judged[[*keys, "verdict", "explained_by", "finding", "gap_size"]]
-    rows = records(below.merge(judged, "left", keys).sort_values("fisher_p"), _ROWS)
-    findings = results.model("findings", Findings).findings
-    stages = len(results.config.stage_names)
-    return Table(
-        "Below four-fifths of the highest cell",
-        ["Cell", "Selected", "Highest", "Impact ratio (95%)", "Fisher p", "Verdict"],
-        [
-            [
-                *(staged_label(row, stages), f.k_of_n(row["numerator"], row["denominator"])),
-                _highest(row),
-                f.estimate(row["impact_ratio"], row["ratio_low"], row["ratio_high"], f.ratio),
-                *(f.p_value(row["fisher_p"]), verdict_words(row, findings)),
-            ]
-            for row in rows
-        ],
-        note="The intervals and p-values are not adjusted. "
-        + shown_of(len(rows), len(below), "with the lowest p", "evidence.csv"),
+def remarks(results: Results) -> list[Remark]:
+    taxonomy = results.model("taxonomy", Taxonomy)
+    low = _ranked(results.table("adverse_impact").query("look_into"), taxonomy)
+    if low.empty:
+        return []
+    named = records(_distinct(low, taxonomy, _MOST_NAMED))
+    said = [
+        Remark("look_into", _sentence(row, taxonomy), 2 if row["is_whole"] or not at else 1)
+        for at, row in enumerate(named)
+    ]
+    ending = (
+        f"{'This is' if len(low) == 1 else 'These are'} under four-fifths and beyond two standard "
+        "deviations, but short of a finding, which allows for the jobs and for how many groups "
+        "were examined."
     )
+    if len(low) > len(named):
+        ending += f" The table adverse_impact.csv marks {f.count(len(low))} such rows in all."
+    first = _subject(named[0], taxonomy)
+    decision = (
+        f"Decide whether to review the rejections of {first}, or to declare that group as a "
+        "question for the next audit."
+    )
+    return [*said, Remark("look_into", ending, 1), Remark("decision", decision)]
 
 
-def _highest(row: Record) -> str:
-    counts = f.k_of_n(row["highest_numerator"], row["highest_denominator"])
-    return f"{row['highest_cell']}, {counts}"
+def _ranked(table: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
+    """Order the tested rows of known labels, with the widest, simplest and lowest first."""
+    rows = table[table["p"].notna()]
+    for group, labels in taxonomy.levels.items():
+        rows = rows[~rows[group].isin(list(filter(is_unknown, labels)))]
+    rows = rows.assign(
+        is_whole=rows[list(taxonomy.units)].isna().all(axis=1),
+        labels=rows[list(taxonomy.groups)].notna().sum(axis=1),
+    )
+    return rows.sort_values(["is_whole", "labels", "z"], ascending=[False, True, True])
+
+
+def _distinct(ranked: pd.DataFrame, taxonomy: Taxonomy, most: int) -> pd.DataFrame:
+    """Keep the first few rows, passing over those that are part of one already kept."""
+    kept: list[int] = []
+    rest = ranked
+    while len(rest) and len(kept) < most:
+        kept.append(rest.index[0])
+        own = rest.iloc[0][[*taxonomy.groups, *taxonomy.units]].dropna()
+        rest = rest[~(rest[own.index] == own).all(axis=1)]
+    return ranked.loc[kept]
+
+
+def _subject(row: Record, taxonomy: Taxonomy) -> str:
+    unit = {name: row[name] for name in taxonomy.units if isinstance(row[name], str)}
+    cell = {group: row[group] for group in view_groups(row["view"])}
+    return who(cell) + (f" in {f.unit_name(unit)}" if unit else "")
+
+
+def _sentence(row: Record, taxonomy: Taxonomy) -> str:
+    did = "were hired" if row["stage"] == OVERALL else f"passed {f.stage_words(row['stage'])}"
+    text = (
+        f"Of {_subject(row, taxonomy)}, {f.k_of_n(row['selected'], row['applicants'])} {did}, "
+        f"against {f.k_of_n(row['reference_selected'], row['reference_applicants'])} for "
+        f"{row['reference']}: a ratio of {f.ratio(row['ratio'])}, and "
+        f"{f.number(-row['z'], 1)} standard deviations."
+    )
+    within = row["within_jobs_ratio"]
+    if not f.is_defined(within):
+        return f"{text} The two never applied for the same job."
+    if not estimate_is_below(within):
+        return f"{text} Within the same jobs the ratio is {f.ratio(within)}."
+    return text
+
+
+def _table(
+    caption: str, shown: pd.DataFrame, taxonomy: Taxonomy, ids: Sequence[str], note: str
+) -> Table:
+    def cells(row: Record) -> list[str]:
+        stage = "Application to hire" if row["stage"] == OVERALL else f.stage_title(row["stage"])
+        theirs = f.k_of_n(row["reference_selected"], row["reference_applicants"])
+        told = "Look into" * row["look_into"]
+        if row["finding"] in ids:
+            told = f"Finding {ids.index(row['finding']) + 1}"
+        return [
+            *(f"{stage}: {_subject(row, taxonomy)}", f.k_of_n(row["selected"], row["applicants"])),
+            *(f"{row['reference']}, {theirs}", f.ratio(row["ratio"]), f.number(row["z"], 1)),
+            *(f.p_value(row["p"]), f.number(max(row["shortfall"], 0), 1), told),
+        ]
+
+    columns = [
+        "Stage and group",
+        "Selected",
+        "Reference",
+        "Ratio",
+        "SD",
+        "Exact p",
+        "Shortfall",
+        "See",
+    ]
+    return Table(caption, columns, [cells(row) for row in records(shown)], note=note)

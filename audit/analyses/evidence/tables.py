@@ -15,3 +15,15 @@ EVIDENCE = Table(
         one_swap_reverses_order one_swap_crosses_four_fifths status
     """,
 )
+
+ADVERSE_IMPACT = Table(
+    "adverse_impact.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    by_group=True,
+    columns="""
+        stage view applicants selected rate reference reference_applicants reference_selected ratio
+        below_four_fifths z p shortfall within_jobs_ratio within_jobs_z within_jobs_shortfall
+        finding look_into
+    """,
+)

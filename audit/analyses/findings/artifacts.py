@@ -2,9 +2,26 @@
 
 from pydantic import BaseModel
 
-from audit.stats.search.results import Disparity, Metric, Observed, TotalsGap, Verdict, finding_id
+from audit.stats.search.results import (
+    Answer,
+    Disparity,
+    Metric,
+    Observed,
+    TotalsGap,
+    Verdict,
+    finding_id,
+)
 
-__all__ = ["Disparity", "Findings", "Metric", "Observed", "TotalsGap", "Verdict", "finding_id"]
+__all__ = [
+    "Answer",
+    "Disparity",
+    "Findings",
+    "Metric",
+    "Observed",
+    "TotalsGap",
+    "Verdict",
+    "finding_id",
+]
 
 
 class Findings(BaseModel, frozen=True):
@@ -16,6 +33,9 @@ class Findings(BaseModel, frozen=True):
 
     label_doubts: list[Disparity] = []
     """False-negative gaps that would be findings too, if the reviewers never erred."""
+
+    answers: list[Answer] = []
+    """What each declared question shows, at each stage that it was asked of."""
 
     comparisons: int
     """How many rates of cells were examined."""

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.analyses.findings.tables import FINDINGS
+from audit.analyses.findings.artifacts import Answer, Disparity, Findings
+from audit.analyses.findings.tables import FINDINGS, QUESTIONS
 from audit.cells import Taxonomy, cell_name
 from audit.stats.search.engine import Search
-from audit.stats.search.results import Description
+from audit.stats.search.results import Comparison, Description
 
 
 def list_findings(search: Search) -> Findings:
@@ -17,6 +17,7 @@ def list_findings(search: Search) -> Findings:
         findings=search.with_answers(),
         between_strata=search.between_strata,
         label_doubts=search.label_doubts,
+        answers=search.answers,
         comparisons=len(tested),
         verdicts=tested["verdict"].value_counts().to_dict(),
         candidates=search.candidates,
@@ -26,21 +27,39 @@ def list_findings(search: Search) -> Findings:
 
 def findings_table(findings: Sequence[Disparity], taxonomy: Taxonomy) -> pd.DataFrame:
     rows = [
-        dict(found)
-        | found.cell
-        | found.unit
-        | dict(found.observed)
-        | {f"compared_{name}": value for name, value in found.compared}
+        _row(found, found)
         | {"metrics": " ".join(found.metrics), "stages": "; ".join(found.stages)}
-        | {"compared_with": cell_name((found.compared_cell or {"": "everyone else"}).values())}
         | {"alternatives": "; ".join(map(_named, found.alternatives))}
         for found in findings
     ]
     first, named = FINDINGS.fixed_names[:2], [*taxonomy.groups, *taxonomy.unit_names]
     table = pd.DataFrame(rows, columns=[*first, *named, *FINDINGS.fixed_names[2:]])
-    return table.astype(dict.fromkeys([*named, "since"], "str"))
+    beyond = [name for name in table if name.startswith("beyond_parts")]
+    return table.astype(
+        dict.fromkeys([*named, "since", "until"], "str") | dict.fromkeys(beyond, float)
+    )
+
+
+def questions_table(answers: Sequence[Answer], taxonomy: Taxonomy) -> pd.DataFrame:
+    rows = [
+        dict(one) | _row(one.asked, one.figures) | {"question": one.question + 1} for one in answers
+    ]
+    first, named = QUESTIONS.fixed_names[:2], [*taxonomy.groups, *taxonomy.unit_names]
+    table = pd.DataFrame(rows, columns=[*first, *named, *QUESTIONS.fixed_names[2:]])
+    counts = [name for name in table if name.endswith(("ator", "people"))]
+    texts = dict.fromkeys([*named, "metric", "finding"], "str")
+    return table.astype(texts | dict.fromkeys(counts, "Int64") | {"detectable_ratio": float})
+
+
+def _row(about: Description, rate: Comparison | None) -> dict[str, object]:
+    against = cell_name((about.compared_cell or {"": "everyone else"}).values())
+    row = dict(about) | about.cell | about.unit | {"compared_with": against}
+    if rate:
+        row |= dict(rate) | dict(rate.observed)
+        row |= {f"compared_{name}": value for name, value in rate.compared}
+    return row
 
 
 def _named(other: Description) -> str:
-    since = [f"since {other.since}"] if other.since else []
-    return cell_name([*other.cell.values(), *other.unit.values(), *since])
+    dates = [f"{word} {day}" for word, day in other if word in ("since", "until") and day]
+    return cell_name([*other.cell.values(), *other.unit.values(), *dates])

@@ -10,7 +10,15 @@ from audit.analyses.findings.tables import RATES
 from audit.cells import View, view_groups
 from audit.stats.proportions import divide
 
-_TEXTS: Final = ("gap_size", "compared_with", "basis", "finding_id", "verdict", "explained_by")
+_TEXTS: Final = (
+    "gap_size",
+    "compared_with",
+    "basis",
+    "finding_id",
+    "verdict",
+    "explained_by",
+    "not_cleared_because",
+)
 _WHOLE: Final = (
     *("compared_numerator", "compared_denominator"),
     *("more_needed", "more_applicants", "more_reviews"),

@@ -7,10 +7,11 @@ RULES = (
     Rule(
         "findings",
         "Search groups, places and starts for harm, and give every cell a verdict.",
-        reads="counts taxonomy raw_rates pooled_rates",
+        reads="counts repeats taxonomy raw_rates pooled_rates",
         makes=(
             tables.RATES,
             tables.FINDINGS,
+            tables.QUESTIONS,
             Artifact("findings.json", Zone.RESTRICTED, delivered=True),
         ),
         memory_mb=2000,

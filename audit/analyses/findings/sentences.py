@@ -1,13 +1,14 @@
 """Findings in words, with exact figures. For the terminal and the appendix, never the brief."""
 
+from collections.abc import Sequence
 from typing import Final
 
-from audit.analyses.findings.artifacts import Disparity, Findings, TotalsGap
-from audit.cells import OVERALL, Taxonomy, cell_name, fold
+from audit.analyses.findings.artifacts import Answer, Disparity, Findings, TotalsGap
+from audit.cells import OVERALL
 from audit.documents import formats as f
+from audit.documents.naming import title, when, who
 from audit.stats.four_fifths import FOUR_FIFTHS
-from audit.stats.search.results import Comparison, Description, Observed
-from audit.vocabulary import eeo1_race, eeo1_sex
+from audit.stats.search.results import Comparison, Observed
 
 NO_FINDING_IS_NOT_NO_DISPARITY: Final = (
     "No finding does not mean no disparity: a small group can be harmed without leaving enough "
@@ -18,29 +19,6 @@ _DID: Final = {
     "advancement": "moved on, counting those with no decision,",
     "false_negative": "of the qualified were rejected",
 }
-
-
-def who(cell: dict[str, str] | None) -> str:
-    if not cell:
-        return "everyone else whose groups are known"
-    return cell_name(_named(group, label) for group, label in cell.items())
-
-
-def _named(group: str, label: str) -> str:
-    """Add the group to a label, such as Yes, M or Missing, that does not say what it answers."""
-    is_sex = len(label) > 1 and eeo1_sex(label)
-    is_clear = is_sex or eeo1_race(label) or fold(label) in ("gap", "no gap", "non-binary")
-    return label if is_clear else f"{label} ({f.group_words(group)})"
-
-
-def title(found: Description, taxonomy: Taxonomy | None = None) -> str:
-    """Say who, where and since when, as in "Woman, in Leeds, since Q1 2026"."""
-    parts = [who(found.cell)]
-    if found.unit:
-        parts.append(f"in {f.unit_name(found.unit)}")
-    if found.since:
-        parts.append(f"since {taxonomy.period_name(found.since) if taxonomy else found.since}")
-    return ", ".join(parts)
 
 
 def overview(results: Findings) -> str:
@@ -59,8 +37,10 @@ def overview(results: Findings) -> str:
 def statement(found: Disparity, rate: Comparison | None = None) -> str:
     """Say what was observed, as in "at the screen stage, 52.4% (43 of 82) passed, against ..."."""
     rate = rate or found
-    there = " and ".join(["there"] * bool(found.unit) + ["then"] * bool(found.since))
-    others = f"others {there} whose groups are known" if there else who(found.compared_cell)
+    there = " and ".join(["there"] * bool(found.unit) + ["then"] * bool(when(found)))
+    others = f"others {there} whose groups are known" if there else who(None)
+    if found.compared_cell:
+        others = f"{who(found.compared_cell)} {there}".strip()
     place = "over" if rate.stage == OVERALL else "at"
     return (
         f"{place} {f.stage_words(rate.stage)}, {counted(rate.observed)} {_DID[rate.metric]}"
@@ -77,10 +57,57 @@ def evidence(found: Disparity) -> str:
         f"{opening} {verb} at {f.ratio(found.ratio)} times the others’ rate (95% interval "
         f"{f.interval(found.ratio_low, found.ratio_high, f.ratio)}): "
         f"{f.number(abs(found.z), 1)} standard deviations, and a shortfall of "
-        f"{f.plural(round(found.shortfall), 'person', 'people')}. Allowing for everything "
-        f"examined, {f.p_value(found.p_adjusted, named=True)}."
+        f"{shortfall(found)}. Allowing for everything examined, "
+        f"{f.p_value(found.p_adjusted, named=True)}."
     )
     return sentence + _hidden(found)
+
+
+def shortfall(rate: Comparison) -> str:
+    are_people = rate.people >= rate.observed.denominator or rate.stage == OVERALL
+    nouns = ("person", "people") if are_people else ("application",)
+    return f.plural(round(rate.shortfall), *nouns)
+
+
+def beyond_parts(found: Disparity) -> str:
+    """Say whether an intersection's harm is its own, or that of its labels compounding."""
+    low, high = found.beyond_parts_low, found.beyond_parts_high
+    if low is None or high is None:
+        return "Too few people hold its labels apart to tell whether the harm is specific to it."
+    figure = (
+        f"They passed at {f.ratio(found.beyond_parts)} times the rate that their labels, taken one "
+        f"at a time, would predict (95% interval {f.interval(low, high, f.ratio)})."
+    )
+    if high < 1:
+        return f"The harm is specific to this group. {figure}"
+    if low > found.ratio:
+        return (
+            f"The gaps of its separate labels, compounding, account for some or all of it. {figure}"
+        )
+    return (
+        f"The data cannot tell a harm specific to this group from its labels compounding. {figure}"
+    )
+
+
+def answered(answer: Answer, findings: Sequence[Disparity]) -> str:
+    """Give a question's answer at one stage, in a sentence or two."""
+    asked, rate = answer.asked, answer.figures
+    at = f"{'over' if asked.stage == OVERALL else 'at'} {f.stage_words(asked.stage)}"
+    if not rate:
+        return f"{title(asked)} had nobody to be compared with {at}, so the audit cannot tell."
+    others = who(asked.compared_cell) if asked.compared_cell else "others in the same jobs"
+    among = " among the qualified" * (rate.metric == "false_negative")
+    ids = [found.id for found in findings]
+    see = f" (finding {ids.index(answer.finding) + 1})" if answer.finding in ids else ""
+    verdict = {
+        "behind": f"were behind {at}{see}",
+        "no_large_gap": f"had no large gap {at}",
+        "cannot_tell": f"may or may not have been behind {at}",
+    }[answer.verdict]
+    return (
+        f"{title(asked)} {verdict}. They passed at {f.ratio(rate.ratio)} times the rate of "
+        f"{others}{among} (95% interval {f.interval(rate.ratio_low, rate.ratio_high, f.ratio)})."
+    )
 
 
 def _hidden(found: Disparity) -> str:
@@ -90,7 +117,7 @@ def _hidden(found: Disparity) -> str:
 
 
 def masking(found: Disparity) -> str:
-    labels = f.listing(f"“{_named(*pair)}”" for pair in found.cell.items())
+    labels = f.listing(f"“{who(dict([pair]))}”" for pair in found.cell.items())
     return (
         f"Checked one at a time, {labels} each pass four-fifths at {f.stage_words(found.stage)}. "
         "Those checks mask the harm to people who are in all of these groups."
@@ -101,12 +128,20 @@ def in_the_totals(gap: TotalsGap) -> str:
     """Say how much of a gap in the totals is left within jobs."""
     among = " among the qualified" * (gap.metric == "false_negative")
     verb = "moved on from" if gap.metric == "advancement" else "passed"
-    once = ", counting each person once" * (gap.people < gap.observed.denominator)
+    scope = "Within the same requisitions" if gap.through else "In the totals"
     opening = (
-        f"In the totals{once}, {who(gap.cell)} {verb} {f.stage_words(gap.stage)}{among} at "
+        f"{scope}, {who(gap.cell)} {verb} {f.stage_words(gap.stage)}{among} at "
         f"{f.ratio(gap.ratio)} times the rate of "
         f"{who(gap.compared_cell) if gap.compared_cell else 'others'}"
     )
+    if gap.through:
+        column, alike = f.listing(gap.through), f.ratio(gap.within_ratio)
+        return (
+            f"{opening}. That gap runs through {column}"
+            + f": among applicants with the same {column}, the ratio is {alike}"
+            * (gap.within_ratio is not None)
+            + f". It is not cleared, because the use of {column} may itself be the cause."
+        )
     if gap.within_ratio is None:
         return f"{opening}. They never competed for the same jobs, so the audit cannot tell why."
     within = f.estimate(gap.within_ratio, gap.within_ratio_low, gap.within_ratio_high, f.ratio)

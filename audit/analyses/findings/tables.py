@@ -24,7 +24,7 @@ RATES = Table(
         compared_numerator compared_denominator compared_rate compared_low compared_high
         detectable_rate more_needed more_applicants more_reviews basis finding_id
         verdict explained_by ratio ratio_low ratio_high z shortfall totals_ratio job_mix_ratio
-        share_compared unanswered_low unanswered_high
+        share_compared unanswered_low unanswered_high retention_ratio not_cleared_because
     """,
 )
 
@@ -36,8 +36,21 @@ FINDINGS = Table(
     by_group=True,
     open_columns="the columns under by",
     columns="""
-        id stage since metrics stages metric numerator denominator rate people compared_with
+        id stage since until metrics stages metric numerator denominator rate people compared_with
         compared_numerator compared_denominator compared_rate compared_people ratio ratio_low
-        ratio_high z shortfall p_adjusted gap_size sparse masked against_survivors alternatives
+        ratio_high z shortfall p_adjusted gap_size beyond_parts beyond_parts_low beyond_parts_high
+        declared sparse masked against_survivors alternatives
+    """,
+)
+
+QUESTIONS = Table(
+    "questions.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    by_group=True,
+    columns="""
+        question stage metric numerator denominator rate people compared_with compared_numerator
+        compared_denominator compared_rate compared_people ratio ratio_low ratio_high z shortfall
+        p_adjusted verdict finding detectable_ratio
     """,
 )

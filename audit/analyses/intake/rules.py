@@ -39,7 +39,7 @@ RULES = (
         "map_taxonomy",
         "Turn each applicant's answers into a cell.",
         reads="people answers left_answers scope",
-        settings="group_rules all_views reference",
+        settings="group_rules all_views reference question_rules",
         makes=(
             tables.CELLS,
             tables.LEFT_OUT,

@@ -13,7 +13,7 @@ from audit.analyses.labels.answer_words import QUALIFIED, UNQUALIFIED
 from audit.analyses.labels.applicants import Applicants
 from audit.analyses.labels.artifacts import Allowance
 from audit.analyses.labels.reviewers import FEWEST_CASES, Panel, fit_errors
-from audit.stats.counts import examples
+from audit.stats.codes import examples
 from audit.stats.proportions import divide, exact_interval
 
 _ASSUMED: Final = 0.1

@@ -19,7 +19,8 @@ from audit.analyses.labels.weights import (
     weigh,
 )
 from audit.config.labels import Sampled
-from audit.stats.counts import LABELS, OUTCOMES, combine, examples, ordered_codes
+from audit.stats.codes import combine, examples, ordered_codes
+from audit.stats.counts import LABELS, OUTCOMES
 from audit.stats.proportions import divide
 
 # From this share reviewed, equal weights are left at 1, which keeps counts whole and tests exact.

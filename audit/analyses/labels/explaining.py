@@ -31,10 +31,13 @@ def explain(gap: Description, stage: str, counts: pd.DataFrame, taxonomy: Taxono
     ledger = Ledger(counts[counts["stage"] == stage], taxonomy)
     sides = gap.sides(ledger.counts, taxonomy)
 
+    ledger = ledger.only(sides[0] | sides[1])
+    block = ledger.blocks(np.arange(len(ledger.stage)))
+
     def by_job(kind: str) -> np.ndarray:
         """Give an axis for the sides, one for selected and rejected, and one for the jobs."""
         columns = [ledger.column(f"{kind}_{result}_w") for result in ("selected", "rejected")]
-        return np.array([[np.bincount(ledger.job, c * side) for c in columns] for side in sides])
+        return np.array([[np.bincount(block, c * side) for c in columns] for side in sides])
 
     yes, no = by_job("qualified"), by_job("unqualified")
     size = (yes + no).sum(axis=(0, 1)).clip(min=1)

@@ -14,8 +14,9 @@ _ROUNDS: Final = 15
 
 def job_mix(counts: pd.DataFrame, cells: pd.DataFrame, metric: str) -> np.ndarray:
     """Give each cell's log odds from its jobs alone, from one stage's counts."""
-    events, others = (counts[f"{side}_people"].clip(lower=0) for side in METRICS[metric])
-    places = counts.columns.difference([*MEASURES, *cells.columns, "stage", "recency"])
+    ending = "_w" * (metric == "false_negative")
+    events, others = (counts[side + ending].clip(lower=0) for side in METRICS[metric])
+    places = counts.columns.difference([*MEASURES, *cells.columns, "stage", "attempt", "recency"])
     rows = pd.DataFrame(
         {
             "cell": pd.MultiIndex.from_frame(cells).get_indexer(

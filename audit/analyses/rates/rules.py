@@ -7,9 +7,9 @@ RULES = (
     Rule(
         "count_cells",
         "Count applications and people once, by stage, place, time and finest cell.",
-        reads="people cells outcomes labels taxonomy",
+        reads="people cells outcomes labels left_out taxonomy",
         settings="labelled_stage",
-        makes=(tables.COUNTS,),
+        makes=(tables.COUNTS, tables.REPEATS),
         memory_mb=2000,
         starts_first=True,
     ),

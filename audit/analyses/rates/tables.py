@@ -8,20 +8,23 @@ COUNTS = Table(
     delivered=True,
     by_group=True,
     columns="""
-        stage stratum period recency selected rejected withdrew pending not_reached
+        stage stratum period attempt recency selected rejected withdrew pending not_reached
+        left_out
         selected_after_exit rejected_after_exit skipped qualified_selected qualified_rejected
         unqualified_selected unqualified_rejected qualified_selected_w qualified_rejected_w
         unqualified_selected_w unqualified_rejected_w corrected_selected_w corrected_rejected_w
         qualified_selected_w2 qualified_rejected_w2 unqualified_selected_w2
         unqualified_rejected_w2 corrected_selected_w2 corrected_rejected_w2 selected_w rejected_w
         selected_w2 rejected_w2 both_selected_w2 both_rejected_w2
-        decided_people qualified_people skipped_people
-        selected_people rejected_people
-        pending_people people_squares qualified_selected_people qualified_rejected_people
-        qualified_selected_people2 qualified_rejected_people2 corrected_selected_people
-        corrected_rejected_people corrected_selected_people2 corrected_rejected_people2
-        selected_pairs mixed_pairs rejected_pairs mixed_pending_pairs pending_pairs
+        decided_people qualified_people selected_people rejected_people pending_people
+        qualified_selected_people qualified_rejected_people selected_pairs mixed_pairs
+        rejected_pairs mixed_pending_pairs pending_pairs qualified_selected_pairs
+        qualified_mixed_pairs qualified_rejected_pairs
     """,
+)
+
+REPEATS = Table(
+    "repeats.parquet", Zone.RESTRICTED, columns="row person outcome is_qualified qualified"
 )
 
 RAW_RATES = Table(

@@ -10,6 +10,9 @@ import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, View
+from audit.stats.codes import combine, examples, ordered_codes
+from audit.stats.membership import ViewCells
+from audit.stats.within.tables import Crossing
 
 
 @dataclass(frozen=True)
@@ -47,40 +50,17 @@ def count_by_stratum(
     stratum, strata = pd.factorize(counts["stratum"], sort=True)
     k = counts["selected"].to_numpy()
     n = k + counts["rejected"].to_numpy()
-    levels = {
-        group: pd.Index(names).get_indexer(counts[group])
-        for group, names in taxonomy.levels.items()
-    }
-    by_view = {}
+    cell = combine(ordered_codes(counts[group]) for group in taxonomy.groups)
+    finest = counts.iloc[examples(cell)]
+    by_view: dict[View, dict[str, StratumCounts]] = {}
     for view in taxonomy.views:
-        row, cell = _place(np.flatnonzero(n), levels, taxonomy, view)
-        keys = {"stage": stage[row], "cell": cell, "stratum": stratum[row]}
-        summed = pd.DataFrame(keys | {"k": k[row], "n": n[row]}).groupby(list(keys)).sum()
-        table = summed.reset_index().to_numpy(dtype=int)
-        by_view[view] = {
-            name: StratumCounts(strata.to_numpy(), *table[table[:, 0] == code, 1:].T)
-            for code, name in enumerate(stages)
-        }
+        members = ViewCells.of(finest, taxonomy, view).members
+        by_stage = by_view[view] = {}
+        for code, name in enumerate(stages):
+            at = np.flatnonzero((stage == code) & (n > 0))
+            crossing = Crossing(stratum[at], cell[at], members, np.zeros(members.shape[1], int))
+            sums = crossing.inside(np.array([k[at], n[at]])).astype(int)
+            by_stage[name] = StratumCounts(
+                strata.to_numpy(), crossing.subject, crossing.block, *sums
+            )
     return by_view
-
-
-def _place(
-    row: np.ndarray, levels: dict[str, np.ndarray], taxonomy: Taxonomy, view: View
-) -> tuple[np.ndarray, np.ndarray]:
-    """Pair rows with their cells. A row is repeated if it counts under several labels."""
-    cell = np.zeros_like(row)
-    for group in view:
-        shown, code = (
-            taxonomy.shown(group),
-            {name: i for i, name in enumerate(taxonomy.levels[group])},
-        )
-        holders = pd.DataFrame(
-            [(code[level], i) for i, covered in enumerate(shown.values()) for level in covered],
-            columns=["level", "position"],
-        )
-        pairs = pd.DataFrame({"row": row, "cell": cell, "level": levels[group][row]}).merge(holders)
-        row, cell = (
-            pairs["row"].to_numpy(),
-            (pairs["cell"] * len(shown) + pairs["position"]).to_numpy(),
-        )
-    return row, cell

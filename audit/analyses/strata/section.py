@@ -66,7 +66,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
                     ]
                     for row in rows
                 ],
-                note="Each person counts once. The first ratio is the product of the next two. "
+                note="The first ratio is the product of the next two. "
                 + shown_of(len(rows), len(shown), "that job mix lowers most", "rates.csv"),
             )
         )

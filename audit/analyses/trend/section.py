@@ -13,6 +13,7 @@ from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Sectio
 from audit.documents.charts.marks import Mark
 from audit.documents.charts.periods import MOST_LINES, period_chart
 from audit.documents.contributions import Note, Remark
+from audit.documents.naming import when
 from audit.documents.shortlist import Record, records
 from audit.engine.results import Results
 
@@ -25,20 +26,22 @@ def about(finding: Disparity, results: Results) -> list[Note]:
     periods = _periods_of(finding, results)
     if len(periods) < 2:
         return []
-    if finding.since:
-        earlier = periods[periods["place"] < finding.since]
-        if earlier.empty:
-            return []
-        ends = f"between {f.ratio(earlier['ratio'].min())} and {f.ratio(earlier['ratio'].max())}"
-        span = f.ratio(earlier["ratio"].iloc[0]) if len(earlier) == 1 else ends
-        return [
-            Note(
-                "where",
-                f"In the {f.plural(len(earlier), 'period')} before, the same ratio was {span}.",
-            )
-        ]
+    sides = {
+        "before": periods["place"] < (finding.since or ""),
+        "after": periods["place"] > (finding.until or periods["place"].max()),
+    }
+    if finding.since or finding.until:
+        ratios = {side: periods.loc[flags, "ratio"] for side, flags in sides.items() if flags.any()}
+        said = " ".join(_outside(*each) for each in ratios.items())
+        return [Note("where", said)] if said else []
     below = f.k_of_n((periods["ratio"] < 1).sum(), len(periods))
     return [Note("where", f"The ratio is below 1 in {below} periods.")]
+
+
+def _outside(side: str, ratios: pd.Series) -> str:
+    ends = f"between {f.ratio(ratios.min())} and {f.ratio(ratios.max())}"
+    span = f.ratio(ratios.iloc[0]) if len(ratios) == 1 else ends
+    return f"In the {f.plural(len(ratios), 'period')} {side}, the same ratio was {span}."
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
@@ -73,7 +76,7 @@ def remarks(results: Results) -> list[Remark]:
         cell = {(group, row[group]) for group in taxonomy.groups}
         groups = {group for group, label in cell if isinstance(label, str)}
         if row["ratio_before"] < min(row["ratio_after"], 1) and not any(
-            one.since and groups & one.cell.keys() for one in findings.findings
+            when(one) and groups & one.cell.keys() for one in findings.findings
         ):
             return [Remark("also", f"A gap narrowed: {_change_words(row, taxonomy)}.", weight=0)]
     return []
@@ -99,12 +102,12 @@ def _changed(trend: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
 
 
 def _starts(findings: list[Disparity], taxonomy: Taxonomy) -> list[str]:
-    """Name the findings that have a start, which the test over all units need not see."""
-    dated = [(number, one) for number, one in enumerate(findings, 1) if one.since]
+    """Name the findings that have dates, which the test over all units need not see."""
+    dated = [(number, one) for number, one in enumerate(findings, 1) if when(one)]
     said = []
     for number, one in dated[:_MOST_STARTS]:
-        where = f", and holds only in {f.unit_name(one.unit)}" * bool(one.unit)
-        said.append(f"Finding {number} begins in {taxonomy.period_name(one.since or '')}{where}.")
+        where = f", and only in {f.unit_name(one.unit)}" * bool(one.unit)
+        said.append(f"Finding {number} held {when(one, taxonomy)}{where}.")
     if rest := [number for number, _ in dated[_MOST_STARTS:]]:
         said.append(f"The search also dates {f.numbered('finding', rest)}.")
     return said

@@ -24,13 +24,14 @@ def break_down(ledger: Ledger, findings: Sequence[Disparity]) -> pd.DataFrame:
 def _by(ledger: Ledger, finding: Disparity, column: str) -> pd.DataFrame:
     """Lift the finding's condition on one column, so that other places there show beside it."""
     unit = {name: value for name, value in finding.unit.items() if name != column}
-    since = None if column == PERIOD else finding.since
-    lifted = finding.model_copy(update={"unit": unit, "since": since})
+    dates = {"since": None, "until": None} if column == PERIOD else {}
+    lifted = finding.model_copy(update={"unit": unit, **dates})
     inside, outside = lifted.sides(ledger.counts, ledger.taxonomy)
     place = ledger.key([column])
     names = ledger.values([column], place)[column]
+    ledger = ledger.within(np.where(inside | outside, place, -1))
     tables = tables_of(ledger.trials(finding.stage, finding.metric), inside, outside)
-    gaps = Gaps(ledger, tables, place[tables.row], len(names))
+    gaps = Gaps(tables, place[tables.row], len(names))
 
     def observed(side: np.ndarray) -> pd.DataFrame:
         stages = {
@@ -47,4 +48,4 @@ def _by(ledger: Ledger, finding: Disparity, column: str) -> pd.DataFrame:
     table = table.assign(finding=finding.id, breakdown=column, place=names, z=gaps.z)
     table["ratio"], table["shortfall"] = gaps.ratio, gaps.shortfall
     table["ratio_low"], table["ratio_high"] = gaps.interval
-    return table[gaps.people > 0]
+    return table[gaps.compared > 0]

@@ -7,9 +7,8 @@ import pandas as pd
 
 from audit.cells import view_name
 from audit.stats.search.allowance import Rival
-from audit.stats.search.clearing import rules_out_large
+from audit.stats.search.clearing import Clearing
 from audit.stats.search.contest import Contest
-from audit.stats.search.unanswered import unanswered_factors
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.subjects import Subjects
 
@@ -35,7 +34,7 @@ def compare_within(
         **{name: column.array[subject] for name, column in labels.items()},
         **{"ratio": gaps.ratio, "ratio_low": gaps.interval[0], "ratio_high": gaps.interval[1]},
         **{"z": gaps.z, "shortfall": gaps.shortfall},
-        "excludes_large": rules_out_large(contest, unanswered_factors(contest)[0]),
+        "excludes_large": Clearing(contest).is_cleared,
         **{
             name: side[0] if len(side) == 1 else np.nan
             for name, side in zip(("k", "n", "other_k", "other_n"), sides, strict=True)

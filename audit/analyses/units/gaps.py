@@ -18,9 +18,12 @@ _SIDES: Final = (("k", "n"), ("other_k", "other_n"))
 
 
 def place_gaps(
-    counts: pd.DataFrame, taxonomy: Taxonomy, any_size_reference: bool = False
+    counts: pd.DataFrame,
+    taxonomy: Taxonomy,
+    any_size_reference: bool = False,
+    repeats: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    ledger, units = Ledger(counts, taxonomy), taxonomy.unit_names
+    ledger, units = Ledger(counts, taxonomy, repeats), taxonomy.unit_names
     breakdowns = [*combinations(units, 1), *combinations(units, 2)]
     breakdowns += [(PERIOD,)] * bool(taxonomy.periods)
     parts = [

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from audit.cells import OVERALL, Taxonomy, view_name
-from audit.stats.counts import MEASURES, OUTCOMES, combine
+from audit.stats.codes import combine
+from audit.stats.counts import MEASURES, OUTCOMES
 from audit.stats.reference import impact_ratios
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.observed import observed_rates

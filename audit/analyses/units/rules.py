@@ -7,7 +7,7 @@ RULES = (
     Rule(
         "compare_places",
         "Compare each cell with its competitors in each unit and period.",
-        reads="counts taxonomy",
+        reads="counts repeats taxonomy",
         settings="impact_reference",
         makes=(tables.PLACE_GAPS,),
         memory_mb=2000,
@@ -16,7 +16,7 @@ RULES = (
     Rule(
         "tabulate_units",
         "Give each cell's ratio and verdict in each unit, and take each finding apart by place.",
-        reads="counts taxonomy place_gaps pooled_places findings",
+        reads="counts repeats taxonomy place_gaps pooled_places findings",
         makes=(tables.UNITS, tables.FINDING_PLACES),
         memory_mb=2000,
         starts_first=True,

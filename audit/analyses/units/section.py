@@ -12,6 +12,7 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Section, Table
 from audit.documents.charts.grid import Tile, grid_chart
 from audit.documents.contributions import Note
+from audit.documents.naming import when
 from audit.documents.shortlist import Record, records, shown_of
 from audit.engine.results import Results
 
@@ -102,7 +103,7 @@ def _table(shown: pd.DataFrame, places: int, finding: Disparity, taxonomy: Taxon
     def rate(row: Record, side: str = "") -> str:
         return f.counted_rate(*(row[side + part] for part in ("rate", "numerator", "denominator")))
 
-    since = f", since {taxonomy.period_name(finding.since)}" if finding.since else ""
+    since = f", {dates}" if (dates := when(finding, taxonomy)) else ""
     return Table(
         f"The same comparison by unit: {f.metric_words(finding.metric)}{since}",
         ["Unit", "This group", "Compared with", "Ratio of passing (95%)", "SD behind", "Shortfall"],

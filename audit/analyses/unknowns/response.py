@@ -6,7 +6,7 @@ import pandas as pd
 from audit.analyses.unknowns.tables import RESPONSE
 from audit.cells import Taxonomy, is_unknown
 from audit.stats.proportions import divide
-from audit.stats.search.unanswered import CLEAR_Z
+from audit.stats.search.clearing import CLEAR_Z
 from audit.stats.within.estimates import Gaps
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.tables import tables_of
@@ -45,5 +45,5 @@ def _rows(ledger: Ledger, stage: str, silent: np.ndarray, place: np.ndarray) -> 
         columns |= {outcome: total, f"{outcome}_answered": answered}
         columns[f"{outcome}_response"] = divide(answered, total)
     tables = tables_of(ledger.trials(stage, "selection"), silent, ~silent)
-    z = Gaps(ledger, tables, place[tables.row], place.max() + 1).z
+    z = Gaps(tables, place[tables.row], place.max() + 1).z
     return pd.DataFrame(columns).assign(z=z, differs=np.abs(z) > CLEAR_Z)

@@ -98,7 +98,9 @@ def confined_to(placed: Placed) -> str:
     if placed.in_unnamed_unit:
         places = [f"one part of {listing(places)}" if places else "one location or unit"]
     parts = [f"in {listing(places)}"] * bool(places)
-    return ", ".join([*parts, f"from {placed.since:%B %Y}"] if placed.since else parts)
+    days = {"from": placed.since, "until": placed.until}
+    dates = " ".join(f"{word} {day:%B %Y}" for word, day in days.items() if day)
+    return ", ".join([*parts, dates] if dates else parts)
 
 
 def counted(release: Release) -> str:

@@ -46,7 +46,9 @@ class Memo:
             rest.append(Paragraph(f"The appendix’s summary has {plural(unsaid, 'more point')}."))
         signed = " ".join(filter(None, [NOT_AN_OPINION, self.config.independence]))
         parts = {
-            "In brief": opening(self.found, self.chapters, self.told),
+            "In brief": opening(
+                self.found, self.chapters, self.told.model_copy(update={"remarks": remarks})
+            ),
             "Findings": list(_findings(self.chapters, room)),
             "What else the audit shows": rest,
             "Decisions needed": [_decisions(remarks), Signature(signed, self.config.auditor or "")],
@@ -56,7 +58,7 @@ class Memo:
 
 
 def _is_printed(remark: Remark, room: Room) -> bool:
-    return remark.weight >= room.least_weight or remark.topic == "answer"
+    return remark.weight >= room.least_weight or remark.topic in ("answer", "scope")
 
 
 def _findings(chapters: list[Chapter], room: Room) -> Iterator[Block]:

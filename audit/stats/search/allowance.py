@@ -8,7 +8,13 @@ import numpy as np
 from scipy.special import ndtr
 
 FALSE_ALARM_RATE: Final = 0.05
+FOR_QUESTIONS: Final = 0.5
+"""The part of it that goes to the questions, if any were declared."""
+
 _BY_CONDITIONS: Final = (0.5, 0.25, 0.15, 0.1)
+# Harms that ended are sought everywhere and in single units, and mostly for a label or two.
+_ENDED_BY_CONDITIONS: Final = {1: 0.08, 2: 0.03}
+_ENDED_BY_LABELS: Final = {1: 0.6, 2: 0.3, 3: 0.1, 4: 0.05}
 # Comparisons with one cell see a favoured group among many low ones, each close to everyone else.
 _AGAINST_ONE_CELL: Final = 0.03
 # Advancement mostly repeats selection.
@@ -24,6 +30,8 @@ class Rival(IntEnum):
     EVERYONE_ELSE = 0
     REFERENCE = 1
     BEST = 2
+    NAMED = 3
+    """The cell that a question names."""
 
 
 class Kind(NamedTuple):
@@ -36,28 +44,37 @@ class Kind(NamedTuple):
     """On place and time."""
 
     labels: int
+    ended: bool
 
 
-def share_out(reach: Mapping[Kind, np.ndarray]) -> dict[Kind, float]:
-    """Give one candidate's share in each kind, from the greatest z that each could have shown."""
+def share_out(reach: Mapping[Kind, np.ndarray], whole: float) -> dict[Kind, float]:
+    """Give one candidate's share in each kind.
+
+    Args:
+        reach: For each candidate, the greatest z that it could have shown.
+        whole: The part of the allowance that there is to share.
+    """
     parts = {kind: _part(kind) for kind in reach}
-    whole = sum(parts.values())
-    return {kind: p / whole / _charged(reach[kind], p / whole) for kind, p in parts.items()}
+    scale = whole / (sum(parts.values()) or 1)
+    return {kind: p * scale / _charged(reach[kind], p * scale) for kind, p in parts.items()}
 
 
 def _part(kind: Kind) -> float:
-    plain = kind.rival is Rival.EVERYONE_ELSE
-    part = _BY_CONDITIONS[kind.conditions] if plain else _AGAINST_ONE_CELL
+    if kind.rival is not Rival.EVERYONE_ELSE:
+        part = _AGAINST_ONE_CELL
+    else:
+        part = (_ENDED_BY_CONDITIONS if kind.ended else _BY_CONDITIONS)[kind.conditions]
     return part * _BY_METRIC[kind.metric] * favour(kind)
 
 
 def favour(kind: Kind) -> float:
     """Give the factor in a share that is for testing, and no reason to prefer a description."""
-    return _BY_LABELS[kind.labels] * 3 if kind.rival is Rival.EVERYONE_ELSE else 1
+    by_labels = _ENDED_BY_LABELS if kind.ended else _BY_LABELS
+    return by_labels[kind.labels] * 3 if kind.rival is Rival.EVERYONE_ELSE else 1
 
 
 def _charged(reach: np.ndarray, part: float) -> int:
     """Count the candidates but for those too small to be found whatever happened (Tarone)."""
-    least_p = ndtr(-np.sort(reach)[::-1])
-    able = np.count_nonzero(least_p * np.arange(1, len(reach) + 1) <= FALSE_ALARM_RATE * part)
+    least_p = ndtr(-np.sort(reach[reach > 1])[::-1].astype(float))
+    able = np.count_nonzero(least_p * np.arange(1, len(least_p) + 1) <= FALSE_ALARM_RATE * part)
     return min(int(able) + 1, len(reach))

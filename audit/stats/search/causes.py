@@ -7,6 +7,7 @@ repeated. A cause must hold on its own as well, so none of this can add a false 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 from math import log
 from typing import Final
 
@@ -15,11 +16,14 @@ import pandas as pd
 from scipy.special import ndtr
 
 from audit.cells import OVERALL
-from audit.stats.counts import combine
+from audit.stats.codes import combine
 from audit.stats.four_fifths import FOUR_FIFTHS
 from audit.stats.search.allowance import FALSE_ALARM_RATE, Rival
-from audit.stats.search.scan import Candidate, Evidence, Scan, candidates_in
-from audit.stats.within.tables import Tables
+from audit.stats.search.parts import beyond_its_labels, contrast, standing_out, widest
+from audit.stats.search.scan import Apart, Candidate, Evidence, Scan, candidates_in
+from audit.stats.within.beyond import beyond
+from audit.stats.within.estimates import SLIGHT_ODDS_RATIO, Gaps
+from audit.stats.within.tables import tables_of
 
 MOST_CAUSES: Final = 40
 _WEIGHED: Final = 12
@@ -32,6 +36,8 @@ _CLOSE: Final = 2.0
 _FUNNEL_COST: Final = 4.0
 # Who was harmed at one stage is the first guess for the next.
 _PRIOR_IF_FOUND: Final = 0.05
+# A gap has gone if this many standard deviations of it are missing, once a cause is set apart.
+_GONE_Z: Final = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +47,23 @@ class Cause:
     score: float
     """The logarithm of its likelihood ratio times its prior."""
 
+    is_slight: bool = False
+    """A slight gap is no finding. It is a cause so that none of its parts is blamed for it."""
+
     close: Sequence["Cause"] = field(default=())
 
     @property
     def who(self) -> tuple[int, int, int]:
-        """The subject, place and start."""
+        """The subject, place and span."""
         return self.candidate[:3]
+
+    @property
+    def cell(self) -> dict[str, str]:
+        return self.scan.subjects.cells[self.candidate.subject]
+
+    @property
+    def is_declared(self) -> bool:
+        return self.candidate in self.scan.declared
 
     @cached_property
     def here(self) -> np.ndarray:
@@ -55,7 +72,7 @@ class Cause:
     @cached_property
     def people(self) -> np.ndarray:
         """Flags for its people's rows of the counts, at every stage."""
-        held = self.scan.subjects.pools(np.array(self.who[:1]))[self.scan.ledger.cell, 0]
+        held = self.scan.subjects.holding(self.candidate.subject)[self.scan.ledger.cell]
         return np.asarray(held & self.here)
 
     @cached_property
@@ -75,6 +92,8 @@ class Cause:
         return np.asarray(is_large & (self.scan.subjects.totals(ledger.cell, self.rows) == 0))
 
     def touches(self, scan: Scan) -> bool:
+        if self.is_slight:
+            return self.scan is scan
         return self.scan.stage == scan.stage or OVERALL in (self.scan.stage, scan.stage)
 
 
@@ -83,15 +102,16 @@ class Chooser:
         self, scans: Sequence[Scan], most: int = MOST_CAUSES, trusting: bool = False
     ) -> None:
         """With `trusting`, labels are taken to have no errors."""
-        self._scans = [scan for scan in scans if len(scan.hopeful)]
+        self._scans = [scan for scan in scans if len(scan.hopeful) or scan.declared]
         self._most, self._trusting = most, trusting
         self._ranked: dict[tuple[object, ...], list[Cause]] = {}
+        self._widened: dict[tuple[object, ...], Candidate] = {}
 
     def choose(self, given: Sequence[Cause] = ()) -> list[Cause]:
-        """Give the causes beyond those given."""
+        """Give the causes beyond those given, but for the slight ones."""
         self._given = list(given)
         chosen = self._gather(funnel_last=False)
-        if any(cause.scan.stage == OVERALL for cause in chosen):
+        if any(cause.scan.stage == OVERALL and not cause.is_slight for cause in chosen):
             # Two causes at different stages can pass for one in the whole funnel.
             chosen = max(chosen, self._gather(funnel_last=True), key=_worth)
         for at in reversed(range(len(chosen)) if len(chosen) > 1 else ()):
@@ -101,22 +121,26 @@ class Chooser:
         for cause in sorted(chosen, key=lambda cause: cause.score):
             if not self._is_needed(cause, [other for other in chosen if other.who != cause.who]):
                 chosen.remove(cause)
-        return chosen
+        while len(chosen) < self._most and (more := self._left_without_rivals(chosen)):
+            chosen.append(more)
+        chosen = [cause for cause in chosen if not cause.is_slight]
+        chosen += self._extra_penalties(chosen)
+        return chosen + self._questions_behind(chosen)
 
     def _gather(self, funnel_last: bool) -> list[Cause]:
         chosen: list[Cause] = []
         while len(chosen) < self._most:
-            found = {cause.who for cause in chosen}
+            found = {cause.who for cause in chosen if not cause.is_slight}
             options = [
                 replace(cause, score=cause.score + _bonus(cause) * (cause.who in found))
                 for scan in self._scans
-                for cause in self._best(scan, [one for one in chosen if one.touches(scan)])
+                for cause in self._best(scan, _touching(chosen, scan))
             ]
             if funnel_last:
                 options = [cause for cause in options if cause.scan.stage != OVERALL] or options
             if not options:
                 break
-            chosen.append(self._look_ahead(options, chosen))
+            chosen.append(self._widen(self._look_ahead(options, chosen), chosen))
         return chosen
 
     def _look_ahead(self, options: Sequence[Cause], chosen: Sequence[Cause]) -> Cause:
@@ -125,36 +149,49 @@ class Chooser:
         The cell where two wide harms meet can outscore each, and so can a blend of two harms.
         """
         best = _pick(options)
-        scan, cells = best.scan, best.scan.subjects.cells
-        own = cells[best.who[0]].items()
+        scan, own = best.scan, best.cell.items()
         near = [one for one in options if (one.scan, one.who[1:]) == (scan, best.who[1:])]
         near = sorted(near, key=lambda one: -one.score)
-        wider = [one for one in near if cells[one.who[0]].items() < own]
-        narrower = [one for one in near if cells[one.who[0]].items() > own]
+        wider = [one for one in near if one.cell.items() < own]
+        narrower = [one for one in near if one.cell.items() > own]
         others = wider[:_WIDER] + [one for one in narrower[:1] if one.score > best.score / 2]
-        earlier = [one for one in chosen if one.touches(scan)]
 
         def with_the_next(cause: Cause) -> float:
-            following = self._best(scan, [*earlier, cause])
+            following = self._best(scan, [*_touching(chosen, scan), cause])
             return cause.score + max((one.score for one in following), default=0)
 
         return max([best, *others], key=with_the_next) if others else best
 
+    def _widen(self, cause: Cause, others: Sequence[Cause]) -> Cause:
+        """Drop each label, place and date that the data do not show to matter."""
+        scan, others = cause.scan, _touching([*self._given, *others], cause.scan)
+        key = (scan, cause.candidate, *((other.scan, other.who) for other in others))
+        if key not in self._widened:
+            apart, taken = _apart(others, cause.candidate.subject), {one.who for one in others}
+            self._widened[key] = widest(scan, cause.candidate, apart, taken, self._trusting)
+        if (wider := self._widened[key]) == cause.candidate:
+            return cause
+        is_slight = scan.alone(wider, self._trusting).is_slight
+        return Cause(scan, wider, cause.score, is_slight, cause.close)
+
     def _reconsidered(self, cause: Cause, others: Sequence[Cause]) -> Cause:
         """Describe a cause again, now that those found after it are known."""
-        others = [other for other in others if other.touches(cause.scan)]
+        others = _touching(others, cause.scan)
         if any(other.who == cause.who or _is_within(cause, other) for other in others):
             return cause
         taken = {other.who for other in others}
         options = [one for one in self._best(cause.scan, others) if one.who not in taken]
         options = [one for one in options if overlap(one, cause)]
-        return best if options and (best := _pick(options)).who != cause.who else cause
+        best = self._widen(_pick(options), others) if options else cause
+        return best if best.who != cause.who else cause
 
     def _best(self, scan: Scan, chosen: Sequence[Cause]) -> list[Cause]:
         key = (scan, *((cause.scan, cause.who) for cause in chosen))
         if key not in self._ranked:
             causes, rows = [*self._given, *chosen], scan.hopeful
-            found = list(self._rank(scan, rows, [cause.rows for cause in causes]))
+            apart = [cause.rows for cause in causes]
+            asked = [one for one in scan.declared if one.rival is Rival.EVERYONE_ELSE]
+            found = [*self._rank(scan, rows, apart), *self._standing(scan, asked, apart)]
             spared = np.array([cause.spares[rows["subject"]] for cause in causes], int)
             if spared.any():
                 some = spared.any(axis=0)
@@ -163,39 +200,34 @@ class Chooser:
             self._ranked[key] = found
         return self._ranked[key]
 
-    def _rank(self, scan: Scan, rows: pd.DataFrame, apart: list[np.ndarray]) -> Iterator[Cause]:
+    def _rank(self, scan: Scan, rows: pd.DataFrame, apart: Apart) -> Iterator[Cause]:
         """Give the best of some candidates, with some causes' rows set apart."""
-        rivals = [Rival(rival) for rival in rows["rival"].unique()]
-        tables = scan.apart_from(apart, rows["subject"].unique(), rivals)
-        if apart:
-            left = {int(r): scan.roughly(tables[r][0], r)[["z", "slight"]] for r in rivals}
-            rows = rows.drop(columns=["z", "slight"]).join(pd.concat(left), ["rival", "number"])
-        rows = rows[(rows["z"] > 1) & rows["slight"].eq(False)]
-        order = np.argsort(-(rows["z"] ** 2 / 2 + np.log(rows["prior"])).to_numpy(), kind="stable")
+        if apart and len(rows):
+            rows = rows.assign(z=scan.rough_z_apart(rows, apart))
+        return self._standing(scan, _likeliest(rows[rows["z"] > 1], _TRIED), apart)
+
+    def _standing(self, scan: Scan, candidates: list[Candidate], apart: Apart) -> Iterator[Cause]:
         held = 0
-        for tried, candidate in enumerate(candidates_in(rows.iloc[order[:_TRIED]])):
+        for tried, candidate in enumerate(candidates):
             if held and tried >= _WEIGHED:
                 return
-            if (alone := scan.alone(candidate, self._trusting)).holds:
-                each = tables[candidate.rival][: 1 if self._trusting else None]
-                now = scan.weigh(candidate, each) if apart else alone
+            if (alone := scan.alone(candidate, self._trusting)).is_clear:
+                now = scan.weigh(candidate, apart, self._trusting) if apart else alone
                 if _stands(now, alone):
                     held += 1
-                    yield Cause(scan, candidate, now.z**2 / 2 + log(scan.prior(candidate)))
+                    score = now.z**2 / 2 + log(scan.prior(candidate))
+                    yield Cause(scan, candidate, score, alone.is_slight or now.is_slight)
 
     def _is_needed(self, cause: Cause, others: Sequence[Cause]) -> bool:
         scan, candidate = cause.scan, cause.candidate
-        others = [other for other in others if other.touches(scan)]
+        others = _touching(others, scan)
         if wider := [other for other in others if _is_within(cause, other)]:
             apart = [other.rows for other in others if other not in wider]
-            plain = Rival.EVERYONE_ELSE
-            whole = scan.apart_from(apart, np.array([candidate.subject]), [plain])[plain][0]
-            return all(_is_worse(cause, other, whole) for other in wider)
-        causes, rival = [*self._given, *others], candidate.rival
+            return all(_is_worse(cause, other, apart) for other in wider)
+        causes, alone = [*self._given, *others], scan.alone(candidate, self._trusting)
         for apart in ([one.rows for one in causes], _apart(causes, candidate.subject)):
-            tables = scan.apart_from(apart, np.array([candidate.subject]), [rival])[rival]
-            now = scan.weigh(candidate, tables[: 1 if self._trusting else None])
-            if _stands(now, scan.alone(candidate, self._trusting)):
+            now = scan.weigh(candidate, apart, self._trusting) if apart else alone
+            if _stands(now, alone) and (cause.is_slight or not now.is_slight):
                 return True
         return False
 
@@ -204,27 +236,87 @@ class Chooser:
         scan, rows = cause.scan, cause.scan.hopeful
         if any(_is_within(other, cause) for other in chosen):
             return []
-        whole = scan.part(scan.tables[Rival.EVERYONE_ELSE][0], cause.candidate)
+        whole = scan.tables_for(cause.candidate._replace(rival=Rival.EVERYONE_ELSE)).emphasised()
+        variance = whole.variance.sum()
         rows = rows[(rows["subject"] == cause.candidate.subject) & (rows["rival"] == 0)]
-        rows = rows[rows["variance"] < 0.99 * whole.variance.sum()]
-        z = _contrast(
-            rows["shortfall"], rows["variance"], -whole.excess.sum(), whole.variance.sum()
-        )
-        rows = rows.assign(score=z**2 / 2 + np.log(rows["prior"]))[z > 2].nlargest(
-            _WEIGHED, "score"
-        )
-        for candidate, score in zip(candidates_in(rows), rows["score"], strict=True):
-            local = Cause(scan, candidate, score)
+        rows = rows[rows["variance"] < 0.99 * variance]
+        own = rows["shortfall"], rows["variance"]
+        rows = rows.assign(z=contrast(*own, -whole.excess.sum(), variance, rows["variance"]))
+        for candidate in _likeliest(rows[rows["z"] > 2], _WEIGHED):
+            local = Cause(scan, candidate, cause.score)
             holds = _is_within(local, cause) and scan.alone(candidate, self._trusting).holds
-            if holds and _is_worse(local, cause, whole):
-                return [local]
+            if holds and _is_worse(local, cause, ()):
+                z = standing_out(scan, candidate, cause.candidate, ())
+                return [replace(local, score=z**2 / 2 + log(scan.prior(candidate)))]
         return []
+
+    def _left_without_rivals(self, chosen: Sequence[Cause]) -> Cause | None:
+        """Find a gap that went only because setting the causes apart left too few to compare.
+
+        In small jobs that soon happens. Everyone is then kept, and the causes are allowed for.
+        """
+        options = []
+        for scan in self._scans:
+            causes = _touching([*self._given, *chosen], scan)
+            labels = {label for cause in causes for label in cause.cell.items()}
+            is_other = np.array([labels.isdisjoint(c.items()) for c in scan.subjects.cells], bool)
+            rows = scan.hopeful[is_other[scan.hopeful["subject"]] & bool(causes)]
+            for candidate in _likeliest(rows, _WEIGHED):
+                if self._outlasts(scan, candidate, causes):
+                    score = scan.alone(candidate, self._trusting).z ** 2 / 2
+                    options.append(Cause(scan, candidate, score + log(scan.prior(candidate))))
+        if not options:
+            return None
+        best = _pick(options)
+        taken = {one.who for one in (*self._given, *chosen)}
+        wider = widest(best.scan, best.candidate, (), taken, self._trusting)
+        is_slight = best.scan.alone(wider, self._trusting).is_slight
+        return best if wider == best.candidate else Cause(best.scan, wider, best.score, is_slight)
+
+    def _outlasts(self, scan: Scan, candidate: Candidate, causes: Sequence[Cause]) -> bool:
+        if not (alone := scan.alone(candidate, self._trusting)).holds:
+            return False
+        facts = [cause.rows for cause in causes]
+        now = scan.weigh(candidate, facts, self._trusting)
+        if now.z < alone.z * np.sqrt(now.variance / alone.variance) - _GONE_Z:
+            return False
+        left = beyond(scan.trials_for(candidate), *scan.sides(candidate), facts)
+        least = max(FALSE_ALARM_RATE * scan.share(candidate), ndtr(-0.9 * alone.z))
+        return bool(left and left.p <= least and left.ratio < 1 / SLIGHT_ODDS_RATIO**0.5)
+
+    def _extra_penalties(self, chosen: Sequence[Cause]) -> list[Cause]:
+        """Find the cells where two causes meet that fare worse than the two would predict."""
+        meetings: dict[tuple[Scan, Candidate], None] = {}
+        for pair in combinations(chosen, 2):
+            one, other = sorted(pair, key=lambda cause: cause.here.sum())
+            is_nested = one.touches(other.scan) and not (one.here & ~other.here).any()
+            subject = one.scan.subjects.find(one.cell | other.cell)
+            if is_nested and one.cell.keys().isdisjoint(other.cell) and subject >= 0:
+                scan = other.scan if one.scan.stage == OVERALL else one.scan
+                meetings[scan, Candidate(subject, *one.who[1:], Rival.EVERYONE_ELSE)] = None
+        found, taken = [], {cause.who for cause in chosen}
+        for scan, candidate in meetings:
+            if candidate[:3] not in taken and scan.alone(candidate, self._trusting).holds:
+                extra = beyond_its_labels(scan, candidate)
+                is_clear = extra and extra.p <= FALSE_ALARM_RATE / 2 / len(meetings)
+                if extra and is_clear and extra.ratio < 1 / SLIGHT_ODDS_RATIO:
+                    found.append(Cause(scan, candidate, 0))
+        return found
+
+    def _questions_behind(self, chosen: Sequence[Cause]) -> list[Cause]:
+        """A question that is behind is a finding, even where another explains it."""
+        told = {(cause.scan, cause.candidate) for cause in chosen}
+        return [
+            Cause(scan, candidate, 0)
+            for scan in (self._scans if not self._given and not self._trusting else ())
+            for candidate in scan.declared
+            if (scan, candidate) not in told and scan.alone(candidate).holds
+        ]
 
 
 def owes_to_survivors(cause: Cause, causes: Sequence[Cause]) -> bool:
     """Whether it is behind only people who got past a harsher stage, and may be stronger for it."""
-    scan, (subject, *_, rival) = cause.scan, cause.candidate
-    stages = scan.ledger.stages
+    scan, stages = cause.scan, cause.scan.ledger.stages
     before = stages[: stages.index(scan.stage)] if scan.stage in stages else []
     apart = [
         other.people
@@ -233,8 +325,7 @@ def owes_to_survivors(cause: Cause, causes: Sequence[Cause]) -> bool:
     ]
     if not apart:
         return False
-    tables = scan.apart_from(apart, np.array([subject]), [rival])[rival]
-    return scan.weigh(cause.candidate, tables).z < scan.alone(cause.candidate).z / 2
+    return scan.weigh(cause.candidate, apart, False).z < scan.alone(cause.candidate).z / 2
 
 
 def overlap(one: Cause, other: Cause) -> bool:
@@ -244,17 +335,28 @@ def overlap(one: Cause, other: Cause) -> bool:
     return bool(2 * shared >= min(size[one.rows].sum(), size[other.rows].sum()))
 
 
+def _touching(causes: Sequence[Cause], scan: Scan) -> list[Cause]:
+    return [cause for cause in causes if cause.touches(scan)]
+
+
 def _apart(causes: Sequence[Cause], subject: int) -> list[np.ndarray]:
     return [cause.rows for cause in causes if not cause.spares[subject]]
 
 
+def _likeliest(rows: pd.DataFrame, most: int) -> list[Candidate]:
+    score = rows["z"].clip(lower=0) ** 2 / 2 + np.log(rows["prior"])
+    return candidates_in(rows.iloc[np.argsort(-score.to_numpy(), kind="stable")[:most]])
+
+
 def _pick(options: Sequence[Cause]) -> Cause:
     best, *rest = sorted(options, key=lambda cause: -cause.score)
-    return replace(best, close=[one for one in rest if one.score > best.score - _CLOSE])
+    close = [one for one in rest if one.score > best.score - _CLOSE and not one.is_slight]
+    return replace(best, close=close)
 
 
 def _worth(causes: Sequence[Cause]) -> float:
-    return sum(cause.score - _FUNNEL_COST * (cause.scan.stage == OVERALL) for cause in causes)
+    told = (cause for cause in causes if not cause.is_slight)
+    return sum(cause.score - _FUNNEL_COST * (cause.scan.stage == OVERALL) for cause in told)
 
 
 def _bonus(cause: Cause) -> float:
@@ -263,30 +365,21 @@ def _bonus(cause: Cause) -> float:
 
 def _stands(now: Evidence, alone: Evidence) -> bool:
     """Losing a few competitors to another cause does not explain a gap that only just held."""
-    return now.holds or (now.z > 0.9 * alone.z and not now.is_barred)
+    return now.is_clear or (now.z > 0.9 * alone.z and not now.is_barred)
 
 
 def _is_within(cause: Cause, other: Cause) -> bool:
     """Whether it is about the same people as another, in part of the other's place and time."""
     same = cause.candidate.subject == other.candidate.subject and cause.who != other.who
-    return same and cause.touches(other.scan) and not (cause.here & ~other.here).any()
+    return same and other.touches(cause.scan) and not (cause.here & ~other.here).any()
 
 
-def _is_worse(local: Cause, wide: Cause, tables: Tables) -> bool:
+def _is_worse(local: Cause, wide: Cause, apart: Apart) -> bool:
     """Whether the gap is both clearly and much wider there than in the rest of a wider cause."""
-    scan = local.scan
-    whole = scan.part(tables, wide.candidate)
-    own, rest = (whole.take(local.here[whole.row] == side) for side in (True, False))
-    if not (own.variance.any() and rest.variance.any()):
+    scan, whole = local.scan, wide.candidate._replace(rival=Rival.EVERYONE_ELSE)
+    z = standing_out(scan, local.candidate, whole, apart)
+    if not ndtr(-z) <= FALSE_ALARM_RATE * scan.share(local.candidate):
         return False
-    z = _contrast(-own.excess.sum(), own.variance.sum(), -whole.excess.sum(), whole.variance.sum())
-    is_clear = ndtr(-z) <= FALSE_ALARM_RATE * scan.share(local.candidate)
-    return bool(is_clear and scan.gaps(own).ratio[0] < FOUR_FIFTHS * scan.gaps(rest).ratio[0])
-
-
-def _contrast(
-    shortfall: np.ndarray, variance: np.ndarray, all_shortfall: float, all_variance: float
-) -> np.ndarray:
-    """Give the standard deviations by which a part's shortfall exceeds its share of the whole."""
-    share = variance / all_variance
-    return np.asarray((shortfall - share * all_shortfall) / np.sqrt(variance * (1 - share)))
+    tables = tables_of(scan.trials_for(whole, apart), *scan.sides(whole))
+    own, rest = Gaps(tables, 1 - local.here[tables.row], 2).ratio
+    return bool(wide.is_slight or own < FOUR_FIFTHS * rest)

@@ -4,37 +4,56 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Final
 
+import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, view_groups
 from audit.stats.four_fifths import FOUR_FIFTHS
-from audit.stats.search.allowance import FALSE_ALARM_RATE, share_out
+from audit.stats.search.allowance import FALSE_ALARM_RATE, FOR_QUESTIONS, share_out
 from audit.stats.search.causes import MOST_CAUSES, Cause, Chooser
-from audit.stats.search.figures import compare, describe
+from audit.stats.search.figures import describe
 from audit.stats.search.limits import refuse_if_too_large
 from audit.stats.search.places import Places
-from audit.stats.search.results import Disparity, TotalsGap, finding_id
+from audit.stats.search.questions import answer, declare
+from audit.stats.search.results import Answer, Disparity, TotalsGap, finding_id
 from audit.stats.search.scan import Scan
 from audit.stats.search.verdicts import judge_cells
+from audit.stats.within.estimates import Gaps
 from audit.stats.within.ledger import Ledger
-from audit.stats.within.observed import sum_by_stage
 from audit.stats.within.subjects import Subjects
+from audit.stats.within.tables import tables_of
 
 _MOST_ASIDE: Final = 6
 """Of gaps in the totals, and of doubts about labels."""
 
 
 class Search:
-    def __init__(self, counts: pd.DataFrame, taxonomy: Taxonomy, fewest: int = 0) -> None:
-        """A candidate with under `fewest` people on a side keeps its share, and is never found."""
+    """Find who was behind, and give every cell a verdict.
+
+    Args:
+        counts: The table of counts.
+        taxonomy: Its groups, units, periods and questions.
+        fewest: A candidate with fewer people on a side keeps its share, and is never found.
+        repeats: The table of repeat applications, which `Ledger` explains.
+    """
+
+    def __init__(
+        self,
+        counts: pd.DataFrame,
+        taxonomy: Taxonomy,
+        fewest: int = 0,
+        repeats: pd.DataFrame | None = None,
+    ) -> None:
         refuse_if_too_large(counts, taxonomy)
-        self._ledger, self._fewest = Ledger(counts, taxonomy), fewest
+        self._ledger, self._fewest = Ledger(counts, taxonomy, repeats), fewest
         self._subjects = Subjects(self._ledger, taxonomy.views)
-        self._scans = self._scan(self._ledger)
+        self._scans = self._scan(self._ledger, local=True)
+        self._asked = declare(taxonomy.questions, self._scans)
+        _share_out(self._scans)
 
     @property
     def candidates(self) -> int:
-        """How many combinations of rate, cell, place, start and rival were examined."""
+        """How many combinations of rate, cell, place, span and rival were examined."""
         return sum(scan.size for scan in self._scans)
 
     @property
@@ -67,16 +86,23 @@ class Search:
         return pd.concat(parts, ignore_index=True)
 
     @cached_property
+    def answers(self) -> list[Answer]:
+        """What each declared question shows, at each stage that it was asked of."""
+        return [one for asked in self._asked for one in answer(asked, self.findings, self.cells)]
+
+    @cached_property
     def between_strata(self) -> list[TotalsGap]:
-        """Gaps that the totals show, and that no finding accounts for."""
-        if self._totals is self._scans:
-            return []
-        causes = Chooser(self._totals, _MOST_ASIDE).choose(self._causes)
-        gaps = describe(causes, self._totals, trusting=False)
-        # A gap that is as clear within jobs is told there, by the finding that explains it.
-        return [
-            self._beside_jobs(g) for g in gaps if not self._row(g)["p_adjusted"] <= FALSE_ALARM_RATE
-        ]
+        """Gaps that the totals show, or whole strata, and that no finding accounts for."""
+        ledger, through = self._ledger, []
+        if ledger.inside_strata:
+            strata = _share_out(self._scan(ledger.with_jobs_of(["stratum", "period"])))
+            through = [
+                gap.model_copy(update={"through": self._carriers(gap), "explained": False})
+                for gap in self._aside(strata)
+            ]
+        told = {(gap.stage, *gap.cell.items()) for gap in through}
+        totals = [] if self._totals is self._scans else self._aside(self._totals)
+        return through + [gap for gap in totals if (gap.stage, *gap.cell.items()) not in told]
 
     def with_answers(self) -> list[Disparity]:
         """Give the findings, each with the id of every rate that it explains."""
@@ -109,31 +135,54 @@ class Search:
     def _totals(self) -> Sequence[Scan]:
         """The same scans, with everyone at a stage competing with everyone else."""
         ledger = self._ledger
-        return self._scan(ledger.without_jobs()) if ledger.job.any() else self._scans
+        return _share_out(self._scan(ledger.without_jobs())) if ledger.job.any() else self._scans
+
+    def _aside(self, scans: Sequence[Scan]) -> list[TotalsGap]:
+        gaps = describe(Chooser(scans, _MOST_ASIDE).choose(self._causes), scans, trusting=False)
+        # A gap that is as clear within jobs is told there, by the finding that explains it.
+        return [
+            self._beside_jobs(g) for g in gaps if not self._row(g)["p_adjusted"] <= FALSE_ALARM_RATE
+        ]
 
     def _row(self, gap: Disparity) -> pd.Series:
         rows = self.cells[(self.cells["stage"] == gap.stage) & (self.cells["metric"] == gap.metric)]
         return rows.iloc[self._subjects.find(gap.cell)]
 
     def _beside_jobs(self, gap: Disparity) -> TotalsGap:
-        ledger, measure = self._ledger, (gap.stage, gap.metric)
-        scan = next(scan for scan in self._scans if (scan.stage, scan.metric) == measure)
-        sides = gap.sides(ledger.counts, ledger.taxonomy)
-        within = compare(scan, sides, [sum_by_stage(ledger, side) for side in sides]) or {}
-        is_cleared = self._row(gap)["verdict"] == "no_large_gap"
+        within = self._gaps(gap, self._ledger)
+        figures = np.nan_to_num([within.ratio, *within.interval])[:, 0]
+        names = ("within_ratio", "within_ratio_low", "within_ratio_high")
         return TotalsGap(
             **dict(gap),
-            **{f"within_{end}": within.get(end) for end in ("ratio", "ratio_low", "ratio_high")},
-            explained=is_cleared and within.get("ratio_low", 0) > FOUR_FIFTHS,
+            **({} if np.isnan(within.ratio[0]) else dict(zip(names, figures, strict=True))),
+            explained=self._row(gap)["verdict"] == "no_large_gap" and figures[1] > FOUR_FIFTHS,
         )
 
-    def _scan(self, ledger: Ledger) -> list[Scan]:
-        places = Places(ledger, local=bool(ledger.job.any()))
-        scans = [
+    def _carriers(self, gap: TotalsGap) -> list[str]:
+        """Name the columns that each take at least a third of what they all take from a gap."""
+        ledger, least = self._ledger, gap.ratio + ((gap.within_ratio or 1) - gap.ratio) / 3
+        return [
+            name
+            for name in ledger.inside_strata
+            if not self._gaps(gap, ledger.with_jobs_of(["stratum", "period", name])).ratio[0]
+            < least
+        ] or ledger.inside_strata
+
+    def _gaps(self, gap: Disparity, ledger: Ledger) -> Gaps:
+        sides = gap.sides(ledger.counts, ledger.taxonomy)
+        return Gaps(tables_of(ledger.trials(gap.stage, gap.metric), *sides))
+
+    def _scan(self, ledger: Ledger, local: bool = False) -> list[Scan]:
+        places = Places(ledger, local)
+        return [
             Scan(ledger, self._subjects, places, *measure, self._fewest)
             for measure in ledger.measures()
         ]
-        shares = share_out({kind: reach for scan in scans for kind, reach in scan.reach()})
-        for scan in scans:
-            scan.allow(shares)
-        return scans
+
+
+def _share_out(scans: list[Scan]) -> list[Scan]:
+    left = 1 - FOR_QUESTIONS * any(scan.declared for scan in scans)
+    shares = share_out({kind: reach for scan in scans for kind, reach in scan.reach.items()}, left)
+    for scan in scans:
+        scan.allow(shares)
+    return scans

@@ -41,12 +41,18 @@ class Description(BaseModel, frozen=True):
     since: str | None = None
     """The first day of the first period, as YYYY-MM-DD. None for throughout."""
 
+    until: str | None = None
+    """The last day of the last period, as YYYY-MM-DD. None if it has not ended."""
+
     compared_cell: dict[str, str] | None = None
     """None for everyone else whose labels in the cell's groups are known."""
 
     @property
     def is_local(self) -> bool:
-        return bool(self.unit or self.since)
+        return bool(self.unit or self.since or self.until)
+
+    def holds_period(self, first_day: str) -> bool:
+        return (self.since or "") <= first_day <= (self.until or first_day)
 
     def sides(self, rows: "pd.DataFrame", taxonomy: Taxonomy) -> tuple["np.ndarray", "np.ndarray"]:
         """Flag the rows described and those that they are set against, whatever their stage.
@@ -63,8 +69,8 @@ class Description(BaseModel, frozen=True):
             return holding({g: taxonomy.shown(g).get(label, []) for g, label in cell.items()})
 
         place = {name: [value] for name, value in self.unit.items()}
-        if self.since:
-            place["period"] = [start for start in taxonomy.periods if start >= self.since]
+        if self.since or self.until:
+            place["period"] = list(filter(self.holds_period, taxonomy.periods))
         known = {g: [x for x in taxonomy.levels[g] if not is_unknown(x)] for g in self.cell}
         others = labelled(self.compared_cell) if self.compared_cell else holding(known)
         here, inside = holding(place), labelled(self.cell)
@@ -82,21 +88,23 @@ class Comparison(BaseModel, frozen=True):
 
     people: int
     compared_people: int
-    """Each person counts once in the audit, so one who also applied elsewhere counts in part."""
+    """Distinct people."""
 
     share_compared: float
     """The share of them who had a competitor, and on whom the ratio rests."""
 
     ratio: float
-    """Within strata, by person. For false negatives, it is among the qualified."""
+    """Within jobs. For false negatives, it is among the qualified."""
 
     ratio_low: float
     ratio_high: float
+    """The interval allows for the comparison's having been picked, if it holds."""
+
     z: float
     """Standard deviations. Negative for harm."""
 
     shortfall: float
-    """How many more people would have passed, had the same passes been shared evenly."""
+    """How many more applications would have passed, had the same passes been shared evenly."""
 
     p_adjusted: float
     gap_size: GapSize
@@ -124,6 +132,14 @@ class Disparity(Description, Comparison, frozen=True):
     against_survivors: bool = False
     """Whether it rests on rivals who got past a harsher stage, and may be stronger for it."""
 
+    beyond_parts: float | None = None
+    beyond_parts_low: float | None = None
+    beyond_parts_high: float | None = None
+    """For an intersection, its ratio over the one that its labels would predict between them."""
+
+    declared: bool = False
+    """Whether it answers a question that was fixed in advance."""
+
     masked: bool = False
     """Whether the gap is large, while each of its groups alone passes four-fifths at the stage."""
 
@@ -150,7 +166,7 @@ class Disparity(Description, Comparison, frozen=True):
             stage in (self.stage, *self.stages)
             and self.cell.items() <= cell.items()
             and self.unit.items() <= unit.items()
-            and (period or "") >= (self.since or "")
+            and (self.holds_period(period) if period else not (self.since or self.until))
         )
 
 
@@ -162,8 +178,30 @@ class TotalsGap(Disparity, frozen=True):
     within_ratio_high: float | None = None
     """None where nobody had a competitor."""
 
+    through: list[str] = []
+    """Columns that divide the applicants to a stratum. The gap is there within strata, and these
+    carry it. Its own figures are then within strata."""
+
     explained: bool = False
     """Whether the interval within jobs rules out a large gap, leaving where people applied."""
+
+
+class Answer(BaseModel, frozen=True):
+    """What a declared question shows at one stage."""
+
+    question: int
+    """Its position among the questions, from 0."""
+
+    asked: Description
+    figures: Comparison | None
+    """None if there was nobody to compare."""
+
+    verdict: Verdict
+    finding: str | None = None
+    """The id of the finding that it is, or lies within."""
+
+    detectable_ratio: float | None = None
+    """The highest true ratio that would have been behind 4 times in 5."""
 
 
 def finding_id(
@@ -173,7 +211,7 @@ def finding_id(
     unit: Mapping[str, str] | None = None,
     later: int = 0,
 ) -> str:
-    """Name a finding by what it is about. Its start is an estimate, and so no part of the name.
+    """Name a finding by what it is about. Its dates are estimates, and so no part of the name.
 
     `later` counts the findings about the same thing that start earlier, as when a gap widened.
     """

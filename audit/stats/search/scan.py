@@ -1,36 +1,51 @@
 """Weigh every candidate for one rate roughly, and any single one with care."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
 from typing import Final, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from audit.cells import OVERALL
-from audit.stats.persons import people_in
+from audit.stats.codes import combine, examples
+from audit.stats.persons import people_columns
 from audit.stats.search.allowance import FALSE_ALARM_RATE, MOST_LABELS, Kind, Rival, favour
 from audit.stats.search.contest import Contest
 from audit.stats.search.places import Places
 from audit.stats.search.tails import rough_z, tail_z
-from audit.stats.within.estimates import SLIGHT_ODDS_RATIO, Gaps
-from audit.stats.within.ledger import Ledger, Trials
+from audit.stats.within.estimates import Gaps
+from audit.stats.within.ledger import CORRECTED, Ledger, Trials
 from audit.stats.within.subjects import Subjects
-from audit.stats.within.tables import Crossing, Tables
+from audit.stats.within.tables import Tables, tables_of
 
 # The rough tail can be this many times the true one, in a tiny cell of which nobody passed.
 _SLACK: Final = 40
+# No local candidate has so large a share that less than this could be found.
+_LEAST_Z: Final = 1.5
+_LEAST_REACH: Final = 2.0
 # Far enough from a slight gap that the rough estimate settles it.
 _PLAIN_LOG_ODDS: Final = 0.25
+_SCOPES_KEPT: Final = 16
+
+type Apart = Sequence[np.ndarray]
+"""Flags for some sets of rows of the counts, each of which competes only with itself."""
 
 
 class Candidate(NamedTuple):
     subject: int
     place: int
-    start: int
+    span: int
     rival: Rival
+    named: int = -1
+    """The subject that it is set against, if a question names one."""
+
+    @property
+    def is_local(self) -> bool:
+        return bool(self.place or self.span)
 
 
 @dataclass(frozen=True)
@@ -41,12 +56,21 @@ class Evidence:
     p_adjusted: float
     """The weaker of two, where labels were corrected for the reviewers' errors."""
 
-    is_barred: bool
-    """Whether the gap is too slight, or its people too few, for it to be a finding."""
+    variance: float = 0
+    margin: float = 0
+    """The standard deviations that it has to spare."""
+
+    is_slight: bool = False
+    is_barred: bool = False
+    """Whether its people are too few to be a finding, or none of them was short of anything."""
+
+    @property
+    def is_clear(self) -> bool:
+        return self.p_adjusted <= FALSE_ALARM_RATE and not self.is_barred
 
     @property
     def holds(self) -> bool:
-        return self.p_adjusted <= FALSE_ALARM_RATE and not self.is_barred
+        return self.is_clear and not self.is_slight
 
 
 class Scan(Contest):
@@ -61,130 +85,206 @@ class Scan(Contest):
     ) -> None:
         super().__init__(ledger, subjects, stage, metric)
         self.places, self.fewest = places, fewest
+        self.declared: dict[Candidate, float] = {}
+        """The questions about this rate, with their shares of the allowance."""
+
+        self.scope = lru_cache(_SCOPES_KEPT)(self._scope)
         self._labels = np.array([min(len(cell), MOST_LABELS) for cell in subjects.cells], int)
-        self._all = pd.concat(map(self._list, self.tables), ignore_index=True)
-        self.size = len(self._all)
         self._shares: Mapping[Kind, float] = {}
         self._weighed: dict[tuple[Candidate, bool], Evidence] = {}
+        self._plain = self._plain_places()
 
-    def reach(self) -> Iterator[tuple[Kind, np.ndarray]]:
-        reach = self._all["reach"].to_numpy()
-        yield from ((kind, reach[at]) for kind, at in self._kinds())
+        reach, kept = defaultdict(list), []
+        for rival, tables in self.tables.items():
+            for rows in self._roughly(rival, tables[0], subjects, ()):
+                for kind, at in self._kinds(rows):
+                    reach[kind].append(rows["reach"].to_numpy(np.float32)[at])
+                kept.append(rows[(rows["hope"] > _LEAST_Z) | (rows["place"] + rows["span"] == 0)])
+        self.reach = {kind: np.concatenate(parts) for kind, parts in reach.items()}
+        self.size = sum(map(len, self.reach.values()))
+        self.hopeful = pd.concat(kept, ignore_index=True)
 
     def allow(self, shares: Mapping[Kind, float]) -> None:
         """Take the shares of the allowance, and keep as `hopeful` whatever might be found."""
-        self._shares, rows, (share, prior) = shares, self._all, np.zeros((2, self.size))
-        for kind, at in self._kinds():
+        self._shares, self.reach, rows = shares, {}, self.hopeful
+        share, prior = np.zeros((2, len(rows)))
+        for kind, at in self._kinds(rows):
             share[at], prior[at] = shares[kind], shares[kind] / favour(kind)
-        choices = np.where(rows["rival"] == Rival.BEST, rows["choices"], 1)
-        rows["share"], rows["prior"] = share / choices, prior / choices
-        z = np.maximum(rows["z"], rows["shortfall"] / np.sqrt(rows["variance"]))
-        self.hopeful = rows[ndtr(-z) < _SLACK * FALSE_ALARM_RATE * rows["share"]]
-        self._all = rows[:0]
+        choices = self.choices[self.subjects.view[rows["subject"]]]
+        choices = np.where(rows["rival"] == Rival.BEST, choices, 1)
+        is_hopeful = ndtr(-rows["hope"]) < _SLACK * FALSE_ALARM_RATE * share / choices
+        self.hopeful = rows.assign(prior=prior / choices)[is_hopeful]
 
     def share(self, candidate: Candidate) -> float:
-        view = self.subjects.view[candidate.subject]
-        choices = self.choices[view] if candidate.rival is Rival.BEST else 1
-        return float(self._shares.get(self._kind(candidate), 0) / choices)
+        return self._searched_share(candidate) + self.declared.get(candidate, 0)
 
     def prior(self, candidate: Candidate) -> float:
         """How likely a description is before the outcomes are seen: simpler ones are likelier."""
-        return self.share(candidate) / favour(self._kind(candidate))
-
-    def _kind(self, candidate: Candidate) -> Kind:
-        conditions = self.places.conditions[candidate.place] + (candidate.start > 0)
-        labels = self._labels[candidate.subject]
-        return Kind(self.stage, self.metric, candidate.rival, conditions, labels)
+        searched = self._searched_share(candidate) / favour(self._kind(candidate))
+        return max(searched + self.declared.get(candidate, 0), 1e-12)
 
     def alone(self, candidate: Candidate, trusting: bool = False) -> Evidence:
         """Weigh a candidate as if nothing else had been found."""
         if (key := (candidate, trusting)) not in self._weighed:
-            tables = self.tables.get(candidate.rival, [])
-            self._weighed[key] = self.weigh(candidate, tables[:1] if trusting else tables)
+            self._weighed[key] = self.weigh(candidate, (), trusting)
         return self._weighed[key]
 
-    def weigh(self, candidate: Candidate, tables: Sequence[Tables]) -> Evidence:
-        own, share = [self.part(each, candidate) for each in tables], self.share(candidate)
-        if not (own and share and len(own[0].row)):
-            return Evidence(0, 1, False)
+    def vouch(self, whole: Candidate, part: Candidate, trusting: bool) -> None:
+        """Let a description have the evidence of its part: if that is harmed, so is some of it."""
+        own, theirs = self.alone(whole, trusting), self.alone(part, trusting)
+        if theirs.p_adjusted < own.p_adjusted and not own.is_clear:
+            vouched = replace(own, p_adjusted=theirs.p_adjusted, margin=theirs.margin)
+            self._weighed[whole, trusting] = self._graded(whole, self.tables_for(whole), vouched)
+
+    def weigh(self, candidate: Candidate, apart: Apart, trusting: bool) -> Evidence:
+        """With `trusting`, labels are taken to have no errors."""
+        if not (share := self.share(candidate)) and candidate.rival not in self.tables:
+            return Evidence(0, 1)
+        kinds = range(1 if trusting else len(self.trials))
+        own = [self.tables_for(candidate, apart, labels) for labels in kinds]
+        if not len(own[0].row):
+            return Evidence(0, 1)
         z, *corrected = map(tail_z, own)
-        p = ndtr(-min([z, *corrected])) / share
+        weakest, share = min([z, *corrected]), max(share, 1e-300)
+        p = ndtr(-weakest) / share
         if share > 0.1:
             # Mid-p errs both ways, which evens out only over many tests.
             p = max(p, *(2 * ndtr(-tail_z(each, mid=False)) for each in own))
-        is_barred = p <= FALSE_ALARM_RATE and (
-            self._is_slight(own[0]) or self._has_too_few(candidate)
-        )
-        return Evidence(z, min(float(p), 1), bool(is_barred))
+        margin = weakest + float(ndtri(FALSE_ALARM_RATE * share))
+        evidence = Evidence(z, min(float(p), 1), own[0].variance.sum(), margin)
+        return self._graded(candidate, own[0], evidence)
 
-    def _is_slight(self, tables: Tables) -> bool:
+    def sides(self, candidate: Candidate) -> tuple[np.ndarray, np.ndarray]:
+        """Flag a candidate's rows of the counts and its rival's, at every stage."""
+        subjects, cell = self.subjects, self.ledger.cell
+        here, own = self.places.holds(*candidate[1:3]), subjects.holding(candidate.subject)
+        if candidate.rival is Rival.NAMED:
+            pool = subjects.holding(candidate.named)
+        else:
+            pool = self.pools[candidate.rival][:, subjects.view[candidate.subject]]
+        return own[cell] & here, (pool & ~own)[cell] & here
+
+    def trials_for(self, candidate: Candidate, apart: Apart = (), labels: int = 0) -> Trials:
+        """Give the trials in a candidate's place and time. `labels` is a position in `trials`."""
+        return reduce(Trials.split, apart, self.scope(*candidate[1:3])[1][labels])
+
+    def tables_for(self, candidate: Candidate, apart: Apart = (), labels: int = 0) -> Tables:
+        is_its_own_audit = candidate.is_local and self.ledger.has_repeats
+        if apart or is_its_own_audit or candidate.rival is Rival.NAMED:
+            return tables_of(self.trials_for(candidate, apart, labels), *self.sides(candidate))
+        own = self.tables[candidate.rival][labels].of(candidate.subject)
+        return own.take(self.places.holds(candidate.place, candidate.span, own.row))
+
+    def rough_z_apart(self, rows: pd.DataFrame, apart: Apart) -> np.ndarray:
+        """Weigh some of the hopeful roughly again, with some causes set apart."""
+        few = self.subjects.only(rows["subject"].unique())
+        crossed = few.cross(self.ledger, reduce(Trials.split, apart, self.trials[0]))
+        again = pd.concat(
+            batch[["rival", "number", "z"]][batch["z"] > 1]
+            for rival in map(Rival, rows["rival"].unique())
+            for batch in self._roughly(rival, crossed.against(self.pools[rival]), few, apart)
+        )
+        return np.asarray(rows[["rival", "number"]].merge(again, "left")["z"].fillna(0))
+
+    def _scope(self, place: int, span: int) -> tuple[Ledger, list[Trials]]:
+        """Give a place and time as an audit of its own, with its trials."""
+        if not (place or span):
+            return self.ledger, self.trials
+        ledger = self.ledger.only(self.places.holds(place, span))
+        metrics = (self.metric, CORRECTED)[: len(self.trials)]
+        return ledger, [ledger.trials(self.stage, metric) for metric in metrics]
+
+    def _plain_places(self) -> dict[int, tuple[np.ndarray, Trials]]:
+        """Give, by kind, the places where nobody applied twice, though their people did elsewhere.
+
+        The whole audit's tables would understate a gap there, so they get trials of their own.
+        """
+        plain = {}
+        for kind, ledger in self.places.without_repeats.items():
+            numbers = np.unique(self.places.of_row[kind][ledger.in_scope])
+            plain[kind] = numbers, ledger.trials(self.stage, self.metric)
+        return plain
+
+    def _graded(self, candidate: Candidate, tables: Tables, evidence: Evidence) -> Evidence:
         """A funnel that nobody got through has no shortfall, whatever its stages show."""
-        if self.stage != OVERALL and -tables.excess.sum() > _PLAIN_LOG_ODDS * tables.variance.sum():
-            return False
-        gaps = self.gaps(tables)
-        return bool(gaps.size(self.metric)[0] == "slight" or not gaps.shortfall[0] > 0)
+        if evidence.p_adjusted > FALSE_ALARM_RATE:
+            return evidence
+        is_slight, is_barred = False, self._has_too_few(candidate)
+        if self.stage == OVERALL or -tables.excess.sum() <= _PLAIN_LOG_ODDS * tables.variance.sum():
+            gaps = Gaps(tables)
+            is_slight = gaps.size(self.metric)[0] == "slight"
+            is_barred |= not gaps.shortfall[0] > 0
+        return replace(evidence, is_slight=bool(is_slight), is_barred=is_barred)
 
     def _has_too_few(self, candidate: Candidate) -> bool:
         if not self.fewest:
             return False
-        ledger, subject = self.ledger, candidate.subject
-        here = self.places.holds(candidate.place, candidate.start)
-        here &= ledger.at(ledger.stages[0] if self.stage == OVERALL else self.stage)
-        own = self.subjects.pools(np.array([subject]))[ledger.cell, 0]
-        others = self.pools[candidate.rival][ledger.cell, self.subjects.view[subject]] & ~own
-        people = people_in(ledger.counts, self.metric)
-        return bool(min(people[here & side].sum() for side in (own, others)) < self.fewest - 1e-6)
+        ledger = self.scope(*candidate[1:3])[0]
+        here = ledger.at(ledger.stages[0] if self.stage == OVERALL else self.stage)
+        people = np.sum([ledger.column(name) for name in people_columns(self.metric)], axis=0)
+        fewest = min(float(people[here & side].sum()) for side in self.sides(candidate))
+        return fewest < self.fewest - 1e-3
 
-    def part(self, tables: Tables, candidate: Candidate) -> Tables:
-        own = tables.of(candidate.subject)
-        return own.take(self.places.holds(candidate.place, candidate.start, own.row))
+    def _roughly(
+        self, rival: Rival, tables: Tables, subjects: Subjects, apart: Apart
+    ) -> Iterator[pd.DataFrame]:
+        """Give a row a candidate, in batches. `hope` is the most that care could make of `z`."""
+        places, is_local = self.places, rival is Rival.EVERYONE_ELSE
+        tables = tables.take(subjects.known[tables.subject]).emphasised()
+        amounts = _rough_amounts(tables)
 
-    def gaps(self, tables: Tables) -> Gaps:
-        return Gaps(self.ledger, tables, np.zeros(len(tables.row), int), 1)
+        def reach(sums: np.ndarray) -> np.ndarray:
+            return np.full(sums.shape[1], np.inf) if tables.sampled else _hope(sums[3], sums)
 
-    def apart_from(
-        self, causes: Sequence[np.ndarray], subjects: np.ndarray, rivals: Sequence[Rival]
-    ) -> dict[Rival, list[Tables]]:
-        """Give some subjects' tables where the rows of each cause compete only with each other."""
-        if not causes:
-            return self.tables
-        few = self.subjects.only(subjects)
-        crossings = [
-            Crossing(self.ledger, reduce(Trials.split, causes, trials), few)
-            for trials in self.trials
-        ]
-        return {rival: [c.against(self.pools[rival]) for c in crossings] for rival in rivals}
+        worth_dating = (lambda sums: reach(sums) > _LEAST_REACH) if is_local else None
+        for kind in range(len(places.of_row) if is_local else 1):
+            sources = [(tables, amounts)]
+            if kind in self._plain:
+                numbers, trials = self._plain[kind]
+                rest = ~np.isin(places.of_row[kind][tables.row], numbers)
+                crossed = subjects.cross(self.ledger, reduce(Trials.split, apart, trials))
+                own = crossed.against(self.pools[rival])
+                own = own.take(subjects.known[own.subject])
+                sources = [(tables.take(rest), amounts[:, rest]), (own, _rough_amounts(own))]
+            for source in sources:
+                for *who, sums in places.sum_tables(kind, *source, worth_dating):
+                    variance, shortfall, third, _, usual = sums
+                    z = rough_z(shortfall, variance, third) * np.sqrt(variance / usual)
+                    columns = dict(zip(Candidate._fields, who, strict=False))
+                    columns |= {"number": places.number(*who), "reach": reach(sums), "z": z}
+                    columns |= {"hope": _hope(shortfall, sums), "shortfall": shortfall}
+                    yield pd.DataFrame(columns | {"variance": variance}).assign(rival=int(rival))
 
-    def roughly(self, tables: Tables, rival: Rival) -> pd.DataFrame:
-        """Give a row a candidate, by its number."""
-        least = np.maximum(tables.passes - tables.other_size, 0)
-        most = tables.weight * (tables.inside.selected - least) - tables.excess
-        amounts = tables.variance, -tables.excess, tables.variance * tables.skew, most
-        numbers, (variance, shortfall, third, most) = self.places.sum_tables(
-            tables, amounts, local=rival is Rival.EVERYONE_ELSE
-        )
-        z = rough_z(shortfall, variance, third)
-        reach = np.maximum(rough_z(most, variance, third), most / np.sqrt(variance))
-        # Their quotient is near the logarithm of the odds ratio, unless labels were sampled.
-        slight = (shortfall < 0.8 * np.log(SLIGHT_ODDS_RATIO) * variance) & (not tables.sampled)
-        columns = {"shortfall": shortfall, "variance": variance, "z": z, "slight": slight}
-        return pd.DataFrame(columns | {"reach": np.inf if tables.sampled else reach}, numbers)
+    def _searched_share(self, candidate: Candidate) -> float:
+        view = self.subjects.view[candidate.subject]
+        choices = self.choices[view] if candidate.rival is Rival.BEST else 1
+        return float(self._shares.get(self._kind(candidate), 0) / choices)
 
-    def _list(self, rival: Rival) -> pd.DataFrame:
-        rows = self.roughly(self.tables[rival][0], rival).reset_index(names="number")
-        subject, place, start = self.places.split(rows["number"].to_numpy())
-        choices = self.choices[self.subjects.view[subject]]
-        rows = rows.assign(subject=subject, place=place, start=start, choices=choices)
-        return rows.assign(rival=int(rival))[self.subjects.known[subject]]
+    def _kind(self, candidate: Candidate) -> Kind:
+        conditions = int(self.places.conditions[candidate.place]) + (candidate.span > 0)
+        labels, ended = self._labels[candidate.subject], candidate.span >= self.places.steps
+        return Kind(self.stage, self.metric, candidate.rival, conditions, labels, ended)
 
-    def _kinds(self) -> Iterator[tuple[Kind, np.ndarray]]:
-        rows = self._all
-        conditions = self.places.conditions[rows["place"]] + (rows["start"] > 0)
-        keys = [rows["rival"], conditions, self._labels[rows["subject"]]]
-        for (rival, *rest), at in rows.groupby(keys).indices.items():
-            yield Kind(self.stage, self.metric, Rival(rival), *rest), at
+    def _kinds(self, rows: pd.DataFrame) -> Iterator[tuple[Kind, np.ndarray]]:
+        subject, place, span, rival = (rows[name].to_numpy() for name in Candidate._fields[:4])
+        time = (span > 0).astype(int) + (span >= self.places.steps)
+        key = combine([rival, self.places.conditions[place], time, self._labels[subject]])
+        for number, example in enumerate(candidates_in(rows.iloc[examples(key)])):
+            yield self._kind(example), np.flatnonzero(key == number)
 
 
 def candidates_in(rows: pd.DataFrame) -> list[Candidate]:
-    listed = rows[list(Candidate._fields)].to_numpy().tolist()
-    return [Candidate(subject, place, start, Rival(r)) for subject, place, start, r in listed]
+    listed = rows[list(Candidate._fields[:4])].to_numpy().tolist()
+    return [Candidate(subject, place, span, Rival(r)) for subject, place, span, r in listed]
+
+
+def _rough_amounts(tables: Tables) -> np.ndarray:
+    """Give the variance, shortfall, third cumulant, greatest shortfall and clustered variance."""
+    variance, least = tables.variance, np.maximum(tables.passes - tables.other_size, 0)
+    most = tables.weight * (tables.inside.selected - least) - tables.excess
+    usual = variance + tables.covariances(seen=False).sum(axis=0)
+    return np.array([variance, -tables.excess, variance * tables.skew, most, usual])
+
+
+def _hope(shortfall: np.ndarray, sums: np.ndarray) -> np.ndarray:
+    return np.asarray(np.maximum(rough_z(shortfall, sums[0], sums[2]), shortfall / sums[0] ** 0.5))

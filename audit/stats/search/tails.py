@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, logit, ndtri, ndtri_exp, rel_entr, xlog1py
 
 from audit.stats.hypergeometric import distributions
-from audit.stats.label_gap import gap_z
+from audit.stats.label_gap import Sums, gap_z
 from audit.stats.mantel_haenszel import fitted_counts
 from audit.stats.proportions import divide
 from audit.stats.within.tables import Tables
@@ -31,15 +31,22 @@ def rough_z(shortfall: np.ndarray, variance: np.ndarray, third: np.ndarray) -> n
 
 def tail_z(tables: Tables, mid: bool = True) -> float:
     """Weigh one comparison's tables. With `mid`, the result seen counts for half its chance."""
-    if tables.sampled:
-        return -float(gap_z(tables.inside, tables.outside)) if len(tables.row) else 0
-    tables = tables.take(np.flatnonzero(tables.variance > 1e-12))
-    if not len(tables.row):
+    tables = tables.emphasised()
+    if not (variance := tables.variance.sum()) > 1e-12:
         return 0
+    return float(_if_independent(tables, mid) * np.sqrt(variance / tables.total_variance))
+
+
+def _if_independent(tables: Tables, mid: bool) -> float:
+    if tables.sampled:
+        powers = (tables.weight, tables.weight, tables.weight**2, tables.weight**2)
+        sides = (Sums(*np.multiply(side, powers)) for side in (tables.inside, tables.outside))
+        return -float(gap_z(*sides))
+    tables = tables.take(np.flatnonzero(tables.variance > 1e-12))
     z = _saddlepoint(tables, mid)
     counts = np.array([tables.inside.selected, tables.size, tables.other_size, tables.passes])
     is_small = len(tables.row) <= _EXACT_TABLES and tables.variance.sum() < _EXACT_VARIANCE
-    is_whole = np.allclose(tables.squares, tables.everyone) and np.allclose(counts, counts.round())
+    is_whole = np.allclose(counts, counts.round())
     if 0 < z < _EXACT_Z and is_small and is_whole and (tables.weight == 1).all():
         return _exact(*counts.round().astype(int), mid=mid)
     return max(_likelihood_root(tables), _FAR_Z) if z > _FAR_Z else z
@@ -62,7 +69,7 @@ def _likelihood_root(tables: Tables) -> float:
 
     most = _MOST_LOG_ODDS / step.min()
     t = brentq(beyond, 0, most, rtol=1e-6) if beyond(most) > 0 else most
-    # Small tables and repeat applicants vary more than the likelihood supposes.
+    # Small tables vary more than the likelihood supposes.
     scale = step**2 / (1 / expected).sum(axis=0) / tables.variance
     return float(np.sqrt(2 * scale @ rel_entr(fitted(t), expected).sum(axis=0)))
 
@@ -78,7 +85,7 @@ def _exact(k: np.ndarray, *margins: np.ndarray, mid: bool) -> float:
 def _saddlepoint(tables: Tables, mid: bool) -> float:
     """Take each table for the binomial with its variance and skew, and give their sum's r*."""
     step, square = tables.weight, tables.everyone**2
-    finite = divide(square, np.maximum(square - 2 * tables.squares, square / 3))
+    finite = divide(square, np.maximum(square - 2 * tables.everyone, square / 3))
     chance = (1 - (tables.skew / step * finite).clip(-1 + 1e-9, 1 - 1e-9)) / 2
     trials = tables.variance / (step**2 * chance * (1 - chance))
     shortfall, most = -tables.excess.sum(), (trials * step * (1 - chance)).sum()

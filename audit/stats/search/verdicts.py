@@ -9,11 +9,10 @@ from audit.cells import OVERALL, cell_name, view_name
 from audit.stats.counts import MEASURES
 from audit.stats.proportions import divide
 from audit.stats.search.allowance import FALSE_ALARM_RATE, Rival
-from audit.stats.search.clearing import give_verdicts, rules_out_large
+from audit.stats.search.clearing import Clearing, give_verdicts
 from audit.stats.search.power import detectable_share, growth_needed
 from audit.stats.search.results import Disparity, Observed
 from audit.stats.search.scan import Candidate, Scan, candidates_in
-from audit.stats.search.unanswered import unanswered_factors
 from audit.stats.within.estimates import Gaps
 from audit.stats.within.observed import observed_rates
 
@@ -23,7 +22,8 @@ def judge_cells(scan: Scan, totals: Scan, findings: Sequence[Disparity]) -> pd.D
     subjects, everyone = scan.subjects, np.arange(len(scan.subjects))
     gaps = {rival: scan.against(rival) for rival in scan.tables}
     plain, crude = gaps[Rival.EVERYONE_ELSE], totals.against(Rival.EVERYONE_ELSE)
-    lowest, highest = unanswered_factors(scan)
+    clearing = Clearing(scan)
+    lowest, highest = clearing.unanswered
 
     p, holds, doubted = _weigh(scan)
     rival = holds.argmax(axis=0)
@@ -39,11 +39,16 @@ def judge_cells(scan: Scan, totals: Scan, findings: Sequence[Disparity]) -> pd.D
 
     explained_by, inside = _explain(scan, plain, holds.any(axis=0), findings)
     behind = holds.any(axis=0) | pd.notna(own) | (inside & (plain.interval[1] < 1))
-    verdict = give_verdicts(behind, doubted, rules_out_large(scan, lowest))
+    verdict = give_verdicts(behind, doubted, clearing.is_cleared)
+    is_open = (verdict == "cannot_tell") & subjects.known & (clearing.obstacle != "")
     table = table.assign(
         verdict=verdict,
         explained_by=pd.array(np.where(pd.notna(own), own, explained_by), "str"),
         finding_id=pd.array(own, "str"),
+        not_cleared_because=pd.array(np.where(is_open, clearing.obstacle, np.array(None)), "str"),
+        retention_ratio=np.where(
+            subjects.known & (clearing.retention < 1), clearing.retention, np.nan
+        ),
         p_adjusted=np.where(subjects.known & table["z"].notna(), p[rival, everyone], np.nan),
         totals_ratio=crude.ratio,
         job_mix_ratio=divide(crude.ratio, plain.ratio),
@@ -67,7 +72,8 @@ def _weigh(scan: Scan) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Give adjusted p and whether it holds, by rival, and what holds only if labels are true."""
     p = np.ones((len(Rival), len(scan.subjects)))
     holds, doubted = np.zeros(p.shape, bool), np.zeros(len(scan.subjects), bool)
-    for candidate in candidates_in(scan.hopeful.query("place == 0 and start == 0")):
+    asked = [one for one in scan.declared if not one.is_local and one.rival in scan.tables]
+    for candidate in [*candidates_in(scan.hopeful.query("place == 0 and span == 0")), *asked]:
         at, weighed = (candidate.rival, candidate.subject), scan.alone(candidate)
         p[at], holds[at] = weighed.p_adjusted, weighed.holds
         if len(scan.trials) > 1:
@@ -142,7 +148,7 @@ def _explain(
 
 def _plan(scan: Scan, gaps: Gaps, open_: np.ndarray, cleared: np.ndarray) -> pd.DataFrame:
     """Say what could have been found, and by what factor the data must grow to settle a gap."""
-    at = np.flatnonzero(open_ & (gaps.people > 0))
+    at = np.flatnonzero(open_ & (gaps.compared > 0))
     share = np.array([scan.share(Candidate(int(one), 0, 0, Rival.EVERYONE_ELSE)) for one in at])
     # The whole funnel is planned on those who entered it.
     size, other_size = (np.fmax.reduce(side.effective)[at] for side in (gaps.own, gaps.other))

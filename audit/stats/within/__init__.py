@@ -1,1 +1,1 @@
-"""Compare people with their competitors, counting each person once."""
+"""The one comparison of people with their competitors, on which every gap within jobs rests."""

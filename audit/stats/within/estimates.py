@@ -1,4 +1,4 @@
-"""Ratios within strata, with their intervals, standard deviations and shortfalls."""
+"""Ratios within jobs, with their intervals, standard deviations and shortfalls."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,10 +6,10 @@ from typing import Final
 
 import numpy as np
 
+from audit.stats.codes import renumber
 from audit.stats.four_fifths import FOUR_FIFTHS, estimate_is_below
 from audit.stats.proportions import divide
 from audit.stats.two_rates import Z_95, ratio_interval, score_z
-from audit.stats.within.ledger import Ledger
 from audit.stats.within.tables import Tables
 
 SLIGHT_ODDS_RATIO: Final = 1.1
@@ -32,20 +32,27 @@ class Side:
 class Gaps:
     """Tables summed to some number of comparisons. Over several stages, the ratios multiply.
 
-    The ratio is Mantel and Haenszel's. Its interval is Koopman's on each side's effective size,
-    which with one stratum and no repeat applicant is its count.
+    The ratio is Mantel and Haenszel's, and counts applications. Its interval is Koopman's on each
+    side's effective size, which with one block and no repeat applicant is its count.
+
+    Args:
+        tables: The two-by-two tables.
+        group: The comparison that each table belongs to. By default they are all one.
+        groups: How many comparisons there are.
     """
 
-    def __init__(self, ledger: Ledger, tables: Tables, group: np.ndarray, groups: int) -> None:
-        stages, stage = np.unique(ledger.stage[tables.row], return_inverse=True)
-        self._key, self._shape = stage * groups + group, (max(len(stages), 1), groups)
+    def __init__(self, tables: Tables, group: np.ndarray | int = 0, groups: int = 1) -> None:
+        stage = renumber(tables.stage)
+        self._key, self._shape = stage * groups + group, (int(stage.max(initial=0)) + 1, groups)
         self._tables, sizes = tables, (tables.size, tables.other_size)
         self._overlap = self._by_stage(sizes[0] * sizes[1] / tables.everyone).clip(min=0)
+        plain, variance = tables.variances(self._key, self._shape)
+        self._design_effect = np.fmax(divide(variance, plain), 1)
         self.own, self.other = self._side(0), self._side(1)
-        self.people, self.other_people = (self._by_stage(size).max(axis=0) for size in sizes)
-        variance = self._by_stage(tables.variance).sum(axis=0)
-        self.z = divide(self._by_stage(tables.excess).sum(axis=0), np.sqrt(variance))
+        self.compared, self.competitors = (self._by_stage(size).max(axis=0) for size in sizes)
+        """The applications on each side that had a competitor."""
 
+        self.z = divide(self._by_stage(tables.excess).sum(axis=0), np.sqrt(variance.sum(axis=0)))
         self._ratios = divide(self.own.rate, self.other.rate)
         self._undefined = np.isnan(self._ratios)
         self.ratio = np.where(self._undefined.all(axis=0), np.nan, np.nanprod(self._ratios, axis=0))
@@ -105,7 +112,7 @@ class Gaps:
             effective = np.fmin(
                 effective, divide(rate * (1 - rate), variance * (rate * (1 - rate) > 0))
             )
-        return Side(rate, effective)
+        return Side(rate, effective / self._design_effect)
 
     def _by_stage(self, amount: np.ndarray) -> np.ndarray:
         summed = np.bincount(self._key, amount, self._shape[0] * self._shape[1])

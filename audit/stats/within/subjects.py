@@ -10,7 +10,8 @@ from scipy import sparse
 
 from audit.cells import View, is_unknown
 from audit.stats.membership import labels_of, link
-from audit.stats.within.ledger import Ledger
+from audit.stats.within.ledger import Ledger, Trials
+from audit.stats.within.tables import CrossedTrials, Crossing
 
 
 class Subjects:
@@ -40,19 +41,33 @@ class Subjects:
         self.everyone = np.array([np.all([answered[g] for g in view], 0) for view in self.views]).T
         """A column a view: the finest cells whose labels in its groups are known."""
 
+        self._numbers = {frozenset(cell.items()): at for at, cell in enumerate(self.cells)}
+        self._holding: dict[int, np.ndarray] = {}
+
     def __len__(self) -> int:
         return len(self.cells)
 
     def find(self, cell: dict[str, str] | None) -> int:
         """Give a cell's number, or -1 if it holds nobody."""
-        return self.cells.index(cell) if cell in self.cells else -1
+        return self._numbers.get(frozenset((cell or {}).items()), -1)
 
     def only(self, kept: np.ndarray) -> Self:
         """Empty all but some subjects, so that the rest cost nothing. Each keeps its number."""
         few = copy(self)
         few.holders = sparse.csr_array(self.holders * np.isin(np.arange(len(self)), kept))
         few.holders.eliminate_zeros()
+        few._holding = {}
         return few
+
+    def cross(self, ledger: Ledger, trials: Trials) -> CrossedTrials:
+        crossing = Crossing(trials.block, ledger.cell[trials.row], self.holders, self.view)
+        return CrossedTrials(trials, crossing)
+
+    def holding(self, subject: int) -> np.ndarray:
+        """Flag the finest cells that make up a subject."""
+        if subject not in self._holding:
+            self._holding[subject] = self.pools(np.array([subject]))[:, 0]
+        return self._holding[subject]
 
     def pools(self, rivals: np.ndarray) -> np.ndarray:
         """Give a column a view, flagging the finest cells of its rival: none if that is -1."""

@@ -1,15 +1,17 @@
 """A two-by-two table for each subject and block, and what chance alone would give in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final, Self
 
 import numpy as np
 from scipy import sparse
 
+from audit.stats import persons
+from audit.stats.codes import examples, renumber
 from audit.stats.label_gap import Sums
-from audit.stats.within.ledger import Ledger, Trials
-from audit.stats.within.subjects import Subjects
+from audit.stats.proportions import divide
+from audit.stats.within.ledger import Trials
 
 _NOBODY: Final = 1e-7
 
@@ -18,31 +20,62 @@ _NOBODY: Final = 1e-7
 class Tables:
     """The blocks in which a subject has competitors, in order of subject."""
 
+    trials: Trials
     subject: np.ndarray
-    row: np.ndarray
-    """One of the block's rows of the counts, which gives its stage, units and period."""
+    trial: np.ndarray
+    """One of the block's trials, which gives its stage, units and period."""
 
-    inside: Sums
-    outside: Sums
-    squares: np.ndarray
-    weight: np.ndarray
-    sampled: bool
+    own: np.ndarray
+    others: np.ndarray
+    """Each side's sums, with a row for each of `amounts_of` the trials."""
+
+    is_emphasised: bool = False
+    """Whether first attempts count for more, as they do in a test and never in a figure."""
 
     def take(self, at: np.ndarray | slice) -> Self:
-        inside, outside = (Sums(*(x[at] for x in side)) for side in (self.inside, self.outside))
-        rest = self.squares[at], self.weight[at], self.sampled
-        return type(self)(self.subject[at], self.row[at], inside, outside, *rest)
+        own, others = self.own[:, at], self.others[:, at]
+        return replace(self, subject=self.subject[at], trial=self.trial[at], own=own, others=others)
 
     def of(self, subject: int) -> Self:
         return self.take(slice(*np.searchsorted(self.subject, [subject, subject + 1])))
 
+    def emphasised(self) -> Self:
+        return replace(self, is_emphasised=True)
+
+    @property
+    def sampled(self) -> bool:
+        return self.trials.sampled
+
+    @cached_property
+    def row(self) -> np.ndarray:
+        return np.asarray(self.trials.row[self.trial])
+
+    @cached_property
+    def stage(self) -> np.ndarray:
+        return np.asarray(self.trials.stage[self.trial])
+
+    @cached_property
+    def weight(self) -> np.ndarray:
+        weight = self.trials.weight[self.trial]
+        return np.asarray(
+            weight * self.trials.emphasis[self.trial] if self.is_emphasised else weight
+        )
+
+    @property
+    def inside(self) -> Sums:
+        return _sums(self.own, self.sampled)
+
+    @property
+    def outside(self) -> Sums:
+        return _sums(self.others, self.sampled)
+
     @cached_property
     def size(self) -> np.ndarray:
-        return np.asarray(self.inside.selected + self.inside.rejected)
+        return np.asarray(self.own[0] + self.own[1])
 
     @cached_property
     def other_size(self) -> np.ndarray:
-        return np.asarray(self.outside.selected + self.outside.rejected)
+        return np.asarray(self.others[0] + self.others[1])
 
     @cached_property
     def everyone(self) -> np.ndarray:
@@ -54,7 +87,7 @@ class Tables:
 
     @cached_property
     def passes(self) -> np.ndarray:
-        return np.asarray(self.inside.selected + self.outside.selected)
+        return np.asarray(self.own[0] + self.others[0])
 
     @cached_property
     def excess(self) -> np.ndarray:
@@ -64,89 +97,155 @@ class Tables:
 
     @cached_property
     def variance(self) -> np.ndarray:
-        """The hypergeometric's, if nobody applied twice.
-
-        Otherwise it is a bound, which holds even if all of a person's applications fare alike.
-        """
+        """The variance of the excess, if applications are independent: the hypergeometric's."""
         (a, b, a2, b2), (c, d, c2, d2), total = self.inside, self.outside, self.everyone
         if self.sampled:
             spread = a2 * d**2 + b2 * c**2 + c2 * b**2 + d2 * a**2
-            return np.asarray((spread - np.minimum(a2 * d2 + b2 * c2, spread / 2)) / total**2)
-        margins = self.size * self.other_size * self.passes * (b + d)
-        return np.asarray(
-            self.weight**2 * margins / (total * (total**2 - self.squares).clip(_NOBODY))
-        )
+            spread = spread - np.minimum(a2 * d2 + b2 * c2, spread / 2)
+        else:
+            spread = self.size * self.other_size * self.passes * (b + d) / (total - 1).clip(_NOBODY)
+        return np.asarray(spread * (self.weight / total) ** 2)
 
     @cached_property
     def skew(self) -> np.ndarray:
         """The shortfall's third cumulant over its variance: near 1 where failures are rare."""
         if self.sampled:
-            return np.zeros(len(self.row))
+            return np.zeros(len(self.trial))
         share, rate = self.size / self.everyone, self.passes / self.everyone
         return np.asarray(self.weight * (1 - 2 * share) * (2 * rate - 1))
 
+    def covariances(self, seen: bool) -> np.ndarray:
+        """Give what repeat applications add to the variance, with a row a side.
+
+        With `seen` it is how alike they fared in these tables. Otherwise it is what is usual for
+        so many of them at the stage.
+        """
+        if self.trials.likeness is None:
+            return np.zeros((2, len(self.trial)))
+        total = self.everyone
+        rate = (self.passes / total).clip(0, 1)
+        scale = self.weight**2 / (total * (total - 1).clip(min=1))
+        if not seen:
+            scale = scale * self.trials.likeness[self.stage]
+        of_pairs = persons.covariance if seen else persons.greatest_covariance
+        sides = (self.own, self.other_size), (self.others, self.size)
+        return np.array([of_pairs(sums[-3:], rate) * pull**2 * scale for sums, pull in sides])
+
+    def variances(self, key: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+        """Sum the variance without repeat applications and with them.
+
+        Args:
+            key: Each table's position in the result, were that flat.
+            shape: A row a stage, and a column a comparison.
+        """
+
+        def summed(amount: np.ndarray) -> np.ndarray:
+            return np.bincount(key, amount, shape[0] * shape[1]).astype(float).reshape(shape)
+
+        plain = summed(self.variance)
+        if self.trials.likeness is None:
+            return plain, plain
+        # A few people say little of how alike they fare, so the usual is the least assumed.
+        seen, usual = (np.array([*map(summed, self.covariances(kind))]) for kind in (True, False))
+        added = np.maximum(seen, usual).clip(min=0).sum(axis=0)
+        # Across stages, the worst is assumed.
+        across = np.nan_to_num(divide(np.sqrt(added).sum(axis=0) ** 2, added.sum(axis=0)))
+        return plain, plain + added * across
+
+    @cached_property
+    def total_variance(self) -> float:
+        """The variance of the whole excess, allowing for repeat applications."""
+        return float(self.variances(self.stage, (self.stage.max(initial=0) + 1, 1))[1].sum())
+
 
 class Crossing:
-    """Some trials, summed to each subject in each block."""
+    """Any amounts, summed to each subject in each block, and to its competitors there.
 
-    def __init__(self, ledger: Ledger, trials: Trials, subjects: Subjects) -> None:
-        self._trials, self._subjects = trials, subjects
-        self._cell, self._blocks = ledger.cell[trials.row], int(trials.block.max(initial=0)) + 1
-        held = subjects.holders[self._cell]
-        self._trial = np.repeat(np.arange(len(self._cell)), np.diff(held.indptr))
-        keys = held.indices.astype(int) * self._blocks + trials.block[self._trial]
-        keys, self._entry = np.unique(keys, return_inverse=True)
-        self._subject, self._block = np.divmod(keys, self._blocks)
-        self._first = np.zeros(len(keys), int)
-        self._first[self._entry] = self._trial
-        self._amounts = [*trials.sums[: 4 if trials.sampled else 2], trials.squares]
-        self._inside = [self._sum(amount[self._trial]) for amount in self._amounts]
+    Args:
+        block: The block of each row, numbered from 0.
+        cell: The finest cell of each row.
+        holders: A row a finest cell, and a column a subject.
+        view: Each subject's column in the pools of competitors.
+    """
+
+    def __init__(
+        self, block: np.ndarray, cell: np.ndarray, holders: sparse.csr_array, view: np.ndarray
+    ) -> None:
+        self._block_of_row, self._cell = block, cell
+        self._blocks, held = int(block.max(initial=0)) + 1, holders[cell]
+        self._row = np.repeat(np.arange(len(cell)), np.diff(held.indptr))
+        self._entry = renumber(held.indices.astype(int) * self._blocks + block[self._row])
+        example = examples(self._entry)
+        self.subject, self.row = held.indices[example].astype(int), self._row[example]
+        """An entry is a subject in a block. These are its subject, and one of its rows."""
+
+        self.block, self._view = block[self.row], view[self.subject]
+
+    def inside(self, amounts: np.ndarray) -> np.ndarray:
+        """Sum each row of `amounts` to the entries."""
+        return self._summed(amounts, slice(None))
+
+    def outside(
+        self, amounts: np.ndarray, pools: np.ndarray, slot: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Sum each row of `amounts` over the rest of each entry's pool, in its block.
+
+        Args:
+            amounts: A column for each row that was crossed.
+            pools: Flags with a row a finest cell, and a column a view.
+            slot: Each row's row of `pools`, where pools differ from place to place.
+        """
+        slot = self._cell if slot is None else slot
+        where, shape = (self._block_of_row, slot), (self._blocks, len(pools))
+        flags = pools.astype(float)
+        whole = [
+            (sparse.coo_array((amount, where), shape) @ flags).reshape(self._blocks, -1)[
+                self.block, self._view
+            ]
+            for amount in amounts
+        ]
+        in_pool = pools[slot[self._row], self._view[self._entry]]
+        rest = np.array(whole) - self._summed(amounts, np.flatnonzero(in_pool))
+        # Subtraction leaves crumbs where nobody is left.
+        return np.where(np.abs(rest) < _NOBODY, 0, rest)
+
+    def _summed(self, amounts: np.ndarray, links: np.ndarray | slice) -> np.ndarray:
+        entry, row = self._entry[links], self._row[links]
+        return np.array([np.bincount(entry, x[row], len(self.subject)) for x in amounts], float)
+
+
+class CrossedTrials:
+    """Some trials, ready to give every subject's tables against any pools of competitors."""
+
+    def __init__(self, trials: Trials, crossing: Crossing) -> None:
+        self._trials, self._crossing, self._amounts = trials, crossing, amounts_of(trials)
+        self._own = crossing.inside(self._amounts)
 
     def against(self, pools: np.ndarray, slot: np.ndarray | None = None) -> Tables:
-        """Set each subject against the rest of its view's pool, a column of finest cells.
-
-        Where pools differ from place to place, `slot` gives each row of the counts its row of them.
-        """
-        view, trials = self._subjects.view[self._subject], self._trials
-        cell = self._cell if slot is None else slot[trials.row]
-        in_pool = pools[cell[self._trial], view[self._entry]]
-        where, shape = (trials.block, cell), (self._blocks, len(pools))
-        outside = [
-            (sparse.coo_array((amount, where), shape) @ pools.astype(float)).reshape(
-                self._blocks, -1
-            )[self._block, view]
-            - self._sum(amount[self._trial] * in_pool)
-            for amount in self._amounts
-        ]
-        # Subtraction leaves crumbs where nobody is left.
-        outside = [np.where(np.abs(amount) < _NOBODY, 0, amount) for amount in outside]
-        tables = _tables(self._subject, trials, self._first, self._inside, outside)
+        """`pools` are as in `Crossing.outside`, and `slot` is given for every row of the counts."""
+        trials, crossing = self._trials, self._crossing
+        others = crossing.outside(self._amounts, pools, None if slot is None else slot[trials.row])
+        tables = Tables(trials, crossing.subject, crossing.row, self._own, others)
         return tables.take(np.flatnonzero(sum(tables.outside[2:]) > 0))
-
-    def _sum(self, amount: np.ndarray) -> np.ndarray:
-        return np.bincount(self._entry, amount, len(self._subject))
 
 
 def tables_of(trials: Trials, inside: np.ndarray, outside: np.ndarray) -> Tables:
-    """Set some rows of the counts against others."""
-    amounts = [*trials.sums[: 4 if trials.sampled else 2], trials.squares]
-    first = np.unique(trials.block, return_index=True)[1]
-    own, other = (
-        [np.bincount(trials.block, amount * side[trials.row]) for amount in amounts]
-        for side in (inside, outside)
+    """Set some rows of the counts against others. Both are given as flags."""
+    first, amounts = examples(trials.block), amounts_of(trials)
+    own, others = (
+        np.array([np.bincount(trials.block[at], x[at], len(first)) for x in amounts], float)
+        for at in (np.flatnonzero(side[trials.row]) for side in (inside, outside))
     )
-    tables = _tables(np.zeros_like(first), trials, first, own, other)
+    tables = Tables(trials, np.zeros_like(first), first, own, others)
     return tables.take(np.minimum(sum(tables.inside[2:]), sum(tables.outside[2:])) > 0)
 
 
-def _tables(
-    subject: np.ndarray,
-    trials: Trials,
-    first: np.ndarray,
-    inside: list[np.ndarray],
-    outside: list[np.ndarray],
-) -> Tables:
-    """Each side is its sums and then its squares. Whole people are their own sums of squares."""
-    own, other = (Sums(*side[:2], *side[-3:-1]) for side in (inside, outside))
-    squares, weight = inside[-1] + outside[-1], trials.weight[first]
-    return Tables(subject, trials.row[first], own, other, squares, weight, trials.sampled)
+def amounts_of(trials: Trials) -> np.ndarray:
+    """Give the passes and failures, their squares if they were sampled, and any pairs."""
+    pairs = () if trials.pairs is None else trials.pairs
+    return np.array([*trials.sums[: 4 if trials.sampled else 2], *pairs])
+
+
+def _sums(side: np.ndarray, sampled: bool) -> Sums:
+    """Whole applications are their own sums of squares."""
+    return Sums(*side[:2], *(side[2:4] if sampled else side[:2]))

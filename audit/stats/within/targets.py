@@ -20,13 +20,14 @@ def measure(
     ledger: Ledger, own: np.ndarray, others: np.ndarray, stage: str, metric: str, target: str
 ) -> tuple[float, float, float]:
     """Give what a target is about, and the ends of its interval. They may be undefined."""
+    ledger = ledger.only(own | others)
     if target not in RELATIVE:
         rate = observed_rates(sum_by_stage(ledger, own), stage, metric).iloc[0]
         return rate["rate"], rate["low"], rate["high"]
     tables = tables_of(ledger.trials(stage, metric), own, others)
     if not len(tables.row):
         return np.nan, np.nan, np.nan
-    gaps = Gaps(ledger, tables, np.zeros(len(tables.row), int), 1)
+    gaps = Gaps(tables)
     figures = _gap(gaps) if target == "gap_under" else (gaps.ratio, *gaps.interval)
     value, low, high = (float(x[0]) for x in figures)
     return value, low, high

@@ -6,8 +6,9 @@ import pytest
 from audit.analyses.actions.artifacts import ActionStatus
 from audit.analyses.findings.artifacts import Findings, finding_id
 from audit.analyses.findings.section import about
-from audit.analyses.findings.sentences import headlines, in_the_totals, who
+from audit.analyses.findings.sentences import headlines, in_the_totals
 from audit.analyses.unknowns import section as unknowns
+from audit.documents.naming import who
 from tests.support import run_steps
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.stats.clustered import gap_within
+from audit.stats.within.means import gap_within
 from tests.analyses.screener.world import audit, cell, simulate
 
 

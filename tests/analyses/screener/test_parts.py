@@ -82,7 +82,7 @@ def compare(passed, flips, race, labels=None, person=None):
     ones = np.ones(len(passed), dtype=int)
     person = np.arange(len(passed)) if person is None else person
     cells = pd.DataFrame({"race": race})
-    people = ScreenedPeople(passed, cells, labels, taxonomy, person, weight=ones, job=ones)
+    people = ScreenedPeople(passed, cells, labels, taxonomy, person, weight=ones, block=ones)
     return compare_scenario(Record(people), flips, 1)
 
 

@@ -44,7 +44,8 @@ def test_a_gap_is_within_jobs_and_a_looser_screen_does_not_narrow_it():
     job = np.arange(8000) % 2
     in_b = random.random(8000) < np.where(job, 0.8, 0.2)
     fair = random.logistic(size=8000) + 2 - job
-    records = pd.DataFrame({"job": job, "person": range(8000), "passed": fair - 1.5 * in_b > 0})
+    records = pd.DataFrame({"job": job, "block": job, "person": range(8000)})
+    records["passed"] = fair - 1.5 * in_b > 0
     sides = Sides(records, in_b, np.ones(8000))
     assert abs(sides.passing(fair > 0).gap) < 0.03
     assert sides.narrows(sides.recorded, fair > 0, 1)

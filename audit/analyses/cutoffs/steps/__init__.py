@@ -15,12 +15,13 @@ from audit.stats.two_rates import holm
 
 # Scores, departures and prediction share one allowance for false alarms.
 _QUESTIONS: Final = 3
+_OF_PEOPLE: Final = ("person", "people", "stratum", "period", "applied")
 
 
 def read_scored(job: Job, stages: Iterable[str]) -> Iterator[Scored]:
     """Give each of the stages at which anyone has a score and a decision."""
     taxonomy = job.model("taxonomy", Taxonomy)
-    people = job.table("people", ["person", "people", "stratum", "period", *taxonomy.unit_names])
+    people = job.table("people", [*_OF_PEOPLE, *taxonomy.unit_names])
     for name in stages:
         if not (stage := job.config.stages[name]).score:
             continue

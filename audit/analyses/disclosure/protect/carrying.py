@@ -44,7 +44,7 @@ def carried_over(sources: Sources) -> Sources:
 def _in_place(found: Description, rows: pd.DataFrame) -> np.ndarray:
     unit = {name: value for name, value in found.unit.items() if name in rows}
     flags = holding(rows, Taxonomy(levels={}, views=[]), unit)
-    return np.asarray(flags & (rows["period"] >= (found.since or "")))
+    return np.asarray(flags & rows["period"].map(found.holds_period).to_numpy(bool))
 
 
 def _describing(counts: pd.DataFrame, now: Taxonomy, then: Taxonomy) -> Taxonomy:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from audit.cells import OVERALL, Taxonomy, is_unknown
 from audit.stats.counts import LABELLED, MEASURES, WEIGHTED
-from audit.stats.persons import LABEL_SHARES, SHARES
+from audit.stats.persons import LABEL_SHARES, QUALIFIED_PAIRS, SHARES
 from audit.stats.proportions import METRICS, divide
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.subjects import Subjects
@@ -22,7 +22,7 @@ UNDECIDED: Final = "undecided"
 
 _RATES: Final = METRICS | {UNDECIDED: ("pending", "selected", "rejected")}
 _PEOPLE: Final = {"selection": ["decided_people"], "false_negative": ["qualified_people"]}
-_OF_LABELS: Final = [*LABELLED, *WEIGHTED, *LABEL_SHARES, "qualified_people"]
+_OF_LABELS: Final = [*LABELLED, *WEIGHTED, *LABEL_SHARES, *QUALIFIED_PAIRS, "qualified_people"]
 _APPLICATIONS: Final = ["selected", "rejected", "pending", "withdrew", "skipped"]
 # A group whose small cells are at least this share of it would be too blurred without them.
 _NEEDED_SHARE: Final = 0.1
@@ -72,7 +72,7 @@ class ProtectedCounts:
         """
         cell, aside = self._ledger.cell, np.zeros(self._holders.shape[0], bool)
         hidden = np.zeros(len(cell), bool)
-        people, applications = self._sum([*SHARES[:3], "skipped"]), self._sum(_APPLICATIONS)
+        people, applications = self._sum([*SHARES, "skipped"]), self._sum(_APPLICATIONS)
         qualified = self._sum(["qualified_selected_w", "qualified_rejected_w"])
         for stage in self.stages:
             here = self._ledger.at(stage)
@@ -112,7 +112,7 @@ class ProtectedCounts:
 
     def sizes(self, stage: str, rows: np.ndarray | None = None) -> np.ndarray:
         """Count the people who reached a stage: in each of `cells`, or in some rows."""
-        people = self._sum([*SHARES[:3], "skipped"]) * self._ledger.at(stage)
+        people = self._sum([*SHARES, "skipped"]) * self._ledger.at(stage)
         return whole(self._to_cells(self._by_cell(people)) if rows is None else people @ rows)
 
     def ranges(self, stage: str, metric: str, rows: np.ndarray | None = None) -> Range:
@@ -126,7 +126,7 @@ class ProtectedCounts:
         known = self._ledger.at(stage) & ~self._aside[stage, labelled]
         event, *rest = _RATES[metric]
         amounts = [
-            self._sum(_PEOPLE.get(metric, list(SHARES[:3]))),
+            self._sum(_PEOPLE.get(metric, list(SHARES))),
             *(
                 self._sum([name + w for name in side])
                 for w in ("", "_w" * labelled)

@@ -68,7 +68,7 @@ def is_near(exact: Disparity, public: Disparity) -> bool:
 def _alternatives(sources: Sources, protected: ProtectedCounts, found: Disparity) -> Iterator[Cell]:
     """A sparse group is left out, as a near tie would narrow down how many of it passed."""
     for other in found.alternatives:
-        if (other.stage, other.unit, other.since) == (found.stage, found.unit, found.since):
+        if all(getattr(other, x) == getattr(found, x) for x in ("stage", "unit", "since", "until")):
             rows, _ = other.sides(sources.counts, sources.taxonomy)
             people = protected.range_of(found.stage, found.metric, other.cell, rows).people
             if people >= max(SPARSE_BELOW, sources.smallest) and sources.may_name(other.cell):
@@ -103,7 +103,12 @@ def _measure(rate: Comparison, own: Range, others: Range, smallest: int) -> Meas
 
 def _retest(sources: Sources, found: Disparity, measures: list[Measure]) -> Retest | None:
     """A start is no part of an id, so the traced finding may have had another."""
-    if not (ablation := sources.ablation) or found.id not in ablation.rates or found.since:
+    if (
+        not (ablation := sources.ablation)
+        or found.id not in ablation.rates
+        or found.since
+        or found.until
+    ):
         return None
     metric, rate = ablation.rates[found.id]
     for before in (measure.rate for measure in measures if measure.metric == metric):

@@ -19,9 +19,8 @@ type Claim = tuple[str, str, np.ndarray, bool]
 """A stage, a metric, some rows, and whether they are said to have fared badly or well."""
 
 _OF_LABELS: Final = [
-    f"{kind}_{{}}{power}"
-    for kind in ("qualified", "corrected")
-    for power in ("_w", "_w2", "_people", "_people2")
+    "qualified_{}_people",
+    *(f"{kind}_{{}}{power}" for kind in ("qualified", "corrected") for power in ("_w", "_w2")),
 ]
 
 

@@ -1,4 +1,5 @@
 from audit.analyses.intake.artifacts import Scope
+from audit.analyses.intake.questions import with_questions
 from audit.analyses.intake.taxonomy import count_left_out, map_taxonomy
 from audit.engine.job import Job
 
@@ -14,5 +15,6 @@ def run(job: Job) -> None:
     job.write_table("cells", cells)
     left_out = count_left_out(job.table("left_answers"), job.config.group_rules, taxonomy)
     job.write_table("left_out", left_out)
-    job.write_model("taxonomy", job.model("scope", Scope).place(taxonomy))
+    placed = job.model("scope", Scope).place(taxonomy)
+    job.write_model("taxonomy", with_questions(placed, job.config.question_rules))
     job.write_model("recodings", recodings)

@@ -10,7 +10,8 @@ import pandas as pd
 from audit.analyses.labels.answer_words import QUALIFIED
 from audit.analyses.labels.applicants import Applicants
 from audit.cells import cell_name
-from audit.stats.counts import MEASURES, count_cells, examples
+from audit.stats.codes import examples
+from audit.stats.counts import MEASURES, count_cells
 from audit.stats.persons import design_effect
 from audit.stats.proportions import divide, exact_interval, proportion
 from audit.stats.two_rates import Z_95

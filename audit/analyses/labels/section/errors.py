@@ -10,6 +10,7 @@ from audit.cells import Taxonomy, cell_name
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Paragraph, Table
 from audit.documents.contributions import Note, Remark
+from audit.documents.naming import when
 from audit.engine.results import Results
 
 type Row = dict[Hashable, Any]
@@ -140,7 +141,7 @@ def _doubt_row(gap: Disparity, summary: LabelSummary, results: Results) -> list[
 
 
 def _name(gap: Disparity) -> str:
-    since = f", since {gap.since}" if gap.since else ""
+    since = f", {dates}" if (dates := when(gap)) else ""
     return cell_name([*gap.cell.values(), *gap.unit.values()]) + since
 
 

@@ -2,13 +2,14 @@
 
 from audit.cells import Taxonomy
 from audit.engine.job import Job
-from audit.stats.counts import count_cells
+from audit.stats.counts import count_applications, with_left_out
 from audit.stats.search.limits import refuse_if_too_large
 
 
 def run(job: Job) -> None:
-    units = job.model("taxonomy", Taxonomy).unit_names
-    counts = count_cells(
+    taxonomy = job.model("taxonomy", Taxonomy)
+    units = taxonomy.unit_names
+    counts, repeats = count_applications(
         job.table("people", ["stratum", "people", "person", "period", "applied", *units]),
         job.table("cells"),
         job.table("outcomes"),
@@ -16,5 +17,6 @@ def run(job: Job) -> None:
         job.config.labelled_stage,
         units,
     )
-    refuse_if_too_large(counts, job.model("taxonomy", Taxonomy))
-    job.write_table("counts", counts)
+    refuse_if_too_large(counts, taxonomy)
+    job.write_table("counts", with_left_out(counts, job.table("left_out"), taxonomy))
+    job.write_table("repeats", repeats)

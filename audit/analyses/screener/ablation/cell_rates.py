@@ -28,15 +28,15 @@ class ScreenedPeople:
     weight: np.ndarray
     """How many applications each one's new scores stand for. It is 1 unless they were sampled."""
 
-    job: np.ndarray
+    block: np.ndarray
 
     def count(self, sizes: np.ndarray) -> pd.DataFrame:
-        """Count by job and recorded outcome, taking each application as many times as its size."""
+        """Count by block and recorded outcome, with each application as often as its size."""
         if not len(sizes):
             nobody = {group: levels[:1] for group, levels in self.taxonomy.levels.items()}
             return pd.DataFrame(nobody | {"stage": "", "stratum": ""} | dict.fromkeys(MEASURES, 0))
         outcome = pd.Categorical.from_codes(self.passed.astype(int), ["rejected", "selected"])
-        people = pd.DataFrame({"stratum": self.job, "people": sizes.astype(int)})
+        people = pd.DataFrame({"stratum": self.block, "people": sizes.astype(int)})
         return count_cells(people, self.cells, pd.DataFrame({"": outcome}), self.labels, "")
 
     def count_ties(self) -> pd.DataFrame:
@@ -73,7 +73,7 @@ def gather(
         return frame.iloc[screened["row"]].reset_index(drop=True)
 
     labelled = None if labels is None else decided(labels)
-    passed, *rest = (screened[name].to_numpy() for name in ("passed", "person", "weight", "job"))
+    passed, *rest = (screened[name].to_numpy() for name in ("passed", "person", "weight", "block"))
     return ScreenedPeople(passed, decided(cells), labelled, taxonomy, *rest)
 
 

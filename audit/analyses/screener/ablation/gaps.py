@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from audit.analyses.screener.ablation.competitors import Competitors
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
 from audit.stats.counts import LABELLED, MEASURES, OUTCOMES
 from audit.stats.paired import ALPHA, MATERIAL, Change, gap, paired_change, reverse
 from audit.stats.proportions import divide, proportion
+from audit.stats.within.standardised import Standardised
 
 _SMALLEST_NEW_GAP: Final = 0.02
 
@@ -21,7 +21,7 @@ type Pair = tuple[pd.DataFrame, pd.DataFrame]
 
 
 class Counts(NamedTuple):
-    """Counts by job and finest cell, of everyone and of the ties among applications."""
+    """Counts by block and finest cell, of everyone and of the ties among applications."""
 
     everyone: pd.DataFrame
     ties: pd.DataFrame
@@ -59,7 +59,7 @@ class Gaps:
         """`cells` is the tally of everyone."""
         self._metric, self._groups = metric, cells[list(taxonomy.groups)]
         self._reference = _reference_rows(taxonomy, cells, metric)
-        self._competitors = Competitors(counts.everyone, taxonomy, self._reference, metric)
+        self._competitors = Standardised(counts.everyone, taxonomy, self._reference, metric)
         self._before, self._ties = map(self._competitors.tally, counts)
 
     def measure(self, flips: pd.DataFrame, scenarios: int) -> dict[str, object]:
@@ -95,6 +95,8 @@ def _measure(
     for moment, pair in (("before", first), ("after", second)):
         names = (f"gap_{moment}{ending}" for ending in ("", "_low", "_high"))
         columns |= dict(zip(names, gap(*pair), strict=True))
+        passing = (side["rate"] if metric == "selection" else 1 - side["rate"] for side in pair)
+        columns[f"ratio_{moment}"] = divide(*passing)
     change = paired_change(before, flipped, metric) - paired_change(theirs, their_flips, metric)
     columns["gap_change_low"], columns["gap_change_high"] = change.interval()
 

@@ -14,7 +14,8 @@ CHANGED_RECORDS = Table(
 _OF_A_RATE = """
     denominator before_numerator before before_low before_high after_numerator after after_low
     after_high change change_low change_high compared_with gap_before gap_before_low
-    gap_before_high gap_after gap_after_low gap_after_high gap_change_low gap_change_high effect
+    gap_before_high gap_after gap_after_low gap_after_high ratio_before ratio_after
+    gap_change_low gap_change_high effect
 """
 _SELECTION, _FNR = (" ".join(f"{m}_{n}" for n in _OF_A_RATE.split()) for m in ("selection", "fnr"))
 

@@ -16,7 +16,8 @@ from scipy.special import expit
 
 from audit.analyses.screener.model.basis import encode, expand, learn_basis
 from audit.analyses.screener.model.sampling import draw_within
-from audit.stats.clustered import centred, from_influences, gap_within
+from audit.stats.clustered import centred, from_influences
+from audit.stats.within.means import gap_within
 
 MOST_TESTED: Final = 50_000
 ALPHA: Final = 0.01
@@ -65,7 +66,7 @@ class Residuals:
         features: pd.DataFrame | None,
     ) -> None:
         self.rows, self.weights, self.is_fitted = rows, weights.astype(float), features is not None
-        self.jobs, self.person = screened["job"].to_numpy(), screened["person"].to_numpy()
+        self.jobs, self.person = screened["block"].to_numpy(), screened["person"].to_numpy()
         self.passed, margin = (
             screened["passed"].to_numpy(dtype=float),
             screened["margin"].to_numpy(),

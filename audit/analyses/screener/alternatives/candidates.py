@@ -57,6 +57,7 @@ class TrainingRecords:
 
     folds: np.ndarray
     person: np.ndarray
+    block: np.ndarray
     quotas: np.ndarray | None
     """Each record's job, where each job passes as many as it did."""
 

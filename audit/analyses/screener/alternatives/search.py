@@ -108,7 +108,7 @@ def _gather_pool(
 ) -> tuple[np.ndarray, TrainingRecords, pd.DataFrame]:
     """Sample anyone, and apart from that the labelled, who may be few in a large export."""
     keys, results = screened["key"].to_numpy(), recorded_results(screened)
-    jobs = screened["job"].to_numpy()
+    jobs = screened["pool"].to_numpy()
     qualified, weight = np.zeros(len(keys), dtype=bool), np.zeros(len(keys))
     if (labels := screened_people.labels) is not None:
         qualified = (labels["label"] == "qualified").to_numpy()
@@ -125,6 +125,7 @@ def _gather_pool(
         results=results[rows],
         folds=keys[rows] % FOLDS,
         person=screened_people.person[rows],
+        block=screened_people.block[rows],
         quotas=jobs[rows] if _has_quotas(jobs[rows], stage) else None,
         cell=grouped.ngroup().to_numpy(),
         at_random=at_random[rows],

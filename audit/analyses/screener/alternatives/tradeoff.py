@@ -9,8 +9,10 @@ from scipy import sparse
 from scipy.special import ndtri
 
 from audit.analyses.screener.alternatives.candidates import TrainingRecords
+from audit.stats.clustered import centred
 from audit.stats.paired import ALPHA
 from audit.stats.proportions import divide
+from audit.stats.within.tables import Crossing
 
 REPLICATES: Final = 300
 
@@ -51,9 +53,10 @@ class Judge:
         """Give each measure in every replicate, and the counts and intervals for the table."""
         pool = self.pool
         selected = self._sums(pool.at_random & passes)
-        rate, difference = _against_others(self.selection, selected, self.decided)
-        missed = self._sums(pool.label_weight * (pool.qualified & ~passes))
-        _, excess = _against_others(self.errors, missed, self.qualified)
+        rate = divide(self.selection.members @ selected, self.selection.members @ self.decided)
+        difference = self._within_jobs(self.selection, passes, pool.at_random, self.decided)
+        among = pool.label_weight * pool.qualified
+        excess = self._within_jobs(self.errors, ~passes, among, self.qualified)
         ratios = np.full(rate.shape, np.nan)
         for view in np.unique(self.selection.views[self.selection.can_lead]):
             own = self.selection.views == view
@@ -85,6 +88,23 @@ class Judge:
         counts |= self._worst("impact", self.selection, -ratios, pool.at_random, passes)
         return measures, counts | self._worst("fnr", self.errors, excess, qualified, ~passes)
 
+    def _within_jobs(
+        self, cells: ComparedCells, event: np.ndarray, weights: np.ndarray, trials: np.ndarray
+    ) -> np.ndarray:
+        """Give each cell's rate less its competitors'. Every replicate keeps the blocks' rates."""
+        block, weights = self.pool.block, weights.astype(float)
+        events = self._sums(weights * centred(event.astype(float), weights, block))
+        own = cells.members @ trials
+        others = (trials.sum(axis=0) - own).round(6)
+        own_events = cells.members @ events
+        gap = divide(own_events, own) - divide(events.sum(axis=0) - own_events, others)
+        # That is diluted as far as the cell and the others applied for different jobs.
+        crossing = Crossing(block, self.pool.cell, cells.members.T.tocsr(), np.zeros(len(own), int))
+        inside = crossing.inside(weights[None])[0]
+        shares = np.nan_to_num(divide(inside, np.bincount(block, weights)[crossing.block]))
+        overlap = np.bincount(crossing.subject, inside * (1 - shares), len(own)).round(9)
+        return np.asarray(gap * divide(divide(own * others, own + others)[:, 0], overlap)[:, None])
+
     def _sums(self, amounts: np.ndarray) -> np.ndarray:
         places = self.pool.cell, np.arange(len(amounts))
         return np.asarray(sparse.csr_array((amounts.astype(float), places)) @ self.draws)
@@ -106,16 +126,6 @@ class Judge:
             f"worst_{name}_numerator": (inside & event).sum(),
             f"worst_{name}_denominator": inside.sum(),
         }
-
-
-def _against_others(
-    cells: ComparedCells, events: np.ndarray, trials: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Give each cell's rate, and that rate less everyone else's."""
-    own_events, own_trials = cells.members @ events, cells.members @ trials
-    rate = divide(own_events, own_trials)
-    rest = divide(events.sum(axis=0) - own_events, (trials.sum(axis=0) - own_trials).round(6))
-    return rate, rate - rest
 
 
 def _bounds_on_largest(values: np.ndarray, people: np.ndarray) -> tuple[float, float]:

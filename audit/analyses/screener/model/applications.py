@@ -13,6 +13,8 @@ from audit.analyses.screener.model.sampling import content_ids, keep_together, r
 from audit.config.model import AuditConfig
 from audit.config.screener import Screener
 from audit.reading.values import match_key, parse_numbers, translate
+from audit.stats import jobs
+from audit.stats.codes import combine
 
 JOB: Final = "(the job)"
 """An input that is added for fitted models, so that no feature is blamed for how jobs differ."""
@@ -25,7 +27,8 @@ class Applications:
     """The features as the export spells them. The index is each one's row in that file."""
 
     records: pd.DataFrame
-    """`row` among all applications, a random `key`, `person`, `job` and `passed`."""
+    """`row` among all applications, a random `key`, `person`, `passed`, and three numbers: its
+    `job`, its `block` of competitors, and the `pool` that shares its cut-off or its places."""
 
 
 def decided_applications(
@@ -41,18 +44,21 @@ def decided_applications(
     assert stage
     outcome = outcomes[settings.stage]
     rows = np.flatnonzero(outcome.isin(["selected", "rejected"]))
+    units = jobs.units_of(people)
+    job, block = jobs.jobs_of_records(people, units), jobs.blocks_of_records(people, outcome, units)
     people, features = people.iloc[rows], features.iloc[rows]
     raw = features[settings.columns].set_axis(people["line"])
-    jobs = translate(features[stage.per] if stage.per else people["stratum"], match_key, object)
-    records = pd.DataFrame(
-        {"job": pd.factorize(jobs, sort=True)[0], "passed": outcome.iloc[rows].eq("selected").array}
-    )
+    pools = translate(features[stage.per] if stage.per else people["stratum"], match_key, object)
+    pool = pd.factorize(pools, sort=True)[0]
+    records = pd.DataFrame({"pool": pool, "passed": outcome.iloc[rows].eq("selected").array})
     ids = people["id"].reset_index(drop=True)
     contents = pd.concat([raw.reset_index(drop=True), records], axis=1, ignore_index=True)
     if scores is not None and stage.score:
         contents["score"] = scores[settings.stage].to_numpy()[rows]
     keys = record_keys(ids if config.id else content_ids(contents), config.seed)
     keys, person = keep_together(keys, people["person"].to_numpy())
+    # Applicants who faced different cut-offs did not compete, whatever the strata say.
+    records = records.assign(job=combine([pool, job[rows]]), block=combine([pool, block[rows]]))
     return Applications(ids, raw, records.assign(row=rows, key=keys, person=person))
 
 
@@ -75,8 +81,8 @@ def neutral_record(settings: Screener, features: pd.DataFrame) -> pd.DataFrame:
     return neutral_values(features, {name: column[0] for name, column in chosen.items()})
 
 
-def with_jobs(features: pd.DataFrame, jobs: pd.Series) -> pd.DataFrame:
-    if jobs.nunique() < 2:
+def with_jobs(features: pd.DataFrame, job: pd.Series) -> pd.DataFrame:
+    if job.nunique() < 2:
         return features
-    names = np.arange(jobs.max() + 1).astype(str)
-    return features.assign(**{JOB: pd.Categorical.from_codes(jobs, pd.Index(names, dtype="str"))})
+    names = np.arange(job.max() + 1).astype(str)
+    return features.assign(**{JOB: pd.Categorical.from_codes(job, pd.Index(names, dtype="str"))})

@@ -40,7 +40,7 @@ def tie_surrogate(screened: pd.DataFrame, scores: np.ndarray, stage: Stage) -> p
         )
     cut = screened["score"].to_numpy() - lead
     if stage.top:
-        cut = record.cuts_by_job(scores, screened["job"].to_numpy(), passed)
+        cut = record.cuts_by_job(scores, screened["pool"].to_numpy(), passed)
     bars = record.bars_from_scores(scores - cut, lead)
     return screened.assign(cut=cut, margin=scores - cut, bar=bars)
 
@@ -52,7 +52,7 @@ def tie_system(
     scores = stage.sign * scores
     passed, cut = screened["passed"].to_numpy(), screened["cut"].fillna(own_cut).to_numpy()
     if stage.top:
-        cut = record.cuts_by_job(scores, screened["job"].to_numpy(), passed)
+        cut = record.cuts_by_job(scores, screened["pool"].to_numpy(), passed)
     bars = record.bars_from_model(scores - cut, passed, noise)
     return screened.assign(cut=cut, margin=scores - cut, bar=bars)
 

@@ -73,7 +73,7 @@ def decide_again(screened: pd.DataFrame, scores: np.ndarray, by_rank: bool) -> n
     passed = screened["passed"].to_numpy()
     standing = scores - screened["cut"].to_numpy() - screened["bar"].to_numpy()
     if by_rank:
-        return best_of_each(standing, screened["job"].to_numpy(), passed)
+        return best_of_each(standing, screened["pool"].to_numpy(), passed)
     return np.asarray(np.where(np.isnan(standing), passed, standing >= 0))
 
 

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.screener.artifacts import Passing
-from audit.stats.clustered import Estimate, effective_size, gap_within
+from audit.stats.clustered import Estimate, effective_size
 from audit.stats.mantel_haenszel import Tables, odds_ratio
 from audit.stats.paired import ALPHA, MATERIAL
+from audit.stats.within.means import gap_within
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Sides:
     def gap(self, values: np.ndarray) -> Estimate:
         """Give the group's mean less that of the others in the same jobs."""
         rows = self.weights > 0
-        jobs, person = (self.screened[name].to_numpy()[rows] for name in ("job", "person"))
+        jobs, person = (self.screened[name].to_numpy()[rows] for name in ("block", "person"))
         weights, inside = self.weights[rows].astype(float), self.inside[rows]
         return gap_within(values[rows].astype(float), inside, weights, jobs, person)
 
@@ -61,7 +62,7 @@ class Sides:
         return effective_size(self.weights[own], self.screened["person"].to_numpy()[own])
 
     def _odds_ratio(self, passes: np.ndarray) -> float:
-        jobs, sides = self.screened["job"].to_numpy(), (self.inside, ~self.inside)
+        jobs, sides = self.screened["block"].to_numpy(), (self.inside, ~self.inside)
         k, n, other_k, other_n = (
             np.bincount(jobs, self.weights * side * events)
             for side in sides

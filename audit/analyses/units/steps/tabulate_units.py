@@ -18,4 +18,5 @@ def run(job: Job) -> None:
     rows = rows.join(judge(rows, taxonomy, findings, found.label_doubts))
     keys, figures = UNITS.fixed_names[:3], UNITS.fixed_names[3:]
     job.write_table("units", rows[[*taxonomy.unit_names, *keys, *taxonomy.groups, *figures]])
-    job.write_table("finding_places", break_down(Ledger(job.table("counts"), taxonomy), findings))
+    ledger = Ledger(job.table("counts"), taxonomy, job.table("repeats"))
+    job.write_table("finding_places", break_down(ledger, findings))
