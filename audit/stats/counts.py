@@ -111,6 +111,33 @@ def count_applications(
     return Counted(*(pd.concat(parts, ignore_index=True) for parts in (stages, repeats)))
 
 
+def count_breakdown(
+    breakdown: pd.DataFrame,
+    people: pd.DataFrame,
+    cells: pd.DataFrame,
+    outcomes: pd.DataFrame,
+    labels: pd.DataFrame | None = None,
+    labelled_stage: str | None = None,
+    units: Sequence[str] = (),
+) -> Counted:
+    """Count everyone once for each column of `breakdown`, with its name and value in each row.
+
+    They are `column` and `unit`. The rows of one column are a table of counts with the audit's own
+    jobs and blocks, less the rows in which nobody came to the stage. The other arguments are those
+    of `count_applications`.
+    """
+    parts, start = [], 0
+    for name, values in breakdown.items():
+        counts, repeats = count_applications(
+            people.assign(unit=values), cells, outcomes, labels, labelled_stage, [*units, "unit"]
+        )
+        is_held = (counts[list(OUTCOMES)].sum(axis=1) > counts["not_reached"]).to_numpy()
+        row = (start + is_held.cumsum() - 1)[repeats["row"]]
+        parts.append((counts[is_held].assign(column=name), repeats.assign(row=row)))
+        start += is_held.sum()
+    return Counted(*(pd.concat(tables, ignore_index=True) for tables in zip(*parts, strict=True)))
+
+
 def with_left_out(counts: pd.DataFrame, left_out: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
     """Add rows at the first stage for those who were left out of jobs that the audit holds.
 

@@ -24,6 +24,8 @@ rule render_memo:
         findings=audit.input("findings/findings.json"),
         counts=audit.input("count_cells/counts.parquet"),
         repeats=audit.input("count_cells/repeats.parquet"),
+        breakdown_counts=audit.input("count_breakdown/breakdown_counts.parquet"),
+        breakdown_repeats=audit.input("count_breakdown/breakdown_repeats.parquet"),
         raw_rates=audit.input("estimate_rates/raw_rates.parquet"),
         place_gaps=audit.input("compare_places/place_gaps.parquet"),
         units=audit.input("tabulate_units/units.parquet"),

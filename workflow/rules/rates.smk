@@ -25,6 +25,32 @@ rule count_cells:
         audit.command("count_cells")
 
 
+rule count_breakdown:
+    """Count them again for each value of each breakdown column."""
+
+    # Needs breakdown.
+    input:
+        people=audit.input("ingest/people.parquet"),
+        cells=audit.input("map_taxonomy/cells.parquet"),
+        outcomes=audit.input("ingest/outcomes.parquet"),
+        labels=audit.input("join_labels/labels.parquet"),
+        breakdown=audit.input("ingest/breakdown.parquet"),
+        taxonomy=audit.input("map_taxonomy/taxonomy.json"),
+        receipts=audit.receipts("count_breakdown"),
+    output:
+        breakdown_counts=audit.output("count_breakdown/breakdown_counts.parquet"),
+        breakdown_repeats=audit.output("count_breakdown/breakdown_repeats.parquet"),
+        receipt=audit.output("count_breakdown/receipt.json"),
+    priority: audit.priority("count_breakdown")
+    threads: 1
+    resources:
+        mem_mb=4000,
+    params:
+        settings=["labelled_stage"],
+    shell:
+        audit.command("count_breakdown")
+
+
 rule estimate_rates:
     """Work out each cell's rates, exact intervals and impact ratio."""
     input:

@@ -64,6 +64,7 @@ def _settings(config: AuditConfig, cohort: Cohort) -> dict[str, Any]:
         "cohort_rows": {},
         "person": "none",
         "by": [],
+        "breakdown": [],
         "strata": config.strata if _needs_strata(config) else ["none"],
         "feature_columns": [],
         "label_columns": [cohort.label.column] if cohort.label else [],

@@ -190,6 +190,7 @@ def _audited_columns(config: AuditConfig) -> tuple[list[str], list[str]]:
     """Give those of free text or numbers, and those that hold a few different words."""
     groups, stages = config.group_rules.values(), config.stages.values()
     words = [*config.strata_columns, *config.by, config.source, *config.label_columns]
+    words += config.breakdown
     own = [stage for stage in stages if not stage.file]
     words += [column for stage in own for column in (stage.column, stage.reason)]
     words += [stage.per for stage in stages]

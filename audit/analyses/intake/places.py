@@ -42,6 +42,11 @@ def read_units(
     return {name: unit for name, unit in units.items() if config.by or len(unit.categories) > 1}
 
 
+def read_breakdown(export: Export) -> dict[str, pd.Categorical]:
+    advice = "Choose a broader column for breakdown."
+    return {name: _labels(export, name, limits.STRATA, advice) for name in export.config.breakdown}
+
+
 def read_periods(export: Export) -> tuple[pd.Categorical, Every | None]:
     """Give the first day of each application's period, and how long the periods are."""
     config = export.config

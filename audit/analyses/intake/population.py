@@ -23,7 +23,7 @@ from audit.analyses.intake.people import (
     refuse_false_persons,
     refuse_shared_ids,
 )
-from audit.analyses.intake.places import read_periods, read_strata, read_units
+from audit.analyses.intake.places import read_breakdown, read_periods, read_strata, read_units
 from audit.analyses.intake.progress import unfold_counts
 from audit.analyses.intake.roles import Roles, headers_to_try, settle_roles
 from audit.analyses.intake.selection import refuse_no_rows, select_rows
@@ -49,6 +49,7 @@ class Population:
     thresholds: pd.DataFrame
     features: pd.DataFrame
     label_answers: pd.DataFrame
+    breakdown: pd.DataFrame
     extra: pd.DataFrame
     left_answers: pd.DataFrame
     """The rows that were left out although they are within the audit's jobs and dates."""
@@ -81,7 +82,7 @@ def _split(export: Export, extra_columns: Sequence[str]) -> Population:
     groups = (group.column for group in config.group_rules.values() if not group.is_numeric)
     # A job that is given once looks like one that nobody shares, and would not be taken.
     jobs = roles.strata or headers_to_try(config)[1]
-    refuse_labels_given_once(export, [*jobs, *config.by, *filter(None, groups)])
+    refuse_labels_given_once(export, [*jobs, *config.by, *config.breakdown, *filter(None, groups)])
     decisions = _narrow_to_applications(export, roles, problems)
     person_id = None
     with problems.gathered():
@@ -99,6 +100,8 @@ def _split(export: Export, extra_columns: Sequence[str]) -> Population:
             units = read_units(export, roles.strata, competition.strata)
         with problems.gathered():
             periods, every = read_periods(export)
+        with problems.gathered():
+            breakdown = read_breakdown(export)
     problems.raise_any()
     rows, persons = export.rows, numbering.result()
     if person_id is not None and roles.is_person_by_header:
@@ -125,6 +128,7 @@ def _split(export: Export, extra_columns: Sequence[str]) -> Population:
         thresholds=results.thresholds.reset_index(drop=True),
         features=text(config.feature_columns),
         label_answers=rows[config.label_columns].reset_index(drop=True),
+        breakdown=pd.DataFrame(breakdown, pd.RangeIndex(len(rows))),
         extra=text(extra_columns),
         left_answers=read_left_out(export, roles.strata, people, every),
         reconciliation=export.account,
@@ -137,7 +141,10 @@ def _split(export: Export, extra_columns: Sequence[str]) -> Population:
 def _unfolded(found: Population, export: Export) -> Population:
     row, sizes, outcomes = unfold_counts(export)
     names = ("people", "answers", "scores", "thresholds", "features", "label_answers", "extra")
-    frames = {name: getattr(found, name).take(row).reset_index(drop=True) for name in names}
+    frames = {
+        name: getattr(found, name).take(row).reset_index(drop=True)
+        for name in (*names, "breakdown")
+    }
     people = frames["people"]
     people["id"] += "/" + people.groupby(row).cumcount().astype("str")
     people["people"], people["person"] = sizes, np.arange(len(row), dtype=np.int32)

@@ -7,8 +7,8 @@ from audit.engine.declarations import Artifact, Rule, Zone
 READING = """
     applicants sheet hidden_rows encoding source id demographics count only period duplicates
     date_order time_zone decimal_mark
-    person strata by group_rules stages progress status_history cohort_rows groups_optional
-    has_only_swaps
+    person strata by breakdown group_rules stages progress status_history cohort_rows
+    groups_optional has_only_swaps
 """
 
 RULES = (
@@ -26,6 +26,7 @@ RULES = (
             tables.THRESHOLDS,
             tables.FEATURES,
             tables.LABEL_ANSWERS,
+            tables.BREAKDOWN,
             tables.CLASSES,
             tables.SHOWN,
             tables.LEFT_ANSWERS,

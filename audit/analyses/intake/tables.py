@@ -15,6 +15,7 @@ SCORES = Table("scores.parquet", Zone.RECORDS, open_columns="each stage with a s
 THRESHOLDS = Table("thresholds.parquet", Zone.RECORDS, open_columns="each stage with a score")
 FEATURES = Table("features.parquet", Zone.RECORDS, open_columns="each of the screener’s features")
 LABEL_ANSWERS = Table("label_answers.parquet", Zone.RECORDS, open_columns="each column of labels")
+BREAKDOWN = Table("breakdown.parquet", Zone.RECORDS, open_columns="each column of breakdown")
 CLASSES = Table("classes.parquet", Zone.RECORDS, open_columns="the class that a tool gave")
 SHOWN = Table("shown.parquet", Zone.RECORDS, open_columns="what a packet’s reviewers saw")
 LEFT_ANSWERS = Table(

@@ -14,6 +14,17 @@ RULES = (
         starts_first=True,
     ),
     Rule(
+        "count_breakdown",
+        "Count them again for each value of each breakdown column.",
+        reads="people cells outcomes labels breakdown taxonomy",
+        settings="labelled_stage",
+        makes=(tables.BREAKDOWN_COUNTS, tables.BREAKDOWN_REPEATS),
+        when=lambda config: config.breakdown,
+        requires="breakdown",
+        memory_mb=4000,
+        starts_first=True,
+    ),
+    Rule(
         "estimate_rates",
         "Work out each cell's rates, exact intervals and impact ratio.",
         reads="counts taxonomy",

@@ -27,6 +27,14 @@ REPEATS = Table(
     "repeats.parquet", Zone.RESTRICTED, columns="row person outcome is_qualified qualified"
 )
 
+BREAKDOWN_COUNTS = Table(
+    "breakdown_counts.parquet",
+    Zone.RESTRICTED,
+    by_group=True,
+    columns=f"column unit {COUNTS.columns}",
+)
+BREAKDOWN_REPEATS = Table("breakdown_repeats.parquet", Zone.RESTRICTED, columns=REPEATS.columns)
+
 RAW_RATES = Table(
     "raw_rates.parquet",
     Zone.RESTRICTED,

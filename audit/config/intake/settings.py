@@ -78,6 +78,10 @@ class IntakeSettings(Section):
     """Columns of units, such as job family and site, that are reported and searched one by one.
     By default, the strata, if there are 100 or fewer."""
 
+    breakdown: Words = []
+    """Columns, such as the recruiter or the source, whose values are looked at one by one. They
+    never change who is compared with whom, and their values are never published."""
+
     groups: Annotated[dict[str, Annotated[Group, short_for("column", Group)]], Field(min_length=1)]
     """The attributes to cross, each under a name of your choice. Only an audit with
     `screener.swaps` can do without."""
@@ -231,7 +235,11 @@ class IntakeSettings(Section):
     def _check_people_and_places(self) -> Self:
         if self.person_column and self.count:
             raise ValueError("a row of counts is no one person's. Remove person or count.")
-        for key, columns in (("strata", self.strata), ("by", self.by)):
+        for key, columns in (
+            ("strata", self.strata),
+            ("by", self.by),
+            ("breakdown", self.breakdown),
+        ):
             if "" in columns or len(set(map(fold, columns))) < len(columns):
                 raise ValueError(f"{key}: name each column once, or remove the key.")
         if self.source and self.source not in (*self.by, *self.strata):
@@ -241,6 +249,19 @@ class IntakeSettings(Section):
                 f'by: "{min(held)}" holds a group, and people are compared only within a unit. '
                 "Keep it in groups, and remove it from by."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _check_breakdown(self) -> Self:
+        others = {
+            "is under by or strata, whose values are already ranked": [*self.by, *self.strata],
+            "holds a group": self.identity_columns,
+            "holds a result": self.outcome_columns,
+            "identifies applicants": self.id_columns,
+        }
+        for reason, columns in others.items():
+            if held := [name for name in self.breakdown if fold(name) in map(fold, columns)]:
+                raise ValueError(f'breakdown: "{held[0]}" {reason}. Remove it from breakdown.')
         return self
 
     @model_validator(mode="after")

@@ -14,7 +14,13 @@ import pandas as pd
 from audit.analyses.intake.drafting.columns import GUESS, UNPLACED, UNUSED, Column, listed, scalar
 from audit.analyses.intake.drafting.files import Listing, file_lines, find_stage_files
 from audit.analyses.intake.drafting.groups import draft_groups, offer_groups
-from audit.analyses.intake.drafting.keys import Keys, find_keys, key_lines, unit_columns
+from audit.analyses.intake.drafting.keys import (
+    Keys,
+    breakdown_columns,
+    find_keys,
+    key_lines,
+    unit_columns,
+)
 from audit.analyses.intake.drafting.stages import (
     count_lines,
     draft_stages,
@@ -77,6 +83,8 @@ def draft_config(exports: Sequence[Path], demographics: Path | None, folder: Pat
         lines += ["demographics:", f"  file: {scalar(_relative(demographics, folder))}"]
         lines += _join_lines(columns, joined, keys)
     rest = [c for c in [*joined, *columns] if c not in counts and c not in vars(keys).values()]
+    apart = breakdown_columns(keys, columns)
+    rest = [column for column in rest if column not in apart]
     groups, used = draft_groups(rest, keys.applied)
     own = [column for column in columns if column in rest and column not in used]
     if stage_files:

@@ -24,6 +24,7 @@ _UNITS: Final = (
     ("family", "departments?|dept|function", "division|business unit|team"),
     ("site|location|offices?|store|facility", "region"),
 )
+_BREAKDOWN: Final = ("recruiter|screener", "hiring manager", "source|channel", "client")
 _OWN: Final = "candidate|applicant|home|current|preferred|previous|address|member"
 
 
@@ -106,6 +107,9 @@ def key_lines(keys: Keys, columns: Sequence[Column]) -> list[str]:
     lines = [f"{key}: {scalar(c.name)}  {GUESS}: {why}" for key, (c, why) in named.items() if c]
     if units := unit_columns(keys, columns):
         lines.append(f"by: {listed(c.name for c in units)}  {GUESS}: each is reported separately")
+    if apart := breakdown_columns(keys, columns):
+        names = listed(column.name for column in apart)
+        lines.append(f"breakdown: {names}  {GUESS}: their values are ranked, and never published")
     lines += [*_period_lines(keys.applied), *_order_lines(keys.applied, columns)]
     if sizes := keys.count:
         lines.append(f"count: {scalar(sizes.name)}  {GUESS}: each row stands for this many people")
@@ -120,6 +124,15 @@ def key_lines(keys: Keys, columns: Sequence[Column]) -> list[str]:
 def unit_columns(keys: Keys, columns: Sequence[Column]) -> list[Column]:
     fit = [column for column in columns if _is_unit(column, keys.job)]
     return list(dict.fromkeys(filter(None, (first(fit, *names) for names in _UNITS))))
+
+
+def breakdown_columns(keys: Keys, columns: Sequence[Column]) -> list[Column]:
+    """Find who handled each application, and where it came from."""
+    taken = [*vars(keys).values(), *unit_columns(keys, columns)]
+    fit = [c for c in columns if c not in taken and 1 < c.distinct <= len(c.fields) / 10]
+    # The whole header must match, since Recruiter Decision or Source Date is something else.
+    headers = (f"^(\\w+ )?({names})( (name|id|type))?$" for names in _BREAKDOWN)
+    return list(dict.fromkeys(filter(None, (first(fit, header) for header in headers))))
 
 
 def _order_lines(applied: Column | None, columns: Sequence[Column]) -> list[str]:
