@@ -38,6 +38,9 @@ class Marks:
 
     id: str | None = None
 
+    needs_id: bool = True
+    """False where `id` is the person's, which a record may leave blank."""
+
     results: Mapping[str, Collection[str]] = field(default_factory=dict)
     """Columns of decisions, each with the values that are listed for it."""
 
@@ -63,13 +66,14 @@ def find_asides(table: pd.DataFrame, marks: Marks, file_name: str) -> list[Aside
     is_record = _plain_records(table, marks)
     if is_record.all() or not is_record.any():
         return []
-    rows = table[~is_record].astype("str")
+    rows = table[~is_record]
     kept = repeats_header(rows)
     if marks.id in table:
-        kept |= _are_like(rows[marks.id], table[marks.id][is_record])
+        sample = np.flatnonzero(is_record)[:: is_record.sum() // _SAMPLED + 1]
+        kept |= _are_like(rows[marks.id].astype("str"), table[marks.id].iloc[sample])
     if kept.all():
         return []
-    rows, records = rows[~kept], table[is_record]
+    rows, records = rows[~kept].astype("str"), table[is_record]
     numbers = rows.apply(lambda column: column.str.fullmatch(_NUMBER))
     shared = rows.apply(lambda column: _are_shared(column, records[column.name]))
     answers = [name for name in marks.answers if name in rows]
@@ -88,13 +92,13 @@ def find_asides(table: pd.DataFrame, marks: Marks, file_name: str) -> list[Aside
     is_prose = said.map(_is_prose).to_numpy(bool).any(axis=1) & (own.count(axis=1) == 1)
     is_silent = said.isna().all(axis=1) | (is_last & is_prose)
     is_nobody = ~is_like & (is_silent | is_set_off)
-    if marks.id not in table:
-        measured = rows.filter(items=marks.measures).notna().any(axis=1)
-        is_sum = _are_sums(table, marks, rows.index[measured & is_nobody])
-        is_nobody &= ~measured | is_set_off | is_sum
-        if marks.blank_is_result:
-            _refuse_doubtful(rows.index[is_nobody & is_last & ~is_set_off & ~is_summary], file_name)
-            is_nobody &= is_set_off
+    # Where every record has an id, a row with none is nobody, whatever number it holds.
+    has_no_id = rows[marks.id].isna() & marks.needs_id if marks.id in table else False
+    measured = rows.filter(items=marks.measures).notna().any(axis=1) & np.logical_not(has_no_id)
+    is_nobody &= ~measured | is_set_off | _are_sums(table, marks, rows.index[measured & is_nobody])
+    if marks.blank_is_result and not (marks.needs_id and marks.id in table):
+        _refuse_doubtful(rows.index[is_nobody & is_last & ~is_set_off & ~is_summary], file_name)
+        is_nobody &= is_set_off
     found = rows[is_summary | is_nobody]
     return [Aside(line, " ".join(row.dropna())) for line, row in found.iterrows()]
 
@@ -106,26 +110,29 @@ def _plain_records(table: pd.DataFrame, marks: Marks) -> np.ndarray:
     if measures := [name for name in marks.measures if name in table]:
         answered = table.filter(items=marks.answers or [marks.id or ""]).notna().any(axis=1)
         found |= np.asarray(table[measures].notna().any(axis=1) & answered)
-    if marks.results or marks.measures or table.empty:
+    if measures or not table.columns.intersection(list(marks.results)).empty or table.empty:
         return found
     filled = table.notna().sum(axis=1).to_numpy()
-    found = filled > np.median(filled) / 2
-    for name in table.columns[:3] if marks.id is None else []:
+    found = filled > max(np.median(filled) / 2, len(table.columns) > 1)
+    for name in [marks.id] if marks.id in table else table.columns[:3]:
         found &= ~table[name].astype("str").str.lower().str.fullmatch(TOTAL).to_numpy()
     return np.asarray(found)
 
 
 def _are_like(cells: pd.Series, ids: pd.Series) -> np.ndarray:
     """Whether each is written as the ids are: with letters, digits or spaces only if they are."""
-    ids = ids.iloc[:: len(ids) // _SAMPLED + 1].dropna().astype("str")
+    ids = ids.dropna().astype("str")
     like = cells.notna()
+    if len(ids) and ids.str.isdigit().all():
+        # A count of the rows is shorter than ids of a fixed length.
+        is_number = cells.str.isdigit()
+        like &= ~is_number | (cells.str.len() >= ids.str.len().min())
+        if is_number.all():
+            return np.asarray(like)
     for kind in (r"[^\W\d]", r"\d") if len(ids) else ():
         like &= cells.str.contains(kind) | (not ids.str.contains(kind).all())
     for kind in (r"\s", ":", r"^\d+[-/.]\d+[-/.]\d+$") if len(ids) else ():
         like &= ~cells.str.contains(kind) | ids.str.contains(kind).any()
-    if len(ids) and ids.str.isdigit().all():
-        # A count of the rows is shorter than ids of a fixed length.
-        like &= ~cells.str.isdigit() | (cells.str.len() >= ids.str.len().min())
     return np.asarray(like & ~cells.str.lower().str.fullmatch(TOTAL))
 
 

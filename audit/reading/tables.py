@@ -95,7 +95,7 @@ def _read_grids(content: bytes, name: str, request: Request) -> list[Grid]:
         return read_workbook(content, name, request)
     if re.match(_STATA, content):
         return [read_stata(content, name, request)]
-    if re.match(_JSON, content):
+    if re.match(_JSON, content) or (content and name.lower().endswith(".json")):
         return [read_json(content, name, request)]
     for start, kind in _NOT_READ.items():
         if re.match(start, content):

@@ -60,8 +60,8 @@ def read_json(content: bytes, file_name: str, request: Request) -> Grid:
         records = lists[0] if len(lists) == 1 else None
     if not _are_records(records):
         raise AuditError(
-            f"{file_name} is JSON that is cut off, or is not one list of records. Export it again, "
-            "or save the table as CSV."
+            f"{file_name} is JSON that is cut off, has other text in it, or is not one list of "
+            "records. Export it again, or save the table as CSV."
         )
     return _from_frame(pd.json_normalize(list(map(_unlisted, records))), file_name, request)
 

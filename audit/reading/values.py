@@ -156,6 +156,8 @@ def _parse_written(column: pd.Series, file_name: str, mark: str | None, remedy: 
 
 def are_codes(numbers: pd.Series) -> pd.Series:
     """Mark numbers such as -1 and 9999 that lie apart from the rest, and so stand for none."""
+    if -1 < numbers.min() <= numbers.max() < 98:
+        return pd.Series(False, numbers.index)
     values = numbers.dropna().unique()
     is_code = np.isin(values, _CODES)
     rest = values[~is_code]
@@ -167,6 +169,8 @@ def are_codes(numbers: pd.Series) -> pd.Series:
 
 def are_off_scale(numbers: pd.Series) -> pd.Series:
     """Where the numbers fall in two ranges far apart, mark those of the less used range."""
+    if not numbers.max() > 2:
+        return pd.Series(False, numbers.index)
     values = np.sort(numbers.dropna().unique())
     top = np.maximum(values[:-1], -values[0])
     is_far = (values[1:] > _RANGES_APART * top) & (top >= 0.5) & (values[1:] > values[-1] / 20)

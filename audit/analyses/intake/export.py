@@ -170,6 +170,7 @@ def _marks(config: AuditConfig, answers: Sequence[str]) -> Marks:
     is_unsaid = bool(layout and not layout.status and not has_counts)
     return Marks(
         id=config.id or config.person_column,
+        needs_id=bool(config.id),
         results={name: words for name, words in results.items() if name},
         measures=_named(measures),
         answers=answers,

@@ -21,6 +21,7 @@ from audit.vocabulary import is_refusal, is_unanswered
 _MOST_CHANGED: Final = 0.3
 _FEWEST_CHANGED: Final = 20
 _FEWEST_SHARING: Final = 8
+_MOST_SHARED: Final = 10
 
 
 def application_ids(export: Export) -> pd.api.extensions.ExtensionArray:
@@ -108,8 +109,8 @@ def refuse_shared_ids(
 ) -> None:
     """One id on far more rows than usual, with all sorts of answers, is an agency's or a dummy."""
     sizes = np.bincount(persons)
-    most_used = np.flatnonzero(sizes >= max(_FEWEST_SHARING, 4 * np.median(sizes)))
-    for person in most_used[np.argsort(-sizes[most_used])][:10]:
+    usual = np.sort(sizes[sizes > 1])[-_MOST_SHARED] if (sizes > 1).sum() > _MOST_SHARED else 1
+    for person in np.flatnonzero(sizes >= max(_FEWEST_SHARING, 3 * usual)):
         own = persons == person
         for _, column in answers[own].select_dtypes("category").items():
             given = pd.Series([match_key(v) for v in column.dropna() if not _is_no_answer(v)])

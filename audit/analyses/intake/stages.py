@@ -128,9 +128,9 @@ def _refuse_off_scale(
     # Jobs that each have their own threshold may each have their own scale.
     if not (wrong.any() or stage.top or stage.cutoff_by_job):
         wrong, why = are_off_scale(scores), "on another scale than the other scores"
-        for parts in (jobs, scores.index.to_numpy(np.int64) // ROWS_A_PART):
-            wrong = wrong if wrong.any() else _on_a_smaller_scale(scores, parts)
-    is_day = scores.between(*_DAYS) & (scores % 1 == 0)
+        for parts in (jobs, scores.index.to_numpy(np.int64) // ROWS_A_PART) if high > 1 else ():
+            wrong = wrong if wrong.any() or not parts.any() else _on_a_smaller_scale(scores, parts)
+    is_day = scores.between(*_DAYS)
     if is_day.any() and max(scores.mask(is_day).fillna(0).max(), cut or 0) < 1000:
         wrong, why = is_day, "which is how a spreadsheet stores a score that it took for a date"
         remedy = "Export the file again, and do not open it in a spreadsheet before the audit."

@@ -225,3 +225,18 @@ def test_the_advice_for_demographics_on_two_sheets_works(tmp_path):
 def test_curly_quotes_round_a_listed_value_are_no_part_of_it(tmp_path):
     stages = "{s: {column: Result, passed: [“Pass”], failed: [‘Fail’]}}"
     assert Read(tmp_path, "Race,Result\nA,Pass\nA,Fail", stages=stages)["s"][1] == "rejected"
+
+
+def test_a_score_is_a_result_where_all_else_is_removed_and_a_footer_is_none(tmp_path):
+    export = "Who,Race,Score\nC1,A,40\nC2,B,75\nAnonymized,,61\n,,52\nC3,A,58\nTotal: 5,,"
+    read = Read(tmp_path, export, person="Who", stages="{s: {score: Score, at_least: 50}}")
+    assert read.scores["s"].tolist() == [40, 75, 61, 52, 58]
+
+
+def test_a_footer_is_left_out_where_the_results_are_in_another_file(tmp_path):
+    history = {"h.csv": "ID,Status,On\nA1,Hired,2026-01-05"}
+    settings = HISTORY | {
+        "status_history": "{file: h.csv, status: Status, date: On, passed: Hired}"
+    }
+    read = Read(tmp_path, "ID,Race\nA1,A\nA2,\nA3,B\nTotal: 3,", history, **settings)
+    assert read["id"] == ["A1", "A2", "A3"]

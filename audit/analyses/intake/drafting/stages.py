@@ -40,7 +40,10 @@ _STAGE_NAMES: Final = (
 )
 _APPLIED: Final = "applied|applicants|applications|candidates|^(total|count|n|people)$"
 _ENDED: Final = r"reject\w*|declin\w+|withdr\w+|expir\w+|updated|modified|last|due|deadline|req"
-_FILLER: Final = r"\b(date|on|at|of|number|no|total|count|list)\b"
+_FILLER: Final = (
+    r"\b(date|on(?! site)|at|of|number|no|total|count|list)\b"
+    r"|((?<=interview)|(?<=offer)|(?<=screen)|(?<=shortlist))(ed|s)\b"
+)
 _FEWEST_RECORDS: Final = 30
 NO_STATUS: Final = "  # No status was found, so whoever went no further counts as rejected."
 _PERSONAL: Final = (
