@@ -114,6 +114,9 @@ class Taxonomy(BaseModel, frozen=True):
     reference: dict[str, str] = {}
     """The declared reference's shown label, for the groups that have one."""
 
+    called: dict[str, dict[str, str]] = {}
+    """For a group, the phrase for each label that has its own, such as "Deaf applicants"."""
+
     views: list[View]
     career_gap: GapGroup | None = None
 

@@ -17,14 +17,23 @@ from audit.documents.blocks import Block
 
 type Aspect = Literal["who", "evidence", "where", "driver", "alternative", "action", "public"]
 type Topic = Literal[
-    "answer", "question", "look_into", "scope", "also", "ruled_out", "untold", "data", "decision"
+    "answer",
+    "scope",
+    "change",
+    "decision",
+    "question",
+    "look_into",
+    "ruled_out",
+    "untold",
+    "also",
+    "data",
 ]
 
 ASPECTS: Final[dict[Aspect, str]] = {
     "who": "Who",
     "evidence": "Evidence",
     "where": "Where and when",
-    "driver": "Likely driver",
+    "driver": "Likely cause",
     "alternative": "Best alternative",
     "action": "Action",
     "public": "Public brief",
@@ -46,10 +55,11 @@ class Note:
 
 @dataclass(frozen=True)
 class Remark:
-    """One sentence about the whole audit."""
+    """A whole sentence or two about the audit, which must make sense without a heading."""
 
     topic: Topic
-    """An `answer` opens an audit that has no groups to compare. The weightiest is its headline."""
+    """An `answer` opens an audit that has no groups to compare, and the weightiest is its headline.
+    A `change` is since the previous audit."""
 
     text: str
     weight: Literal[0, 1, 2] = 1

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Final, TypeGuard
 
-from audit.cells import OVERALL, cell_name, view_groups
+from audit.cells import OVERALL, view_groups
 
 UNDEFINED: Final = "—"
 EVERYONE: Final = "Everyone"
@@ -151,18 +151,6 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def cell_label(row: Mapping[str, Any], view: str | Sequence[str] | None = None) -> str:
-    """Name the cell of a table's row, which by default is in the row's own `view`."""
-    return (
-        cell_name(str(row[g]) for g in _groups(row["view"] if view is None else view)) or EVERYONE
-    )
-
-
-def unit_name(unit: Mapping[str, str]) -> str:
-    """Name a unit or a pair. A value such as 12 or R-7 says nothing without its column."""
-    return cell_name(v if v[:3].isalpha() else f"{column} {v}" for column, v in unit.items())
-
-
 def group_words(group: str) -> str:
     return group.replace("_", " ")
 
@@ -179,7 +167,13 @@ def view_title(view: str | Sequence[str]) -> str:
 
 def stage_words(stage: str) -> str:
     """Write "the phone screen stage" or "the whole funnel"."""
-    return "the whole funnel" if stage == OVERALL else f"the {group_words(stage)} stage"
+    if stage == OVERALL:
+        return "the whole funnel"
+    return f"the {group_words(stage)}{' stage' * ('stage' not in stage.lower())}"
+
+
+def at_stage(stage: str) -> str:
+    return "over all the stages" if stage == OVERALL else f"at {stage_words(stage)}"
 
 
 def stage_title(stage: str) -> str:

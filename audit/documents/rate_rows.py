@@ -8,15 +8,15 @@ import pandas as pd
 from audit.documents.charts.intervals import Mark
 from audit.documents.formats import (
     UNDEFINED,
-    cell_label,
+    at_stage,
     count,
     estimate,
     group_words,
     is_defined,
     k_of_n,
     metric_title,
-    stage_words,
 )
+from audit.documents.naming import Phrases, row_name
 from audit.stats.search.results import Disparity
 
 type RateRow = dict[str, Any]
@@ -41,7 +41,7 @@ def notability(row: RateRow) -> tuple[bool, int]:
 
 
 def measure_title(stage: str, metric: str) -> str:
-    return f"{metric_title(metric)} {'over' if stage == 'overall' else 'at'} {stage_words(stage)}"
+    return f"{metric_title(metric)} {at_stage(stage)}"
 
 
 def counts(row: RateRow) -> str:
@@ -75,8 +75,8 @@ def verdict_words(row: RateRow, findings: Sequence[Disparity]) -> str:
     return words
 
 
-def place(row: RateRow) -> str:
-    return f"{cell_label(row)}. {measure_title(row['stage'], row['metric'])}"
+def place(row: RateRow, phrases: Phrases) -> str:
+    return f"{row_name(row, phrases)}. {measure_title(row['stage'], row['metric'])}"
 
 
 def left_out(shown: int, total: int) -> str:

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from audit.cells import is_unknown
-from audit.documents.formats import cell_label, count, group_words, stage_title
+from audit.documents.formats import count, stage_title
+from audit.documents.naming import Phrases, row_name
 
 type Record = dict[str, Any]
 
@@ -26,13 +26,7 @@ def shown_of(shown: int, total: int, order: str, file: str) -> str:
     return f"Of {count(total)}, these are the {count(shown)} {order}; {file} has them all."
 
 
-def plain_label(row: Mapping[str, Any]) -> str:
-    """Name a cell so that it is clear beside other views', each of which has its own Missing."""
-    label = cell_label(row)
-    return f"{label} {group_words(row['view'])}" if is_unknown(label) else label
-
-
-def staged_label(row: Mapping[str, Any], stages: int) -> str:
+def staged_label(row: Mapping[str, Any], stages: int, phrases: Phrases) -> str:
     """Name a cell, with its stage if the audit has several."""
-    label = plain_label(row)
+    label = row_name(row, phrases)
     return f"{label} ({stage_title(row['stage']).lower()})" if stages > 1 else label

@@ -16,7 +16,8 @@ from audit.reports.gathering import Contributions
 
 _KEY: Final = (
     "Each ratio is of the rates of passing, among people who competed with each other. SD is "
-    "standard deviations. The shortfall is how many more people would have passed at an even rate."
+    "standard deviations. The shortfall is how many more applications would have passed at an "
+    "even rate."
 )
 
 
@@ -24,22 +25,26 @@ _KEY: Final = (
 class Chapter:
     number: int
     finding: Disparity
-    title: str
+    taxonomy: Taxonomy
     notes: list[Note]
+
+    @property
+    def title(self) -> str:
+        return title(self.finding, self.taxonomy)
 
     @property
     def caveats(self) -> list[str]:
         return [note.gist for note in self.notes if note.caveat]
 
     def callout(self, lead: str) -> Callout:
-        text = f"{f.capital(statement(self.finding))} {evidence(self.finding)}"
+        text = f"{f.capital(statement(self.finding, self.taxonomy))} {evidence(self.finding)}"
         return Callout(text, lead, "finding")
 
 
 def chapters_of(results: Results, told: Contributions) -> list[Chapter]:
     taxonomy = results.model("taxonomy", Taxonomy)
     return [
-        Chapter(number, finding, title(finding, taxonomy), told.about(finding.id))
+        Chapter(number, finding, taxonomy, told.about(finding.id))
         for number, finding in enumerate(results.model("findings", Findings).findings, 1)
     ]
 
@@ -50,7 +55,14 @@ def findings_table(caption: str, chapters: Sequence[Chapter], most: int) -> Tabl
         notes.append("† Its chapter in the appendix gives a reason for caution.")
     if unlisted := len(chapters) - len(shown):
         notes.append(f"The appendix has a chapter on each of {f.count(unlisted)} more.")
-    columns = ["Finding and measure", "Its rate", "Against", "Ratio (95%)", "SD", "Shortfall"]
+    columns = [
+        "Finding and measure",
+        "Their rate",
+        "The others’ rate",
+        "Ratio (95%)",
+        "SD",
+        "Shortfall",
+    ]
     return Table(caption, columns, list(map(_row, shown)), note=" ".join(notes))
 
 
@@ -62,9 +74,9 @@ def _row(chapter: Chapter) -> list[str]:
     )
     measure = f"{f.stage_title(found.stage)}, {f.metric_words(found.metric)}"
     return [
-        f"{chapter.number}. {chapter.title}{' †' * bool(chapter.caveats)}. {measure}",
+        f"{chapter.number}. {f.capital(chapter.title)}{' †' * bool(chapter.caveats)}. {measure}",
         own,
-        f"{who(found.compared_cell) if found.compared_cell else 'Others'}: {other}",
+        other + f" for {who(found.compared_cell, chapter.taxonomy)}" * bool(found.compared_cell),
         f.estimate(found.ratio, found.ratio_low, found.ratio_high, f.ratio),
         f.number(abs(found.z), 1),
         f.count(round(found.shortfall)),

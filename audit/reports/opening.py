@@ -4,41 +4,57 @@ from collections.abc import Sequence
 from typing import Final
 
 from audit.analyses.findings.artifacts import Findings
-from audit.analyses.findings.sentences import NO_FINDING_IS_NOT_NO_DISPARITY, overview
-from audit.documents.blocks import Block, Facts, Paragraph
+from audit.analyses.findings.sentences import (
+    NO_FINDING_IS_NOT_NO_DISPARITY,
+    cost,
+    in_short,
+    overview,
+)
+from audit.documents.blocks import Block, Bullets, Facts, Paragraph
 from audit.documents.contributions import Remark, Topic
-from audit.documents.formats import count, stage_title
+from audit.documents.formats import numbered
 from audit.reports.chapters import Chapter
-from audit.reports.gathering import Contributions
 
-_MOST_NAMED: Final = 3
-_NO_INTENT: Final = "Counts cannot show intent, and a small group can be harmed without a finding."
+_NO_INTENT: Final = "Counts of who passed cannot show what anyone intended."
 _RESULTS: Final[dict[Topic, str]] = {
-    "also": "Also seen",
     "ruled_out": "Ruled out",
-    "untold": "Could not be told",
-    "data": "Problems with the data",
+    "untold": "Left open",
+    "also": "Also seen",
+    "data": "The records",
 }
 
 
-def opening(found: Findings, chapters: Sequence[Chapter], told: Contributions) -> list[Block]:
-    scope = Paragraph(" ".join(said_on("scope", told.remarks)), lead="Scope.")
-    if answers := said_on("answer", told.remarks):
-        return [Paragraph(" ".join(answers[1:]), lead=answers[0]), scope, *told.pictures]
-    leads: dict[Topic, str] = {"question": "Declared questions.", "look_into": "To look into."}
-    said = {lead: " ".join(said_on(topic, told.remarks)) for topic, lead in leads.items()}
-    more = [Paragraph(text, lead) for lead, text in said.items() if text]
-    first = Paragraph(NO_FINDING_IS_NOT_NO_DISPARITY, overview(found))
-    if chapters:
-        first = Paragraph(overview(found), lead=_answer(chapters))
-    return [first, *more, scope, *told.pictures]
+def answer(
+    found: Findings, chapters: Sequence[Chapter], remarks: Sequence[Remark], most: int
+) -> list[Block]:
+    """Say who applied, who was behind and why, and what has changed. `most` findings are told."""
+    scope = Paragraph(" ".join(said_on("scope", remarks)))
+    if answers := said_on("answer", remarks):
+        return [Paragraph(" ".join(answers[1:]), lead=answers[0]), scope]
+    if not chapters:
+        first = Paragraph(NO_FINDING_IS_NOT_NO_DISPARITY, overview(found))
+        return [scope, first, *_paragraphs(remarks, "look_into", "change")]
+    blocks: list[Block] = [scope]
+    for chapter in chapters[:most]:
+        causes = [note.gist for note in chapter.notes if note.aspect == "driver" and note.gist]
+        text = " ".join([cost(chapter.finding), *(causes[:1] or ["The records do not show why."])])
+        lead = f"Finding {chapter.number}. {in_short(chapter.finding, chapter.taxonomy)}"
+        blocks.append(Paragraph(text, lead))
+    if rest := [chapter.number for chapter in chapters[most:]]:
+        blocks.append(
+            Paragraph(f"{overview(found)} The table below has {numbered('finding', rest)}.")
+        )
+    return blocks + _paragraphs(remarks, "change")
 
 
-def _answer(chapters: Sequence[Chapter]) -> str:
-    named = [f"{one.title} ({stage_title(one.finding.stage).lower()})" for one in chapters]
-    if len(named) > _MOST_NAMED + 1:
-        named[_MOST_NAMED:] = [f"and {count(len(named) - _MOST_NAMED)} more"]
-    return f"Behind by more than chance explains: {'; '.join(named)}."
+def decisions(remarks: Sequence[Remark]) -> Block:
+    said = said_on("decision", remarks)
+    return Bullets(said) if said else Paragraph("The audit calls for no decision.")
+
+
+def open_questions(chapters: Sequence[Chapter], remarks: Sequence[Remark]) -> list[Block]:
+    """With no finding, the groups to look into are part of the answer."""
+    return _paragraphs(remarks, "question") + _paragraphs(remarks, "look_into") * bool(chapters)
 
 
 def other_results(remarks: Sequence[Remark]) -> Facts:
@@ -52,3 +68,13 @@ def said_on(topic: Topic, remarks: Sequence[Remark]) -> list[str]:
     """Give a topic's sentences, the weightiest first and each once."""
     ordered = sorted(remarks, key=lambda remark: -remark.weight)
     return list(dict.fromkeys(remark.text for remark in ordered if remark.topic == topic))
+
+
+def _paragraphs(remarks: Sequence[Remark], *topics: Topic) -> list[Block]:
+    leads = {
+        "change": "Since the last audit.",
+        "question": "The declared questions.",
+        "look_into": "To look into.",
+    }
+    said = {topic: " ".join(said_on(topic, remarks)) for topic in topics}
+    return [Paragraph(text, leads[topic]) for topic, text in said.items() if text]

@@ -11,13 +11,14 @@ from audit.cells import Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Figure
 from audit.documents.charts.intervals import Mark, Row, interval_chart
-from audit.documents.naming import title, who
+from audit.documents.naming import row_name, title, who
 from audit.documents.shortlist import Record, records
 from audit.engine.results import Results
 from audit.stats.four_fifths import FOUR_FIFTHS
 
 _MOST_FINDINGS: Final = 6
 _MOST_ROWS: Final = 10
+_FEWEST_DRAWN: Final = 10
 _EVERYONE_ELSE: Final = "everyone else"
 _WIDEST_RATIO: Final = 1.6
 _COUNTED: Final = {
@@ -32,9 +33,10 @@ def pictures(results: Results) -> list[Figure]:
         return swaps.pictures(results)
     findings = results.model("findings", Findings).findings
     rates = results.table("rates").dropna(subset="ratio")
+    taxonomy = results.model("taxonomy", Taxonomy)
     if findings:
-        return [_of_findings(findings, rates, results.model("taxonomy", Taxonomy))]
-    return _of_groups(rates, results.config.stage_names[0])
+        return [_of_findings(findings, rates, taxonomy)]
+    return _of_groups(rates, results.config.stage_names[0], taxonomy)
 
 
 def _of_findings(findings: list[Disparity], rates: pd.DataFrame, taxonomy: Taxonomy) -> Figure:
@@ -45,22 +47,23 @@ def _of_findings(findings: list[Disparity], rates: pd.DataFrame, taxonomy: Taxon
         note = _note(
             found.ratio, found.observed.numerator, found.observed.denominator, found.metric
         )
-        rows.append(Row(f"{number}. {title(found, taxonomy)}", [mark], note, stressed=True))
-        if len(wider := list(_wider_views(found, rates))) <= spare:
+        label = f"{number}. {f.capital(title(found, taxonomy))}"
+        rows.append(Row(label, [mark], note, stressed=True))
+        if len(wider := list(_wider_views(found, rates, taxonomy))) <= spare:
             rows, spare = rows + wider, spare - len(wider)
     which = "Each finding" if shown == findings else f"The {len(shown)} strongest findings"
-    caption = f"{which}, with the ratio and counts."
+    caption = f"{which}, with the ratio of pass rates. A mark at 1 would mean no gap."
     if len(rows) > len(shown):
-        caption += " Unshaded rows are wider views, by default against everyone else."
+        caption += " The unshaded rows show what a simpler audit would have seen."
     return _figure(caption, rows)
 
 
-def _wider_views(found: Disparity, rates: pd.DataFrame) -> Iterator[Row]:
+def _wider_views(found: Disparity, rates: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[Row]:
     """Give what a simpler audit would have seen: the whole employer, or one label at a time."""
     if found.is_local:
-        cells = {f"{who(found.cell)}, in the whole audit": found.cell}
+        cells = {f"All {who(found.cell, taxonomy)}, at any place and time": found.cell}
     elif found.masked:
-        cells = {f"{who({g: label})}, taken alone": {g: label} for g, label in found.cell.items()}
+        cells = {f"All {who({g: x}, taxonomy)}": {g: x} for g, x in found.cell.items()}
     else:
         return
     rates = rates[(rates["stage"] == found.stage) & (rates["metric"] == found.metric)]
@@ -70,20 +73,21 @@ def _wider_views(found: Disparity, rates: pd.DataFrame) -> Iterator[Row]:
         yield from (_rate_row(label, row) for row in rows)
 
 
-def _of_groups(rates: pd.DataFrame, stage: str) -> list[Figure]:
+def _of_groups(rates: pd.DataFrame, stage: str, taxonomy: Taxonomy) -> list[Figure]:
     rates = rates[(rates["stage"] == stage) & (rates["metric"] == "selection")]
     alone = [
         row
         for row in records(rates)
         if len(view_groups(row["view"])) == 1 and not is_unknown(row[row["view"]])
     ]
+    # A handful of people would only draw a line from end to end.
+    alone = [row for row in alone if row["denominator"] >= _FEWEST_DRAWN]
     largest = sorted(alone, key=lambda row: -row["denominator"])[:_MOST_ROWS]
     shown = [row for row in alone if any(row is kept for kept in largest)]
-    rows = [_rate_row(who({row["view"]: row[row["view"]]}), row) for row in shown]
-    which = "Each group" if len(shown) == len(alone) else f"The {len(shown)} largest groups"
+    rows = [_rate_row(row_name(row, taxonomy), row) for row in shown]
     caption = (
-        f"{which} at {f.stage_words(stage)}, against everyone else. Where a line reaches below "
-        "four-fifths, a large gap is not ruled out."
+        f"The largest groups at {f.stage_words(stage)}, against everyone else. Where a line "
+        "reaches below four-fifths, a large gap is not ruled out."
     )
     return [_figure(caption, rows)] if rows else []
 

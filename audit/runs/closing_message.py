@@ -76,7 +76,7 @@ def failed(plan: Plan, snakemake_errors: Sequence[str]) -> str:
 
 def _answer(results: Results) -> list[str]:
     if not results.config.has_only_swaps:
-        return headlines(results.model("findings", Findings))
+        return headlines(results.model("findings", Findings), results.model("taxonomy", Taxonomy))
     said = said_on("answer", results.model("analysis_sections", Contributions).remarks)
     return [*said, "No demographics were read, so no group of real applicants was compared."]
 

@@ -41,8 +41,6 @@ from audit.documents import formats as f
         (f.k_of_n(np.int64(235), 2435.0), "235 of 2,435"),
         (f.plural(1, "person", "people"), "1 person"),
         (f.view_title("race+career_gap"), "Race × career gap"),
-        (f.cell_label({"view": "race+age", "race": "Black", "age": "40+"}), "Black · 40+"),
-        (f.cell_label({"view": ""}), "Everyone"),
         (f.stage_words("overall"), "the whole funnel"),
     ],
 )

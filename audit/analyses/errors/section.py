@@ -4,10 +4,11 @@ from typing import Final
 
 import pandas as pd
 
-from audit.cells import view_groups
+from audit.cells import Taxonomy, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
-from audit.documents.shortlist import Record, plain_label, shown_of
+from audit.documents.naming import Phrases, row_name
+from audit.documents.shortlist import Record, shown_of
 from audit.engine.results import Results
 from audit.stats.rate_status import WITHHELD
 
@@ -36,7 +37,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
             else "Nobody with a decision is labelled qualified or unqualified."
         )
         return [NotMeasured(_TITLE, why)]
-    return [Section(_TITLE, [Paragraph(_summary(everyone)), _rates_table(rates)])]
+    table = _rates_table(rates, results.model("taxonomy", Taxonomy))
+    return [Section(_TITLE, [Paragraph(_summary(everyone)), table])]
 
 
 def method(results: Results) -> list[Block]:
@@ -78,7 +80,7 @@ def _cells(rates: pd.DataFrame) -> tuple[list[dict[str, Record]], int]:
     return [{m: by_metric[m].loc[row].to_dict() for m in _RATES} for row in chosen], len(labelled)
 
 
-def _rates_table(rates: pd.DataFrame) -> Table:
+def _rates_table(rates: pd.DataFrame, phrases: Phrases) -> Table:
     def shown(row: Record) -> str:
         counts = f"{f.count(row['numerator'])}/{f.count(row['denominator'])}"
         return f"{f.percent(row['rate'], 0)} ({counts})" if row["denominator"] else f.UNDEFINED
@@ -89,7 +91,7 @@ def _rates_table(rates: pd.DataFrame) -> Table:
         ["Group", *_RATES.values(), *(f"{_RATES[m]}, gap within jobs" for m in _COMPARED)],
         [
             [
-                plain_label(cell["qualified"]),
+                row_name(cell["qualified"], phrases),
                 *map(shown, cell.values()),
                 *(f.estimate_in_points(cell[metric], "within_jobs") for metric in _COMPARED),
             ]

@@ -10,7 +10,7 @@ from audit.cells import OVERALL, Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
-from audit.documents.naming import who
+from audit.documents.naming import others_named, where, who
 from audit.documents.shortlist import Record, records, shown_of
 from audit.engine.results import Results
 from audit.stats.four_fifths import estimate_is_below
@@ -104,7 +104,7 @@ def _distinct(ranked: pd.DataFrame, taxonomy: Taxonomy, most: int) -> pd.DataFra
 def _subject(row: Record, taxonomy: Taxonomy) -> str:
     unit = {name: row[name] for name in taxonomy.units if isinstance(row[name], str)}
     cell = {group: row[group] for group in view_groups(row["view"])}
-    return who(cell) + (f" in {f.unit_name(unit)}" if unit else "")
+    return f"{who(cell, taxonomy)} {where(unit)}".strip()
 
 
 def _sentence(row: Record, taxonomy: Taxonomy) -> str:
@@ -112,8 +112,8 @@ def _sentence(row: Record, taxonomy: Taxonomy) -> str:
     text = (
         f"Of {_subject(row, taxonomy)}, {f.k_of_n(row['selected'], row['applicants'])} {did}, "
         f"against {f.k_of_n(row['reference_selected'], row['reference_applicants'])} for "
-        f"{row['reference']}: a ratio of {f.ratio(row['ratio'])}, and "
-        f"{f.number(-row['z'], 1)} standard deviations."
+        f"{others_named(row['reference'], row['view'], taxonomy)}. That is a ratio of "
+        f"{f.ratio(row['ratio'])}, and a gap of {f.number(-row['z'], 1)} standard deviations."
     )
     within = row["within_jobs_ratio"]
     if not f.is_defined(within):
@@ -129,19 +129,20 @@ def _table(
     def cells(row: Record) -> list[str]:
         stage = "Application to hire" if row["stage"] == OVERALL else f.stage_title(row["stage"])
         theirs = f.k_of_n(row["reference_selected"], row["reference_applicants"])
+        others = others_named(row["reference"], row["view"], taxonomy)
         told = "Look into" * row["look_into"]
         if row["finding"] in ids:
             told = f"Finding {ids.index(row['finding']) + 1}"
         return [
             *(f"{stage}: {_subject(row, taxonomy)}", f.k_of_n(row["selected"], row["applicants"])),
-            *(f"{row['reference']}, {theirs}", f.ratio(row["ratio"]), f.number(row["z"], 1)),
+            *(f"{others}, {theirs}", f.ratio(row["ratio"]), f.number(row["z"], 1)),
             *(f.p_value(row["p"]), f.number(max(row["shortfall"], 0), 1), told),
         ]
 
     columns = [
         "Stage and group",
         "Selected",
-        "Reference",
+        "Against",
         "Ratio",
         "SD",
         "Exact p",

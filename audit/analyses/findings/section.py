@@ -1,6 +1,6 @@
 """What the memo and the appendix say of each finding's evidence, and of the cells without one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Final
 
@@ -15,7 +15,7 @@ from audit.analyses.findings.sentences import (
     masking,
     statement,
 )
-from audit.cells import Taxonomy, view_groups
+from audit.cells import OVERALL, Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Facts, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Note, Remark
@@ -28,11 +28,20 @@ from audit.stats.search.results import Comparison
 
 _MOST_RATES: Final = 4
 _MOST_OPEN: Final = 5
-_MOST_NAMED: Final = 5
+_MOST_NAMED: Final = 4
 _MOST_TOTALS: Final = 3
 _FEWEST_SHOWN: Final = 10
+_LARGE_GAP: Final = (
+    "A gap is large if a group passes less than four-fifths as often as others. Where that is "
+    "ruled out for a whole group, a part of it can still be behind."
+)
+_NONE: Final = (
+    "The audit could not rule out a large gap for any group. A gap is large if a group passes "
+    "less than four-fifths as often as others."
+)
 _ON_THEIR_WORD: Final = (
-    "That each question was fixed before the results were seen rests on the auditor’s word."
+    "The auditor declared each question before seeing the results. "
+    "That rests on the auditor’s word."
 )
 
 
@@ -40,8 +49,8 @@ def about(finding: Disparity, results: Results) -> list[Note]:
     taxonomy, notes = results.model("taxonomy", Taxonomy), []
     if finding.until:
         text = (
-            f"This harm has ended: it held {when(finding, taxonomy)}, and the same people fared "
-            "better afterwards."
+            f"This gap held {when(finding.since, finding.until)}. It then ended, or narrowed, as "
+            "the same group fared clearly better afterwards."
         )
         notes.append(Note("where", text, caveat=True))
     if len(finding.cell) > 1:
@@ -50,11 +59,12 @@ def about(finding: Disparity, results: Results) -> list[Note]:
         notes.append(Note("who", masking(finding)))
     for rate in finding.evidence[1:]:
         if rate.supported and rate.metric == "false_negative":
-            text = f"It falls on the qualified too: {statement(finding, rate)}"
+            text = f"It falls on the qualified too: {statement(finding, taxonomy, rate)}"
             notes.append(Note("who", text))
     if finding.alternatives:
-        others = f.listing((f"“{title(one, taxonomy)}”" for one in finding.alternatives), "or")
-        notes.append(Note("who", f"The data fit {others} about as well, and cannot choose."))
+        others = "; or ".join(title(one, taxonomy) for one in finding.alternatives)
+        text = f"The records cannot fix its exact limits. It may instead fall on {others}."
+        notes.append(Note("who", text))
     return notes + _on_the_evidence(finding)
 
 
@@ -105,79 +115,101 @@ def _every_rate(finding: Disparity) -> Table | None:
 
 
 def remarks(results: Results) -> list[Remark]:
-    found, rates = results.model("findings", Findings), results.table("rates")
+    found, taxonomy = results.model("findings", Findings), results.model("taxonomy", Taxonomy)
     said = [
-        Remark("look_into", in_the_totals(gap), 2)
+        Remark("look_into", text, 2)
         if gap.through
-        else Remark("also", in_the_totals(gap), 1 if gap.gap_size == "large" and not at else 0)
+        else Remark("also", text, 1 if gap.explained and gap.gap_size == "large" and not at else 0)
         for at, gap in enumerate(found.between_strata[:_MOST_TOTALS])
+        for text in [in_the_totals(gap, taxonomy)]
     ]
-    said += [*_questions(found), *_not_cleared(rates)]
-    return [*said, *_groups_alone(rates, found, results.config.stage_names[0])]
+    rates = results.table("rates")
+    alone = rates[(rates["metric"] == "selection") & rates["view"].isin(taxonomy.groups)]
+    if len(alone):
+        labels = [row[row["view"]] for row in records(alone)]
+        names = [who(dict([pair]), taxonomy) for pair in zip(alone["view"], labels, strict=True)]
+        alone = alone.assign(label=labels, who=names).sort_values("ratio", kind="stable")
+        said += [*_not_cleared(alone), *_by_stage(alone, found, results.config.stage_names)]
+    return [*_questions(found, taxonomy), *said]
 
 
-def _questions(found: Findings) -> Iterator[Remark]:
+def _questions(found: Findings, taxonomy: Taxonomy) -> Iterator[Remark]:
     """Tell each question at the stage where it is behind, or else where it is least settled."""
     order = ["behind", "cannot_tell", "no_large_gap"]
     for _, answers in groupby(found.answers, lambda answer: answer.question):
         first, *others = sorted(
             answers, key=lambda one: (not one.figures, order.index(one.verdict))
         )
-        text = answered(first, found.findings)
+        text = answered(first, found.findings, taxonomy)
         if clear := [one.asked.stage for one in others if one.verdict == "no_large_gap"]:
-            text += f" A large gap is ruled out for {f.listing(map(f.stage_words, clear))}."
+            text += f" A large gap is ruled out {f.listing(map(f.at_stage, clear))}."
         yield Remark("question", text, 2)
     if found.answers:
         yield Remark("question", _ON_THEIR_WORD, 2)
 
 
-def _not_cleared(rates: pd.DataFrame) -> Iterator[Remark]:
+def _not_cleared(alone: pd.DataFrame) -> Iterator[Remark]:
     """Say why a group is not cleared, where its own ratio would have cleared it."""
-    rows = rates[(rates["metric"] == "selection") & rates["view"].isin(list(rates))]
-    if rows.empty:
-        return
-    left = rows[rows["not_cleared_because"] == LEFT].drop_duplicates(list(rows["view"].unique()))
+    left = alone[alone["not_cleared_because"] == LEFT].drop_duplicates("who")
     for row in records(left, _MOST_TOTALS):
         text = (
-            f"{who({row['view']: row[row['view']]})} withdrew or were left out more often than "
-            f"others, and stayed in the audit at {f.ratio(row['retention_ratio'])} times their "
-            "rate. If that surplus were really rejections, the gap at "
-            f"{f.stage_words(row['stage'])} could be large, so they are not cleared."
+            f"{f.capital(row['who'])} withdrew or were left out of the audit more often than "
+            f"others: they stayed in at {f.ratio(row['retention_ratio'])} times the others’ rate. "
+            f"If those extra exits were really rejections, their gap {f.at_stage(row['stage'])} "
+            "could be large, so they are not cleared."
         )
         yield Remark("look_into", text, 2)
-    unmet = records(rows[rows["not_cleared_because"] == NEVER_MET])
-    if names := list(dict.fromkeys(who({row["view"]: row[row["view"]]}) for row in unmet)):
+    if unmet := _few(alone.loc[alone["not_cleared_because"] == NEVER_MET, "who"]):
         text = (
-            f"{f.listing(names[:_MOST_NAMED])} never applied for the same job as the reference "
-            "group, so they are not cleared."
+            f"{f.capital(unmet)} never applied for the same job as the group that they are to be "
+            "measured against, so they are not cleared."
         )
-        yield Remark("untold", text)
+        yield Remark("untold", text, 2)
 
 
-def _groups_alone(rates: pd.DataFrame, found: Findings, stage: str) -> Iterator[Remark]:
-    """A label that is part of any finding is neither ruled out nor left untold."""
-    rows = rates[(rates["stage"] == stage) & (rates["metric"] == "selection")]
-    rows = rows[rows["p_adjusted"].notna() & (rows["view"].map(view_groups).map(len) == 1)]
-    harmed = {pair for finding in found.findings for pair in finding.cell.items()}
+def _by_stage(alone: pd.DataFrame, found: Findings, stages: Sequence[str]) -> Iterator[Remark]:
+    """A label that is part of a finding at a stage is neither ruled out there nor left untold."""
+    listed: dict[tuple[str, str], list[str]] = {}
+    for stage in stages:
+        there = (one for one in found.findings if {stage, OVERALL} & {one.stage, *one.stages})
+        harmed = {pair for one in there for pair in one.cell.items()}
+        rows = alone[(alone["stage"] == stage) & alone["p_adjusted"].notna()]
+        rows = rows.loc[
+            [pair not in harmed for pair in zip(rows["view"], rows["label"], strict=True)]
+        ]
+        clear, open_ = (
+            rows.loc[rows["verdict"] == v, "who"] for v in ("no_large_gap", "cannot_tell")
+        )
+        but = "every group" + " that is in no finding" * bool(harmed)
+        if len(clear):
+            is_all = len(clear) == len(rows) > _MOST_NAMED
+            listed.setdefault(("ruled_out", but if is_all else _few(clear)), []).append(stage)
+        if len(open_):
+            is_all = len(open_) == len(rows) > _MOST_NAMED
+            whom = but.replace("every", "any") if is_all else _few(open_, "or")
+            listed.setdefault(("untold", whom), []).append(stage)
+    for (topic, whom), where in listed.items():
+        at = f.at_stage(where[0])
+        if len(where) > 1:
+            at = f"at the {f.listing(map(f.group_words, where))} stages"
+        if topic == "ruled_out":
+            yield Remark("ruled_out", f"{f.capital(at)}, a large gap is ruled out for {whom}.", 2)
+        else:
+            yield Remark(
+                "untold", f"{f.capital(at)}, the audit cannot rule out a large gap for {whom}.", 2
+            )
+    yield Remark("ruled_out", _LARGE_GAP if any("ruled_out" in x for x in listed) else _NONE, 2)
 
-    def named(verdict: str) -> str:
-        chosen = records(rows[rows["verdict"] == verdict].sort_values("ratio"))
-        pairs = [(row["view"], row[row["view"]]) for row in chosen]
-        names = [who(dict([pair])) for pair in pairs if pair not in harmed]
-        if len(names) > _MOST_NAMED + 1:
-            names[_MOST_NAMED:] = [f.plural(len(names) - _MOST_NAMED, "other group")]
-        return f.listing(names)
 
-    at = f.stage_words(stage)
-    if clear := named("no_large_gap"):
-        text = f"A large gap in passing {at} for each of these as a whole: {clear}."
-        yield Remark("ruled_out", f"{text} A part of one can still be behind.")
-    if open_ := named("cannot_tell"):
-        yield Remark("untold", f"Whether there is a large gap in passing {at} for {open_}.")
+def _few(names: pd.Series, last: str = "and") -> str:
+    listed = list(dict.fromkeys(names))
+    if len(listed) > _MOST_NAMED + 1:
+        listed[_MOST_NAMED:] = [f.plural(len(listed) - _MOST_NAMED, "other group")]
+    return f.listing(listed, last)
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    rates = results.table("rates")
+    rates, taxonomy = results.table("rates"), results.model("taxonomy", Taxonomy)
     tested = rates[rates["p_adjusted"].notna()]
     if tested.empty:
         why = "No two cells with known labels had decisions in the same job."
@@ -199,7 +231,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         text += f" The gap is real but slight in {f.count(slight)}."
     wide = open_[open_["more_needed"].notna() & open_["explained_by"].isna()]
     wide = wide[wide["people"] >= _FEWEST_SHOWN].sort_values("z")
-    blocks: list[Block] = [Paragraph(text), *([_unsettled(wide)] if len(wide) else [])]
+    blocks: list[Block] = [Paragraph(text), *([_unsettled(wide, taxonomy)] if len(wide) else [])]
     return [*_declared(results), Section("Verdicts", blocks)]
 
 
@@ -207,11 +239,15 @@ def _declared(results: Results) -> Iterator[Section]:
     answers, questions = results.model("findings", Findings).answers, results.config.questions
     if not answers:
         return
+    taxonomy = results.model("taxonomy", Taxonomy)
     reasons = {
-        one.question: f"{title(one.asked)}"
-        + (f", against {who(one.asked.compared_cell)}" if one.asked.compared_cell else "")
-        + (f", asked on {f.date_words(day)}" if (day := questions[one.question].asked) else "")
-        + f". {questions[one.question].why}"
+        one.question: f"Were {title(one.asked, taxonomy)} behind "
+        + f"{who(one.asked.compared_cell, taxonomy)}? {questions[one.question].why}"
+        + (
+            f" It was asked on {f.date_words(day)}."
+            if (day := questions[one.question].asked)
+            else ""
+        )
         for one in answers
     }
     verdicts = {"behind": "Behind", "no_large_gap": "No large gap", "cannot_tell": "Cannot tell"}
@@ -241,14 +277,14 @@ def _declared(results: Results) -> Iterator[Section]:
     yield Section("Declared questions", [Paragraph(text), facts, Table("Answers", columns, rows)])
 
 
-def _unsettled(wide: pd.DataFrame) -> Table:
+def _unsettled(wide: pd.DataFrame, taxonomy: Taxonomy) -> Table:
     rows = records(wide, _MOST_OPEN)
     return Table(
         "Large gaps that are neither shown nor ruled out, by their evidence",
         ["Cell and measure", "Observed", "Ratio of passing (95%)", "What would settle it"],
         [
             [
-                place(row),
+                place(row, taxonomy),
                 f.counted_rate(row["rate"], row["numerator"], row["denominator"]),
                 f.estimate(*f.with_ends(row, "ratio"), f.ratio),
                 _needed(row),

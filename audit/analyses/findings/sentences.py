@@ -6,46 +6,77 @@ from typing import Final
 from audit.analyses.findings.artifacts import Answer, Disparity, Findings, TotalsGap
 from audit.cells import OVERALL
 from audit.documents import formats as f
-from audit.documents.naming import title, when, who
+from audit.documents.naming import Phrases, subject, when, who
 from audit.stats.four_fifths import FOUR_FIFTHS
 from audit.stats.search.results import Comparison, Observed
 
 NO_FINDING_IS_NOT_NO_DISPARITY: Final = (
-    "No finding does not mean no disparity: a small group can be harmed without leaving enough "
-    "evidence to show it."
+    "That does not prove the hiring fair, because a small group can be harmed without leaving "
+    "enough evidence to show it."
 )
 _DID: Final = {
     "selection": "passed",
     "advancement": "moved on, counting those with no decision,",
     "false_negative": "of the qualified were rejected",
 }
+_FRACTIONS: Final = {
+    **{1 / 10: "a tenth", 1 / 5: "a fifth", 1 / 4: "a quarter", 1 / 3: "a third"},
+    **{1 / 2: "half", 2 / 3: "two-thirds", 3 / 4: "three-quarters"},
+}
+# A ratio is told as a fraction if it is within this share of one.
+_NEAR: Final = 0.06
 
 
 def overview(results: Findings) -> str:
-    found = f.plural(len(results.findings), "finding") if results.findings else "no finding"
-    clear, open_ = results.verdicts.get("no_large_gap", 0), results.verdicts.get("cannot_tell", 0)
     if not results.comparisons:
         return "The audit could not compare any group with another, so it has no finding."
-    return (
-        f"The audit has {'at least ' * results.cut_short}{found}. Of "
-        f"{f.plural(results.comparisons, 'rate')} examined, it rules out a large gap in "
-        f"{f.count(clear) if clear else 'none'} and cannot tell for "
-        f"{f.count(open_) if open_ else 'none'}."
-    )
+    if not results.findings:
+        return "The audit has no finding: no gap was too large to be put down to chance."
+    found = f.plural(len(results.findings), "finding")
+    return f"The audit has {'at least ' * results.cut_short}{found}."
 
 
-def statement(found: Disparity, rate: Comparison | None = None) -> str:
+def in_short(found: Disparity, phrases: Phrases) -> str:
+    """Say who was behind, where, when and by how much, in one sentence."""
+    qualified = "qualified " * (found.metric == "false_negative")
+    others = qualified + who(found.compared_cell, phrases)
+    if not found.compared_cell:
+        others = f"other {qualified}applicants"
+    others += " for the same jobs" if found.within_strata else ""
+    own, goes_on = qualified + subject(found, phrases), bool(found.since and not found.until)
+    did = {"advancement": "moved on from"}.get(found.metric, "passed")
+    did += f" {'every stage' if found.stage == OVERALL else f.stage_words(found.stage)}"
+    if found.observed.rate == (found.metric == "false_negative"):
+        text = f"no {own} {'have ' * goes_on}{did}, though {others} {'have' if goes_on else 'did'}."
+    else:
+        text = f"{own} {'have ' * goes_on}{did} {_how_often(found.ratio)} {others}."
+    return f.capital(", ".join(filter(None, [when(found.since, found.until), text])))
+
+
+def _how_often(ratio: float) -> str:
+    nearest = min(_FRACTIONS, key=lambda fraction: abs(fraction - ratio))
+    if abs(ratio - nearest) <= _NEAR * nearest:
+        return f"about {_FRACTIONS[nearest]} as often as"
+    return f"{f.percent(1 - ratio, 0)} less often than"
+
+
+def cost(found: Disparity) -> str:
+    more = max(round(found.shortfall), 1)
+    are_people = found.people >= found.observed.denominator
+    whose = "of them" if are_people else "of their applications"
+    did = "moved on" if found.metric == "advancement" else "passed"
+    return f"At an even rate, about {f.count(more)} more {whose} would have {did}."
+
+
+def statement(found: Disparity, phrases: Phrases, rate: Comparison | None = None) -> str:
     """Say what was observed, as in "at the screen stage, 52.4% (43 of 82) passed, against ..."."""
     rate = rate or found
-    there = " and ".join(["there"] * bool(found.unit) + ["then"] * bool(when(found)))
-    others = f"others {there} whose groups are known" if there else who(None)
-    if found.compared_cell:
-        others = f"{who(found.compared_cell)} {there}".strip()
-    place = "over" if rate.stage == OVERALL else "at"
+    scope = " there" * bool(found.unit) + " at the time" * bool(found.since or found.until)
+    others = who(found.compared_cell, phrases) if found.compared_cell else "other applicants"
     return (
-        f"{place} {f.stage_words(rate.stage)}, {counted(rate.observed)} {_DID[rate.metric]}"
+        f"{f.at_stage(rate.stage)}, {counted(rate.observed)} {_DID[rate.metric]}"
         f"{',' * (rate.metric != 'advancement')} against {counted(rate.compared)} for "
-        f"{others}."
+        f"{others}{scope}."
     )
 
 
@@ -53,14 +84,14 @@ def evidence(found: Disparity) -> str:
     among = "the qualified" if found.metric == "false_negative" else "they"
     verb = "moved on" if found.metric == "advancement" else "passed"
     opening = f"Within the same jobs, {among}" if found.within_strata else f.capital(among)
-    sentence = (
+    audits = min(int(1 / max(found.p_adjusted, 1e-9)), 1000)
+    return (
         f"{opening} {verb} at {f.ratio(found.ratio)} times the others’ rate (95% interval "
-        f"{f.interval(found.ratio_low, found.ratio_high, f.ratio)}): "
-        f"{f.number(abs(found.z), 1)} standard deviations, and a shortfall of "
-        f"{shortfall(found)}. Allowing for everything examined, "
-        f"{f.p_value(found.p_adjusted, named=True)}."
+        f"{f.interval(found.ratio_low, found.ratio_high, f.ratio)}).{_hidden(found)} The gap is "
+        f"{f.number(abs(found.z), 1)} standard deviations, and the shortfall is "
+        f"{shortfall(found)}. Where nothing is wrong, at most 1 audit in {f.count(audits)} turns "
+        "up evidence this strong."
     )
-    return sentence + _hidden(found)
 
 
 def shortfall(rate: Comparison) -> str:
@@ -72,41 +103,38 @@ def shortfall(rate: Comparison) -> str:
 def beyond_parts(found: Disparity) -> str:
     """Say whether an intersection's harm is its own, or that of its labels compounding."""
     low, high = found.beyond_parts_low, found.beyond_parts_high
+    apart = f"the separate gaps by {f.view_words(list(found.cell))}"
     if low is None or high is None:
-        return "Too few people hold its labels apart to tell whether the harm is specific to it."
+        return f"There are too few other applicants to tell whether {apart} account for it."
     figure = (
-        f"They passed at {f.ratio(found.beyond_parts)} times the rate that their labels, taken one "
-        f"at a time, would predict (95% interval {f.interval(low, high, f.ratio)})."
+        f"They passed at {f.ratio(found.beyond_parts)} times the rate that {apart} would predict "
+        f"(95% interval {f.interval(low, high, f.ratio)})"
     )
     if high < 1:
-        return f"The harm is specific to this group. {figure}"
+        return f"{figure}, so the harm is specific to this group."
     if low > found.ratio:
-        return (
-            f"The gaps of its separate labels, compounding, account for some or all of it. {figure}"
-        )
-    return (
-        f"The data cannot tell a harm specific to this group from its labels compounding. {figure}"
-    )
+        return f"{figure}, so those gaps together account for some or all of the harm."
+    return f"{figure}, which leaves open whether the harm is specific to this group."
 
 
-def answered(answer: Answer, findings: Sequence[Disparity]) -> str:
+def answered(answer: Answer, findings: Sequence[Disparity], phrases: Phrases) -> str:
     """Give a question's answer at one stage, in a sentence or two."""
     asked, rate = answer.asked, answer.figures
-    at = f"{'over' if asked.stage == OVERALL else 'at'} {f.stage_words(asked.stage)}"
+    at, own = f.at_stage(asked.stage), subject(asked, phrases)
     if not rate:
-        return f"{title(asked)} had nobody to be compared with {at}, so the audit cannot tell."
-    others = who(asked.compared_cell) if asked.compared_cell else "others in the same jobs"
-    among = " among the qualified" * (rate.metric == "false_negative")
+        return f"The audit cannot tell whether {own} were behind {at}: nobody competed with them."
+    others = who(asked.compared_cell, phrases) if asked.compared_cell else "other applicants"
+    they = "Those who were qualified" if rate.metric == "false_negative" else "They"
     ids = [found.id for found in findings]
     see = f" (finding {ids.index(answer.finding) + 1})" if answer.finding in ids else ""
     verdict = {
-        "behind": f"were behind {at}{see}",
-        "no_large_gap": f"had no large gap {at}",
-        "cannot_tell": f"may or may not have been behind {at}",
+        "behind": f"{f.capital(own)} were behind {at}{see}",
+        "no_large_gap": f"{f.capital(own)} had no large gap {at}",
+        "cannot_tell": f"The audit cannot tell whether {own} were behind {at}",
     }[answer.verdict]
     return (
-        f"{title(asked)} {verdict}. They passed at {f.ratio(rate.ratio)} times the rate of "
-        f"{others}{among} (95% interval {f.interval(rate.ratio_low, rate.ratio_high, f.ratio)})."
+        f"{verdict}. {they} passed at {f.ratio(rate.ratio)} times the rate of {others} "
+        f"(95% interval {f.interval(rate.ratio_low, rate.ratio_high, f.ratio)})."
     )
 
 
@@ -117,41 +145,41 @@ def _hidden(found: Disparity) -> str:
 
 
 def masking(found: Disparity) -> str:
-    labels = f.listing(f"“{who(dict([pair]))}”" for pair in found.cell.items())
     return (
-        f"Checked one at a time, {labels} each pass four-fifths at {f.stage_words(found.stage)}. "
-        "Those checks mask the harm to people who are in all of these groups."
+        f"Separate checks by {f.view_words(list(found.cell))} would miss this harm, because each "
+        "passes the four-fifths rule."
     )
 
 
-def in_the_totals(gap: TotalsGap) -> str:
+def in_the_totals(gap: TotalsGap, phrases: Phrases) -> str:
     """Say how much of a gap in the totals is left within jobs."""
-    among = " among the qualified" * (gap.metric == "false_negative")
+    qualified = "qualified " * (gap.metric == "false_negative")
     verb = "moved on from" if gap.metric == "advancement" else "passed"
-    scope = "Within the same requisitions" if gap.through else "In the totals"
+    stage = "every stage" if gap.stage == OVERALL else f.stage_words(gap.stage)
+    scope = "Within the same requisitions" if gap.through else "With all jobs added together"
     opening = (
-        f"{scope}, {who(gap.cell)} {verb} {f.stage_words(gap.stage)}{among} at "
-        f"{f.ratio(gap.ratio)} times the rate of "
-        f"{who(gap.compared_cell) if gap.compared_cell else 'others'}"
+        f"{scope}, {qualified}{who(gap.cell, phrases)} {verb} {stage} at {f.ratio(gap.ratio)} "
+        f"times the rate of {who(gap.compared_cell, phrases)}."
     )
     if gap.through:
         column, alike = f.listing(gap.through), f.ratio(gap.within_ratio)
         return (
-            f"{opening}. That gap runs through {column}"
+            f"{opening} That gap runs through {column}"
             + f": among applicants with the same {column}, the ratio is {alike}"
             * (gap.within_ratio is not None)
             + f". It is not cleared, because the use of {column} may itself be the cause."
         )
     if gap.within_ratio is None:
-        return f"{opening}. They never competed for the same jobs, so the audit cannot tell why."
-    within = f.estimate(gap.within_ratio, gap.within_ratio_low, gap.within_ratio_high, f.ratio)
+        return f"{opening} They never competed for the same jobs, so the audit cannot tell why."
+    span = f.interval(gap.within_ratio_low, gap.within_ratio_high, f.ratio)
     if not gap.explained:
         ending = _left_open(gap)
     elif gap.within_ratio**2 > gap.ratio:
-        ending = "most of the gap comes from where people applied"
+        ending = "so most of the gap comes from where people applied"
     else:
-        ending = "the gap there is not large"
-    return f"{opening}, and within jobs at {within}: {ending}."
+        ending = "which is not a large gap"
+    within = f"{f.ratio(gap.within_ratio)} (95% interval {span})"
+    return f"{opening} Within the same jobs the ratio is {within}, {ending}."
 
 
 def _left_open(gap: TotalsGap) -> str:
@@ -159,20 +187,24 @@ def _left_open(gap: TotalsGap) -> str:
     of_labels = gap.metric == "false_negative"
     if gap.within_ratio_high is not None and gap.within_ratio_high < 1:
         cause = "chance or reviewers’ errors" if of_labels else "chance"
-        return f"no finding, because among so many rates {cause} could explain it"
+        return f"which {cause} could explain among so many comparisons"
     if gap.within_ratio_low is not None and gap.within_ratio_low > FOUR_FIFTHS:
-        return "not cleared, because that one comparison cannot rule out a large gap"
-    return "too uncertain to show a large gap there, or to rule one out"
+        return "but that one comparison is not enough to clear them"
+    return "which is too uncertain to show a large gap or to rule one out"
 
 
-def headlines(results: Findings, most: int = 3) -> list[str]:
+def headlines(results: Findings, phrases: Phrases, most: int = 3) -> list[str]:
     """Give the few lines that end a run."""
     lines = [overview(results)]
-    lines += [f"  {one.id}  {title(one)}: {statement(one)}" for one in results.findings[:most]]
+    lines += [
+        f"  {one.id}  {in_short(one, phrases)} {f.capital(statement(one, phrases))}"
+        for one in results.findings[:most]
+    ]
     if (rest := len(results.findings) - most) > 0:
         lines.append(f"  The appendix has the other {f.count(rest)}.")
-    lines += [f"  {in_the_totals(gap)}" for gap in results.between_strata[:1]]
-    return lines if results.findings else [*lines, NO_FINDING_IS_NOT_NO_DISPARITY]
+    if not results.findings:
+        lines.append(NO_FINDING_IS_NOT_NO_DISPARITY)
+    return lines + [f"  {in_the_totals(gap, phrases)}" for gap in results.between_strata[:1]]
 
 
 def counted(observed: Observed) -> str:

@@ -5,10 +5,11 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.funnel.decomposition import COMPOUNDING, OFFSET
-from audit.cells import OVERALL, is_unknown, view_groups
+from audit.cells import OVERALL, Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
-from audit.documents.shortlist import Record, holds, plain_label, records, shown_of
+from audit.documents.naming import Phrases, others_named, row_name
+from audit.documents.shortlist import Record, holds, records, shown_of
 from audit.engine.results import Results
 
 _ROWS: Final = 4
@@ -23,6 +24,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         why = "The audit has one stage. Listing later stages would show whether gaps compound."
         return [NotMeasured("The whole funnel", why)]
     funnel, stages = results.table("funnel"), len(results.config.stage_names)
+    taxonomy = results.model("taxonomy", Taxonomy)
     whole = funnel[(funnel["stage"] == OVERALL) & funnel["rate"].notna()]
     whole = whole.assign(_row=whole.index, _depth=whole["view"].map(view_groups).map(len))
 
@@ -40,7 +42,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     unknown = compared[results.config.group_names].map(is_unknown).astype(bool).any(axis=1)
     ranked = compared[~unknown].sort_values(["sparse", "_depth", "ratio_high"])
     patterns = [
-        describe(row)
+        describe(row, taxonomy)
         for name, describe in ((COMPOUNDING, _compounds), (OFFSET, _is_offset))
         for row in with_stages(ranked[(ranked["pattern"] == name) & ~ranked["sparse"]], 1)
     ]
@@ -51,37 +53,38 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         )
         blocks.append(Paragraph(" ".join([*patterns, caution])))
     if len(others := ranked[~holds(ranked["is_reference"])]):
-        blocks.append(_table(with_stages(others, _ROWS), len(others)))
+        blocks.append(_table(with_stages(others, _ROWS), len(others), taxonomy))
     return [Section("The whole funnel", blocks)]
 
 
-def _compounds(row: Record) -> str:
+def _compounds(row: Record, phrases: Phrases) -> str:
     ratios = f.listing(f.ratio(stage["impact_ratio"]) for stage in row["_stages"])
     return (
-        f"{plain_label(row)} is at {ratios} stage by stage, and at "
+        f"{row_name(row, phrases)} are at {ratios} stage by stage, and at "
         f"{f.ratio(row['impact_ratio'])} over the whole funnel."
     )
 
 
-def _is_offset(row: Record) -> str:
+def _is_offset(row: Record, phrases: Phrases) -> str:
     low = min(
         (stage for stage in row["_stages"] if f.is_defined(stage["impact_ratio"])),
         key=lambda stage: stage["impact_ratio"],
     )
     return (
-        f"{plain_label(row)} is at {f.ratio(low['impact_ratio'])} at "
+        f"{row_name(row, phrases)} are at {f.ratio(low['impact_ratio'])} at "
         f"{f.stage_words(low['stage'])} ({f.k_of_n(low['numerator'], low['denominator'])} "
         f"selected), though at {f.ratio(row['impact_ratio'])} over the whole funnel."
     )
 
 
-def _table(rows: list[Record], total: int) -> Table:
+def _table(rows: list[Record], total: int, phrases: Phrases) -> Table:
     return Table(
         "Each stage’s ratio to one fixed reference, over all jobs together",
-        ["Cell", "Against", "Passed all", "Stage ratios", "Whole funnel (95%)", "Retention"],
+        ["Group", "Against", "Passed all", "Stage ratios", "Whole funnel (95%)", "Retention"],
         [
             [
-                *(plain_label(row) + " (sparse)" * row["sparse"], row["reference"]),
+                row_name(row, phrases) + " (sparse)" * row["sparse"],
+                others_named(row["reference"], row["view"], phrases),
                 f.k_of_n(row["numerator"], row["denominator"]),
                 " × ".join(f.ratio(stage["ratio"]) for stage in row["_stages"]),
                 f.estimate(*f.with_ends(row, "ratio"), f.ratio),

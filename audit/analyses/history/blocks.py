@@ -7,6 +7,7 @@ from audit.analyses.history.artifacts import Changes, Counted, Difference, Findi
 from audit.cells import cell_name
 from audit.documents import formats as f
 from audit.documents.blocks import Paragraph, Table
+from audit.documents.naming import when, where
 
 MOST_ROWS: Final = 40
 
@@ -72,8 +73,9 @@ def _actions(changes: Changes) -> Iterator[Paragraph | Table]:
 
 
 def _place(finding: FindingChange) -> str:
-    where = f", in {f.unit_name(finding.unit)}" if finding.unit else ""
-    return where + (f", since {finding.since}" if finding.since else "")
+    return "".join(
+        f" {words}" for words in (where(finding.unit), when(finding.since, None)) if words
+    )
 
 
 def _rate_cells(change: RateChange, place: str = "") -> list[str]:

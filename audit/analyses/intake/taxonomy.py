@@ -46,13 +46,14 @@ def map_taxonomy(
     reference: Mapping[str, str],
 ) -> tuple[pd.DataFrame, Taxonomy, Recodings]:
     """Give each record's labels, the taxonomy that they make, and the answers that were recoded."""
-    problems, mapped, declared = Problems(), {}, {}
+    problems, mapped, declared, called = Problems(), {}, {}, {}
     for name, group in groups.items():
         with problems.gathered():
             mapped[name] = one = _map_group(answers, people, name, group)
             if name in reference and not one.members:
                 mapped[name] = one = _with_empty_reference(one, name, reference[name], group)
             shown = list(one.members or one.labels.categories)
+            called[name] = _phrases(name, group, shown)
             # Where nobody's label is known, there is nothing for a reference to be mistaken for.
             if name in reference and not all(map(is_unknown, shown)):
                 declared[name] = _find_reference(name, reference[name], group, shown)
@@ -64,6 +65,7 @@ def map_taxonomy(
         career_gap=max(gaps, key=lambda gap: bool(gap.sides), default=None),
         members={name: one.members for name, one in mapped.items() if one.members},
         reference=declared,
+        called={name: phrases for name, phrases in called.items() if phrases},
         views=views,
     )
     _refuse_too_many_cells(taxonomy)
@@ -124,6 +126,24 @@ def _gap_group(name: str, group: Group, levels: list[str]) -> GapGroup | None:
     if True in sides and False in sides:
         return GapGroup(group=name, sides=(sides[False], sides[True]))
     return GapGroup(group=name, sides=None) if named else None
+
+
+def _phrases(name: str, group: Group, shown: list[str]) -> dict[str, str]:
+    """Give the config's phrases, under the labels as the data spell them."""
+    gap, labels = _gap_group(name, group, shown), {match_key(label): label for label in shown}
+    usual = ("applicants with no career gap", "applicants with a career gap")
+    phrases = dict(zip(gap.sides, usual, strict=True)) if gap and gap.sides else {}
+    for given, phrase in group.called.items():
+        label = labels.get(match_key(given)) or labels.get(
+            match_key(Spellings(group).meaning(given))
+        )
+        if not label:
+            raise AuditError(
+                f'groups.{name}.called: no applicant has the label "{given}".'
+                f"{suggest(given, shown)} Choose from {quote_all(shown)}, or remove it."
+            )
+        phrases[label] = phrase
+    return phrases
 
 
 def _band(answers: pd.DataFrame, name: str, group: Group) -> _Mapped:

@@ -7,7 +7,8 @@ import pandas as pd
 
 from audit.cells import SPARSE_BELOW, Taxonomy, view_groups
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
-from audit.documents.formats import UNDEFINED, cell_label, count, k_of_n, metric_title, plural
+from audit.documents.formats import UNDEFINED, count, k_of_n, metric_title, plural
+from audit.documents.naming import row_name
 from audit.documents.rate_rows import counts, observed
 from audit.documents.shortlist import Record, records
 from audit.engine.results import Results
@@ -41,7 +42,7 @@ def _candidates(cells: pd.DataFrame, taxonomy: Taxonomy, counted: bool) -> Itera
     )
     labelled = bool(cells["qualified"].notna().any())
     first = [
-        f"{cell_label(row, taxonomy.groups)} ({k_of_n(row['rejected'], row['applicants'])})"
+        f"{row_name(row, taxonomy, taxonomy.groups)} ({k_of_n(row['rejected'], row['applicants'])})"
         for row in records(cells[cells["rejected"] > 0], _MOST_CELLS)
     ]
     start = f"Start with these, each with those rejected at any stage: {'; '.join(first)}. {source}"
@@ -57,12 +58,18 @@ def _themes(themes: pd.DataFrame, results: Results) -> Block:
     if themes.empty:
         return Paragraph("The table of themes has no rows.")
     rates, config = results.table("rates"), results.config
+    taxonomy = results.model("taxonomy", Taxonomy)
     stage = config.labelled_stage or config.stage_names[0]
     metric = "false_negative" if config.labelled_stage else "selection"
     rates = rates[(rates["stage"] == stage) & (rates["metric"] == metric) & rates["rate"].notna()]
     rows = [
         [
-            *(cell_label(theme), _rate(rates, theme), theme["theme"], theme["application_field"]),
+            *(
+                row_name(theme, taxonomy),
+                _rate(rates, theme),
+                theme["theme"],
+                theme["application_field"],
+            ),
             "; ".join(filter(None, (theme[part] for part in ("interviewed", "recruited", "paid")))),
         ]
         for theme in records(themes.fillna(""), _MOST_THEMES)

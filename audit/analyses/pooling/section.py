@@ -7,11 +7,12 @@ import pandas as pd
 from audit.analyses.findings.artifacts import Disparity, Findings
 from audit.analyses.pooling.artifacts import Diagnostics
 from audit.analyses.pooling.priors import BASELINE_SD, LEAST_SD, SPREAD_LOG_SD
-from audit.cells import view_groups
+from audit.cells import Taxonomy, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Figure, NotMeasured, Paragraph, Section, Verbatim
 from audit.documents.charts.shrinkage import shrinkage_chart
 from audit.documents.contributions import Note
+from audit.documents.naming import Phrases
 from audit.documents.shortlist import holds, records
 from audit.engine.results import Results
 
@@ -58,7 +59,10 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     )
     blocks = [Paragraph(text), *_withheld(diagnostics)]
     if len(rates):
-        blocks += [_moved(rates), Paragraph(_checks(diagnostics, rates), lead="Checks.")]
+        blocks += [
+            _moved(rates, results.model("taxonomy", Taxonomy)),
+            Paragraph(_checks(diagnostics, rates), lead="Checks."),
+        ]
     return [Section(_TITLE, blocks)]
 
 
@@ -109,7 +113,7 @@ def _withheld(diagnostics: Diagnostics) -> list[Block]:
     return [Callout(text, lead="Pooled figures withheld.", tone="caution")]
 
 
-def _moved(rates: pd.DataFrame) -> Figure:
+def _moved(rates: pd.DataFrame, phrases: Phrases) -> Figure:
     """Show the finest view of the measure that holds the strongest evidence."""
     ranked = rates.sort_values(["finding", "p_adjusted"], ascending=[False, True], kind="stable")
     stage, metric = (ranked if rates["finding"].any() else rates).iloc[0][["stage", "metric"]]
@@ -130,7 +134,7 @@ def _moved(rates: pd.DataFrame) -> Figure:
         + f", for {len(drawn)} of {f.count(len(cells))} cells" * (len(drawn) < len(cells))
         + f". The median move is {moves}. A conflict is a cell over one standard error from the "
         "model, as one in six is by chance. Larger marks hold more people.",
-        shrinkage_chart(drawn, f.metric_words(metric)),
+        shrinkage_chart(drawn, f.metric_words(metric), phrases),
         alt=f"A scatter plot of observed against pooled rates. The median move is {moves}.",
     )
 

@@ -4,6 +4,7 @@ from typing import Final
 
 from audit.analyses.findings.artifacts import Disparity, Findings
 from audit.analyses.intake.artifacts import Scope
+from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Note
@@ -51,15 +52,16 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     shown = shown[~shown["sparse"] | shown["basis"].notna()]
     shown = shown.assign(_plain=shown["basis"] != "between strata")
     rows = records(shown.sort_values(["_plain", "job_mix_ratio"]), _ROWS)
+    taxonomy = results.model("taxonomy", Taxonomy)
     blocks: list[Block] = [Paragraph(text)]
     if rows:
         blocks.append(
             Table(
                 "Ratios to everyone else: in the totals, and among competitors",
-                ["Cell and measure", "Totals", "From job mix", "Within jobs (95%)", "Verdict"],
+                ["Group and measure", "Totals", "From job mix", "Within jobs (95%)", "Verdict"],
                 [
                     [
-                        place(row),
+                        place(row, taxonomy),
                         *(f.ratio(row[name]) for name in ("totals_ratio", "job_mix_ratio")),
                         f.estimate(*f.with_ends(row, "ratio"), f.ratio),
                         verdict_words(row, findings),

@@ -13,7 +13,7 @@ from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Sectio
 from audit.documents.charts.marks import Mark
 from audit.documents.charts.periods import MOST_LINES, period_chart
 from audit.documents.contributions import Note, Remark
-from audit.documents.naming import when
+from audit.documents.naming import row_name, row_who, when
 from audit.documents.shortlist import Record, records
 from audit.engine.results import Results
 
@@ -76,7 +76,7 @@ def remarks(results: Results) -> list[Remark]:
         cell = {(group, row[group]) for group in taxonomy.groups}
         groups = {group for group, label in cell if isinstance(label, str)}
         if row["ratio_before"] < min(row["ratio_after"], 1) and not any(
-            when(one) and groups & one.cell.keys() for one in findings.findings
+            (one.since or one.until) and groups & one.cell.keys() for one in findings.findings
         ):
             return [Remark("also", f"A gap narrowed: {_change_words(row, taxonomy)}.", weight=0)]
     return []
@@ -103,11 +103,10 @@ def _changed(trend: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
 
 def _starts(findings: list[Disparity], taxonomy: Taxonomy) -> list[str]:
     """Name the findings that have dates, which the test over all units need not see."""
-    dated = [(number, one) for number, one in enumerate(findings, 1) if when(one)]
+    dated = [(number, one) for number, one in enumerate(findings, 1) if one.since or one.until]
     said = []
     for number, one in dated[:_MOST_STARTS]:
-        where = f", and only in {f.unit_name(one.unit)}" * bool(one.unit)
-        said.append(f"Finding {number} held {when(one, taxonomy)}{where}.")
+        said.append(f"Finding {number} held {when(one.since, one.until)}.")
     if rest := [number for number, _ in dated[_MOST_STARTS:]]:
         said.append(f"The search also dates {f.numbered('finding', rest)}.")
     return said
@@ -131,8 +130,8 @@ def _changes(trend: pd.DataFrame, taxonomy: Taxonomy) -> str:
 
 def _change_words(row: Record, taxonomy: Taxonomy) -> str:
     return (
-        f"for {f.cell_label(row)}, the {f.metric_words(row['metric'])}’s ratio to everyone else at "
-        f"{f.stage_words(row['stage'])} went from {f.ratio(row['ratio_before'])} to "
+        f"for {row_who(row, taxonomy)}, the {f.metric_words(row['metric'])}’s ratio to everyone "
+        f"else at {f.stage_words(row['stage'])} went from {f.ratio(row['ratio_before'])} to "
         f"{f.ratio(row['ratio_after'])} in {taxonomy.period_name(row['change_from'])}"
     )
 
@@ -150,7 +149,9 @@ def _chart(results: Results, trend: pd.DataFrame) -> list[Figure]:
         rows = trend[(trend["stage"] == trend["stage"].iloc[0]) & (trend["metric"] == "selection")]
         rows = rows[rows["view"].isin(taxonomy.groups)].dropna(subset="ratio")
         rows = rows[~rows[list(taxonomy.groups)].map(is_unknown).any(axis=1)]
-        by_cell = rows.assign(view=[f.cell_label(row) for row in records(rows)]).groupby("view")
+        by_cell = rows.assign(view=[row_name(row, taxonomy) for row in records(rows)]).groupby(
+            "view"
+        )
         lowest = by_cell["shortfall"].sum().nlargest(MOST_LINES).index
         lines = {
             name: by_cell.get_group(name).drop_duplicates(PERIOD).set_index(PERIOD)

@@ -12,7 +12,7 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Section, Table
 from audit.documents.charts.grid import Tile, grid_chart
 from audit.documents.contributions import Note
-from audit.documents.naming import when
+from audit.documents.naming import row_name, when
 from audit.documents.shortlist import Record, records, shown_of
 from audit.engine.results import Results
 
@@ -41,7 +41,7 @@ def about(finding: Disparity, results: Results) -> list[Note]:
         ranked = places.sort_values("z")
         shown = pd.concat([ranked.iloc[:-1].head(_PLACES - 1), ranked.iloc[-1:]])
     counted = beside[~beside["own"]] if len(beside) else places
-    table = _table(shown, len(places), finding, results.model("taxonomy", Taxonomy))
+    table = _table(shown, len(places), finding)
     return [Note("where", _spread(counted, finding.unit if len(beside) else {}), [table])]
 
 
@@ -99,11 +99,11 @@ def _name(own: dict[str, str], row: Record) -> str:
     return cell_name((own | {row["breakdown"]: row["place"]}).values())
 
 
-def _table(shown: pd.DataFrame, places: int, finding: Disparity, taxonomy: Taxonomy) -> Table:
+def _table(shown: pd.DataFrame, places: int, finding: Disparity) -> Table:
     def rate(row: Record, side: str = "") -> str:
         return f.counted_rate(*(row[side + part] for part in ("rate", "numerator", "denominator")))
 
-    since = f", {dates}" if (dates := when(finding, taxonomy)) else ""
+    since = f", {dates}" if (dates := when(finding.since, finding.until)) else ""
     return Table(
         f"The same comparison by unit: {f.metric_words(finding.metric)}{since}",
         ["Unit", "This group", "Compared with", "Ratio of passing (95%)", "SD behind", "Shortfall"],
@@ -134,7 +134,8 @@ def _grid(units: pd.DataFrame, taxonomy: Taxonomy, findings: list[Disparity]) ->
         cell = {group: row[group] for group in taxonomy.groups if isinstance(row[group], str)}
         if len(cell) == 1 or cell in named:
             place = next(f"{n}: {row[n]}" for n in taxonomy.units if isinstance(row[n], str))
-            rows.append(row | {"place": place, "label": f.cell_label(row), "named": cell in named})
+            label = row_name(row, taxonomy)
+            rows.append(row | {"place": place, "label": label, "named": cell in named})
     if not rows:
         return []
     table = pd.DataFrame(rows).drop_duplicates(["place", "label"])

@@ -5,7 +5,7 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.cells import view_groups
+from audit.cells import Taxonomy, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Note, Remark
@@ -59,9 +59,11 @@ def _unanswered(results: Results) -> list[Remark]:
     if (shares := shares[shares >= _NOTABLE_SHARE]).empty:
         return []
     named = f.listing(
-        f"{f.group_words(g)} for {f.percent(share, 0)}" for g, share in shares.items()
+        f"{f.percent(share, 0)} {'of applications have no answer ' * (not at)}on "
+        + f.group_words(group)
+        for at, (group, share) in enumerate(shares.items())
     )
-    text = f"Of those decided, the audit does not know {named}, and compares the rest."
+    text = f"In these records, {named}. Only those who answered are compared."
     return [Remark("data", text, 2 if shares.max() >= 2 * _NOTABLE_SHARE else 0)]
 
 
@@ -71,7 +73,7 @@ def _by_outcome(uneven: pd.DataFrame) -> list[Remark]:
     [row] = records(uneven, 1)
     text = (
         f"At {f.stage_words(row['stage'])}, {f.percent(row['rejected_response'], 0)} of the "
-        f"rejected gave their {f.group_words(row['question'])}, against "
+        f"rejected answered the question on {f.group_words(row['question'])}, against "
         f"{f.percent(row['selected_response'], 0)} of those who passed. That can hide a gap or "
         "make one."
     )
@@ -143,13 +145,14 @@ def _table(bounded: pd.DataFrame, results: Results) -> Table:
     ranked["_still"] = ~(ranked["unanswered_high"] > ranked["unanswered_low"])
     rows = records(ranked.sort_values(["sparse", "_still", "_depth", "impact_ratio"]), _ROWS)
     findings = results.model("findings", Findings).findings
+    taxonomy = results.model("taxonomy", Taxonomy)
     stages = len(results.config.stage_names)
     return Table(
         "What the unanswered could do",
         ["Cell", "Verdict", "Within jobs", "Impact ratio (extremes)", "To cross four-fifths"],
         [
             [
-                *(staged_label(row, stages), verdict_words(row, findings), _within(row)),
+                *(staged_label(row, stages, taxonomy), verdict_words(row, findings), _within(row)),
                 f.estimate(row["impact_ratio"], row["worst_ratio"], row["best_ratio"], f.ratio),
                 _takes(row),
             ]

@@ -107,6 +107,11 @@ class Group(Section):
     """Names for the parts made by `over` or `bands`, lowest first. A career gap's are No gap and
     Gap."""
 
+    called: dict[str, Text] = {}
+    """Labels and the phrase that the reports use for each, where their own choice reads badly, as
+    in `{"Yes": applicants who use a wheelchair}`. If the phrase holds the word "applicants", that
+    gives way to "women" or "men" where the reports name both."""
+
     rationale: Text | None = None
     """Why this group is audited, and why with these labels. Printed in the appendix."""
 

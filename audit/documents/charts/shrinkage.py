@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.ticker import PercentFormatter
 
 from audit.documents.charts.canvas import BLUE, INK, MUTED, ORANGE, WIDTH, canvas, to_svg, wrap
-from audit.documents.formats import cell_label
+from audit.documents.naming import Phrases, row_name
 
 _SIDE = 2.0
 _KINDS = {
@@ -16,7 +16,7 @@ _KINDS = {
 }
 
 
-def shrinkage_chart(rows: Sequence[Mapping[str, Any]], measure: str) -> str:
+def shrinkage_chart(rows: Sequence[Mapping[str, Any]], measure: str, phrases: Phrases) -> str:
     """Draw a mark a cell, larger where it holds more people. The first finding is named."""
     largest = max(row["denominator"] for row in rows)
     drawn = [row for row in rows if not row["conflict"]], [row for row in rows if row["conflict"]]
@@ -36,7 +36,7 @@ def shrinkage_chart(rows: Sequence[Mapping[str, Any]], measure: str) -> str:
             )
         for row in findings[:1]:
             axes.annotate(
-                wrap(cell_label(row), 34),
+                wrap(row_name(row, phrases), 34),
                 (row["rate"], row["pooled"]),
                 (1.1, 0.9),
                 textcoords="axes fraction",

@@ -15,7 +15,9 @@ def remarks(results: Results) -> list[Remark]:
     if results.config.job_relatedness:
         text = "Judge the employer’s evidence of job-relatedness, which the audit did not test."
     else:
-        text = "Obtain evidence that the stages with a finding are job-related: none was supplied."
+        text = (
+            "Ask for evidence that each stage with a finding is job-related, as none was supplied."
+        )
     return [Remark("decision", text)]
 
 

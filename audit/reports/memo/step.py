@@ -5,11 +5,10 @@ from audit.documents.writing import write_document
 from audit.engine.job import Job
 from audit.reports.chapters import chapters_of
 from audit.reports.gathering import with_consequences
-from audit.reports.memo.fitting import fitted
 from audit.reports.memo.frame import Memo
 
 
 def run(job: Job) -> None:
     told = with_consequences(job)
     memo = Memo(job.config, job.model("findings", Findings), chapters_of(job, told), told)
-    write_document(job, "memo", fitted(memo))
+    write_document(job, "memo", memo.fitted())

@@ -7,9 +7,11 @@ import pandas as pd
 
 from audit.analyses.cutoffs.section.display import sweep_and_table
 from audit.analyses.cutoffs.section.notes import about, departures_in_words
+from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section
 from audit.documents.contributions import Remark
+from audit.documents.naming import Phrases, row_who
 from audit.documents.shortlist import Record, records
 from audit.engine.results import Results
 
@@ -26,19 +28,20 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     differences = results.table("score_differences")
     if differences.empty:
         return [NotMeasured(_TITLE, "Nobody has both a score and a decision.")]
+    taxonomy = results.model("taxonomy", Taxonomy)
     blocks: list[Block] = [
-        Paragraph(" ".join([_scores(differences), *_unscored(results)])),
+        Paragraph(" ".join([_scores(differences, taxonomy), *_unscored(results)])),
         *sweep_and_table(results),
     ]
     if results.has("overrides"):
         blocks.append(
             Paragraph(
-                " ".join(_departures(results.table("overrides"))),
+                " ".join(_departures(results.table("overrides"), taxonomy)),
                 lead="Departures from the cut-off.",
             )
         )
     if results.has("score_prediction") and len(table := results.table("score_prediction")):
-        blocks.append(Paragraph(_prediction(table), lead="Scores and labels."))
+        blocks.append(Paragraph(_prediction(table, taxonomy), lead="Scores and labels."))
     return [Section(_TITLE, blocks)]
 
 
@@ -56,11 +59,11 @@ def method(results: Results) -> list[Block]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    said = []
+    said, taxonomy = [], results.model("taxonomy", Taxonomy)
     if results.has("overrides") and (row := _clearest(results.table("overrides"))):
-        said.append(Remark("also", _worst_departures(row)))
+        said.append(Remark("also", _worst_departures(row, taxonomy)))
     if results.has("score_prediction") and (row := _clearest(results.table("score_prediction"))):
-        said.append(Remark("also", _understated(row), weight=0))
+        said.append(Remark("also", _understated(row, taxonomy), weight=0))
     return said
 
 
@@ -69,13 +72,13 @@ def _clearest(table: pd.DataFrame) -> Record | None:
     return next(iter(records(table[table["p_adjusted"] < _ALPHA].sort_values("z"), 1)), None)
 
 
-def _scores(differences: pd.DataFrame) -> str:
+def _scores(differences: pd.DataFrame, phrases: Phrases) -> str:
     if row := _clearest(differences):
         ends = f.interval(-row["high"], -row["low"], f.number)
         return (
             f"At {f.stage_words(row['stage'])}, the clearest gap in scores is for "
-            f"{f.cell_label(row)}: {f.number(-row['standardised_difference'])} standard deviations "
-            f"({ends}) behind others in the same jobs."
+            f"{row_who(row, phrases)}, who are {f.number(-row['standardised_difference'])} "
+            f"standard deviations ({ends}) behind others in the same jobs."
         )
     if differences["z"].isna().all():
         return "Too few people with different scores share a job to compare groups’ scores."
@@ -87,12 +90,12 @@ def _unscored(results: Results) -> Iterator[str]:
     for row in records(results.table("rates").query("view == '' and metric == 'selection'")):
         if (lacking := row["denominator"] - scored.get(row["stage"], row["denominator"])) > 0:
             yield (
-                f"Left out for having no score: {f.k_of_n(lacking, row['denominator'])} decisions "
-                f"at {f.stage_words(row['stage'])}."
+                f"At {f.stage_words(row['stage'])}, {f.k_of_n(lacking, row['denominator'])} "
+                "decisions have no score, and are left out here."
             )
 
 
-def _departures(overrides: pd.DataFrame) -> Iterator[str]:
+def _departures(overrides: pd.DataFrame, phrases: Phrases) -> Iterator[str]:
     for stage, rows in overrides[overrides["view"] == ""].groupby("stage", sort=False):
         if rows["numerator"].any():
             kinds = (departures_in_words(row) for row in records(rows))
@@ -101,32 +104,32 @@ def _departures(overrides: pd.DataFrame) -> Iterator[str]:
             decided = f.plural(rows["denominator"].sum(), "decision")
             yield f"At {f.stage_words(stage)}, none of {decided} departs from it."
     if row := _clearest(overrides):
-        yield f"{_worst_departures(row)} overrides.csv has every group."
+        yield f"{_worst_departures(row, phrases)} The table overrides.csv has every group."
     elif overrides["z"].notna().any():
         yield f"They do not clearly go against any group, {_NO_CLEAR}."
     elif overrides["numerator"].any():
         yield "They are too few to compare between groups."
 
 
-def _worst_departures(row: Record) -> str:
+def _worst_departures(row: Record, phrases: Phrases) -> str:
     others = f.k_of_n(row["others_numerator"], row["others_denominator"])
     return (
         f"Departures from the cut-off at {f.stage_words(row['stage'])} go against "
-        f"{f.cell_label(row)}: {departures_in_words(row)}, against {others} others."
+        f"{row_who(row, phrases)}: {departures_in_words(row)}, against {others} others."
     )
 
 
-def _prediction(table: pd.DataFrame) -> str:
+def _prediction(table: pd.DataFrame, phrases: Phrases) -> str:
     if row := _clearest(table):
-        return _understated(row)
+        return _understated(row, phrases)
     if table["z"].isna().all():
         return "Too few are labelled to tell whether the score understates a group."
     return f"At like scores, no group is clearly more often qualified than others, {_NO_CLEAR}."
 
 
-def _understated(row: Record) -> str:
+def _understated(row: Record, phrases: Phrases) -> str:
     return (
-        f"The score understates {f.cell_label(row)}: at like scores in the same jobs they are "
-        f"labelled qualified {f.points(row['understated'], signed=False)} more often "
+        f"The score understates {row_who(row, phrases)}: at like scores in the same jobs they "
+        f"are labelled qualified {f.points(row['understated'], signed=False)} more often "
         f"({f.count(row['qualified'] + row['unqualified'])} labelled)."
     )

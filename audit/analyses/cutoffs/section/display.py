@@ -6,10 +6,11 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.intake.artifacts import Scope
-from audit.cells import is_unknown, view_groups
+from audit.cells import Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Figure, Table
 from audit.documents.charts.sweep import Panel, sweep_chart
+from audit.documents.naming import row_name
 from audit.documents.shortlist import Record, records, shown_of
 from audit.engine.results import Results
 from audit.stats.four_fifths import FOUR_FIFTHS
@@ -50,7 +51,8 @@ def _chart(results: Results, cells: list[Record]) -> Iterator[Figure]:
     everyone = everyone[(everyone["rate"] >= _LEAST_PASSING) | everyone["in_use"]]
     if len(everyone) < 2:
         return
-    own = {f.cell_label(cell): _own(rows, cell).reindex(everyone.index) for cell in cells}
+    taxonomy = results.model("taxonomy", Taxonomy)
+    own = {row_name(cell, taxonomy): _own(rows, cell).reindex(everyone.index) for cell in cells}
 
     def panel(title: str, column: str, level: float | None = None) -> Panel:
         return Panel(title, {name: rates[column].tolist() for name, rates in own.items()}, level)
@@ -79,9 +81,10 @@ def _chart(results: Results, cells: list[Record]) -> Iterator[Figure]:
 
 def _table(results: Results, cells: list[Record], total: int) -> Table:
     columns = ["Group", "Scores", "Mean score", "Standardised difference (95% interval)"]
+    taxonomy = results.model("taxonomy", Taxonomy)
     rows = [
         [
-            *(f.cell_label(cell), f.count(cell["scored"]), f.number(cell["mean_score"])),
+            *(row_name(cell, taxonomy), f.count(cell["scored"]), f.number(cell["mean_score"])),
             f.estimate(cell["standardised_difference"], cell["low"], cell["high"], f.number),
         ]
         for cell in cells

@@ -6,9 +6,10 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.intake.artifacts import CohortAccounts
-from audit.cells import OVERALL, view_name
+from audit.cells import OVERALL, Taxonomy, view_name
 from audit.documents import formats
 from audit.documents.blocks import Block, Bullets, Heading, NotMeasured, Paragraph, Section, Table
+from audit.documents.naming import Phrases, row_name
 from audit.engine.results import Results
 
 _ROWS_SHOWN: Final = 25
@@ -38,7 +39,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         people = formats.plural(account.people, "person", "people")
         about = f"{people} {_KINDS[cohort.kind]}, from {account.file}. {cohort.description or ''}"
         blocks += [Heading(formats.view_title([name])), Paragraph(about.strip())]
-        blocks += _tables(own[own["view"].isin(["", finest]) & (own["stage"] != OVERALL)])
+        shown = own[own["view"].isin(["", finest]) & (own["stage"] != OVERALL)]
+        blocks += _tables(shown, results.model("taxonomy", Taxonomy))
         if not cohort.label:
             blocks.append(Paragraph("It has no qualification labels, so no false-negative rate."))
         if account.notes:
@@ -46,14 +48,14 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     return [Section("Cohorts, analysed apart", blocks)]
 
 
-def _tables(rates: pd.DataFrame) -> Iterator[Table]:
+def _tables(rates: pd.DataFrame, phrases: Phrases) -> Iterator[Table]:
     for (stage, metric), cells in rates.groupby(["stage", "metric"], sort=False):
         held = cells[(cells["denominator"] > 0) | (cells["view"] == "")]
         shown = held.nlargest(_ROWS_SHOWN, "denominator").sort_index()
         is_selection = metric == "selection"
         rows = [
             [
-                formats.cell_label(row) + (" (sparse)" if row["sparse"] else ""),
+                row_name(row, phrases) + (" (sparse)" if row["sparse"] else ""),
                 formats.k_of_n(row["numerator"], row["denominator"]),
                 formats.estimate(row["rate"], row["low"], row["high"]),
                 *([formats.ratio(row["impact_ratio"])] if is_selection else []),

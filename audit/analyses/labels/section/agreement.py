@@ -4,11 +4,10 @@ from collections.abc import Hashable, Iterator
 from typing import Any, Final
 
 from audit.analyses.labels.artifacts import LabelSummary, ReviewSummary
-from audit.cells import SPARSE_BELOW
+from audit.cells import SPARSE_BELOW, Taxonomy
 from audit.documents.blocks import Block, Callout, Paragraph, Table
 from audit.documents.contributions import Remark
 from audit.documents.formats import (
-    cell_label,
     count,
     interval,
     is_defined,
@@ -18,6 +17,7 @@ from audit.documents.formats import (
     percent,
     plural,
 )
+from audit.documents.naming import row_who
 from audit.engine.results import Results
 
 # Krippendorff's floor for drawing even tentative conclusions.
@@ -64,7 +64,8 @@ def _weak_for(results: Results) -> str:
     weak = table[(table["pairs"] >= SPARSE_BELOW) & (table["alpha"] < _WEAK_BELOW)]
     if weak.empty or (weak["view"] == "").any():
         return "overall" * len(weak[:1])
-    names = list(map(cell_label, weak.sort_values("alpha").to_dict("records")))
+    taxonomy = results.model("taxonomy", Taxonomy)
+    names = [row_who(row, taxonomy) for row in weak.sort_values("alpha").to_dict("records")]
     return f"for {listing(names[:3] + ['others'] * (len(names) > 3))}"
 
 

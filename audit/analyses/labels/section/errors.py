@@ -6,11 +6,11 @@ from typing import Any, Final
 from audit.analyses.findings.artifacts import Disparity, Findings
 from audit.analyses.labels.artifacts import Allowance, LabelSummary
 from audit.analyses.labels.explaining import Explanation, explain
-from audit.cells import Taxonomy, cell_name
+from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Paragraph, Table
 from audit.documents.contributions import Note, Remark
-from audit.documents.naming import when
+from audit.documents.naming import title
 from audit.engine.results import Results
 
 type Row = dict[Hashable, Any]
@@ -87,8 +87,9 @@ def remarks(summary: LabelSummary, results: Results) -> Iterator[Remark]:
         others = f" and {len(doubts) - 1} more" * (len(doubts) > 1)
         yield Remark(
             "untold",
-            f"Whether the qualified are rejected more often in {_name(doubts[0])}{others}: the "
-            "labels say so, but reviewers’ errors could explain it.",
+            "The labels suggest that qualified "
+            f"{title(doubts[0], results.model('taxonomy', Taxonomy))}{others} were rejected more "
+            "often than others, but reviewers’ errors could explain that.",
             2,
         )
     if doubted := _doubted(results):
@@ -137,12 +138,8 @@ def _doubt_row(gap: Disparity, summary: LabelSummary, results: Results) -> list[
     ]
     corrected = map(f.percent, (found.corrected, found.others_corrected))
     closing = "over 40%" if found.on_both_sides is None else f.percent(found.on_both_sides)
-    return [_name(gap), *observed, *corrected, closing]
-
-
-def _name(gap: Disparity) -> str:
-    since = f", {dates}" if (dates := when(gap)) else ""
-    return cell_name([*gap.cell.values(), *gap.unit.values()]) + since
+    name = f.capital(title(gap, results.model("taxonomy", Taxonomy)))
+    return [name, *observed, *corrected, closing]
 
 
 def _harsher(results: Results) -> list[Row]:

@@ -1,6 +1,6 @@
 """Cells in rows, each with its counts, its ratios and its verdict."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Final
 
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from audit.cells import Taxonomy, view_name
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Table
+from audit.documents.naming import Phrases, row_name, row_who
 from audit.documents.rate_rows import (
     RateRow,
     counts,
@@ -17,7 +18,6 @@ from audit.documents.rate_rows import (
     observed,
     rows_of,
 )
-from audit.documents.shortlist import plain_label
 from audit.stats.rates import NO_RATIO
 
 _MOST_ALONE: Final = 30
@@ -27,18 +27,14 @@ _MOST_CROSSED: Final = 48
 def groups_alone(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Block]:
     views = [view[0] for view in taxonomy.views if len(view) == 1]
     caption = f"Each group alone, at {f.stage_words(stage)}"
-    return _table(caption, rates, stage, views, _named, _MOST_ALONE)
+    return _table(caption, rates, stage, views, taxonomy, _MOST_ALONE)
 
 
 def main_view(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Block]:
     if len(view := max(taxonomy.views, key=len)) < 2:
         return []
     caption = f"Each cell by {f.view_words(view)}, at {f.stage_words(stage)}"
-    return _table(caption, rates, stage, [view_name(view)], plain_label, _MOST_CROSSED)
-
-
-def _named(row: RateRow) -> str:
-    return f"{f.view_title(row['view'])} · {f.cell_label(row)}"
+    return _table(caption, rates, stage, [view_name(view)], taxonomy, _MOST_CROSSED)
 
 
 def _table(
@@ -46,9 +42,10 @@ def _table(
     rates: pd.DataFrame,
     stage: str,
     views: list[str],
-    name: Callable[[RateRow], str],
+    phrases: Phrases,
     most: int,
 ) -> list[Block]:
+    name = partial(row_name, phrases=phrases)
     selection, missed = (
         [row for view in views for row in rows_of(rates, stage, metric, view) if row["denominator"]]
         for metric in ("selection", "false_negative")
@@ -56,7 +53,7 @@ def _table(
     if not (shown := most_notable(selection, most, notability)):
         return []
     columns = {
-        "Cell": [name(row) + "*" * row["sparse"] for row in shown],
+        "Group": [name(row) + "*" * row["sparse"] for row in shown],
         "Passed": list(map(counts, shown)),
         "Rate (95%)": list(map(observed, shown)),
         "Ratio to the highest": [f.ratio(row["impact_ratio"]) for row in shown],
@@ -70,13 +67,13 @@ def _table(
             list(columns),
             [list(row) for row in zip(*columns.values(), strict=True)],
             marked=tuple(at for at, row in enumerate(shown) if row["behind"]),
-            note=_note(selection) + left_out(len(shown), len(selection)),
+            note=_note(selection, phrases) + left_out(len(shown), len(selection)),
         )
     ]
 
 
-def _note(rows: list[RateRow]) -> str:
-    highest = f.listing(f"“{f.cell_label(row)}”" for row in rows if row["is_highest"])
+def _note(rows: list[RateRow], phrases: Phrases) -> str:
+    highest = f.listing(row_who(row, phrases) for row in rows if row["is_highest"])
     reasons = dict.fromkeys(row["status"] for row in rows if row["status"] in NO_RATIO)
     notes = [
         f"The ratio is the impact ratio, over all jobs together, against {highest}."

@@ -5,7 +5,8 @@ import pandas as pd
 from audit.cells import Taxonomy, is_unknown, view_name
 from audit.documents.blocks import Block, Figure
 from audit.documents.charts import grid
-from audit.documents.formats import cell_label, percent, view_words
+from audit.documents.formats import percent, view_words
+from audit.documents.naming import Phrases, row_who
 from audit.documents.rate_rows import RateRow, counts, measure_title, most_notable, rows_of
 
 
@@ -33,7 +34,8 @@ def crossed(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Block]:
     )
     if len(shown) < len(rows):
         caption += f" It shows {len(shown)} of {len(rows):,} cells: those behind, then the largest."
-    return [Figure(caption, grid.grid_chart(*labels, tiles, darker_is_lower=True), _range(rows))]
+    chart = grid.grid_chart(*labels, tiles, darker_is_lower=True)
+    return [Figure(caption, chart, _range(rows, taxonomy))]
 
 
 def _kept(rows: list[RateRow], labels: list[str], group: str, most: int) -> list[str]:
@@ -48,7 +50,8 @@ def _tile(row: RateRow) -> grid.Tile:
     return grid.Tile(shade, percent(row["rate"]), counts(row), row["behind"])
 
 
-def _range(rows: list[RateRow]) -> str:
+def _range(rows: list[RateRow], phrases: Phrases) -> str:
     ordered = sorted((row for row in rows if not row["sparse"]), key=lambda row: row["rate"])
-    low, high = (f"{percent(r['rate'])} for {cell_label(r)}" for r in (ordered[0], ordered[-1]))
+    ends = ordered[0], ordered[-1]
+    low, high = (f"{percent(row['rate'])} for {row_who(row, phrases)}" for row in ends)
     return f"Sparse cells aside, rates run from {low} to {high}."

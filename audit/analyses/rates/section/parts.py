@@ -5,10 +5,11 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.findings.artifacts import Disparity
-from audit.cells import is_unknown, view_groups
+from audit.cells import Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Table
 from audit.documents.contributions import Note
+from audit.documents.naming import others_named, row_name
 from audit.documents.rate_rows import left_out, measure_title
 from audit.documents.shortlist import records
 from audit.engine.results import Results
@@ -29,16 +30,17 @@ def about(finding: Disparity, results: Results) -> list[Note]:
     ]
     if len(parts) < 2:
         return []
+    taxonomy = results.model("taxonomy", Taxonomy)
     shown = sorted(parts, key=lambda row: -row["denominator"])[:_MOST_ROWS]
     table = Table(
-        f"The largest cells inside this finding. {measure_title(finding.stage, finding.metric)}",
-        ["Cell", "Its rate", "Ratio of passing (95%)", "Against"],
+        f"The largest groups inside this finding. {measure_title(finding.stage, finding.metric)}",
+        ["Group", "Their rate", "Ratio of passing (95%)", "Against"],
         [
             [
-                f.cell_label(row),
+                row_name(row, taxonomy),
                 f.counted_rate(row["rate"], row["numerator"], row["denominator"]),
                 f.estimate(*f.with_ends(row, "ratio"), f.ratio),
-                row["compared_with"],
+                others_named(row["compared_with"], row["view"], taxonomy),
             ]
             for row in shown
         ],

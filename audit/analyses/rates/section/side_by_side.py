@@ -1,5 +1,7 @@
 """A two-way group, such as gap and no gap, set side by side within the other groups' cells."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Final
 
 import pandas as pd
@@ -8,14 +10,13 @@ from audit.cells import Taxonomy, View, is_unknown, view_name
 from audit.documents.blocks import Block, Figure, Table
 from audit.documents.charts.intervals import Row, interval_chart
 from audit.documents.formats import (
-    cell_label,
     estimate,
     group_words,
     metric_title,
     percent,
     stage_words,
-    view_title,
 )
+from audit.documents.naming import row_name
 from audit.documents.rate_rows import RateRow, counts, mark, measure_title, most_notable, rows_of
 
 _CHARTED: Final = 8
@@ -38,7 +39,8 @@ def side_by_side(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Bl
             measured.append(list(zip(first, second, strict=True)))
     if not measured:
         return []
-    return [_figure(measured[-1], others, labels), _table(measured, others, group, labels)]
+    name = partial(row_name, phrases=taxonomy, view=others)
+    return [_figure(measured[-1], name, labels), _table(measured, name, group, labels)]
 
 
 def _two_way_group(taxonomy: Taxonomy) -> tuple[View, str, list[str]] | None:
@@ -63,13 +65,13 @@ def _rank(pair: Pair) -> tuple[bool, int, int]:
     return any(row["behind"] for row in pair), min(sizes), sum(sizes)
 
 
-def _figure(pairs: list[Pair], others: View, labels: list[str]) -> Figure:
+def _figure(pairs: list[Pair], name: Callable[[RateRow], str], labels: list[str]) -> Figure:
     pairs = [pair for pair in pairs if _rank(pair)[2]]
     shown = most_notable(pairs, _CHARTED, _rank)
     stage, metric = shown[0][0]["stage"], shown[0][0]["metric"]
     rows = [
         Row(
-            cell_label(pair[0], others),
+            name(pair[0]),
             [mark(row) for row in pair],
             " | ".join(map(_counts, pair)),
             stressed=_rank(pair)[0],
@@ -79,7 +81,7 @@ def _figure(pairs: list[Pair], others: View, labels: list[str]) -> Figure:
     axis, counted = f"{metric_title(metric)} (95% interval)", _COUNTED[metric].capitalize()
     a, b = max(shown, key=_rank)
     alt = (
-        f"Paired rates with intervals. For {cell_label(a, others)} they are {percent(a['rate'])} "
+        f"Paired rates with intervals. {name(a)} are at {percent(a['rate'])} "
         f"({labels[0]}) and {percent(b['rate'])} ({labels[1]}). The next table has the figures."
     )
     caption = f"{measure_title(stage, metric)}: {labels[0]} beside {labels[1]}."
@@ -88,7 +90,9 @@ def _figure(pairs: list[Pair], others: View, labels: list[str]) -> Figure:
     return Figure(caption, interval_chart(rows, axis=axis, series=labels, notes=counted), alt)
 
 
-def _table(measured: list[list[Pair]], others: View, group: str, labels: list[str]) -> Table:
+def _table(
+    measured: list[list[Pair]], name: Callable[[RateRow], str], group: str, labels: list[str]
+) -> Table:
     """Give a row to each cell of the other groups, and two columns to each measure."""
     lines = [pairs for pairs in zip(*measured, strict=True) if _rank(pairs[0])[2]]
     shown = most_notable(lines, _TABULATED, lambda pairs: max(map(_rank, pairs)))
@@ -103,8 +107,8 @@ def _table(measured: list[list[Pair]], others: View, group: str, labels: list[st
         )
     return Table(
         f"The main view at {stage_words(rows[0][0]['stage'])}: {labels[0]} beside {labels[1]}",
-        [view_title(others), *(f"{row[group]}: {_COUNTED[row['metric']]}" for row in rows[0])],
-        [[cell_label(row[0], others) + _found(row, group), *map(_cell, row)] for row in rows],
+        ["Group", *(f"{row[group]}: {_COUNTED[row['metric']]}" for row in rows[0])],
+        [[name(row[0]) + _found(row, group), *map(_cell, row)] for row in rows],
         marked=tuple(at for at, row in enumerate(rows) if _found(row, group)),
         note=note,
     )

@@ -6,13 +6,14 @@ import pandas as pd
 
 from audit.analyses.screener.artifacts import ScreenerSummary
 from audit.analyses.screener.scenario_rows import everyone_table, scenario_title
-from audit.cells import SPARSE_BELOW
+from audit.cells import SPARSE_BELOW, Taxonomy
 from audit.config.screener import ALL
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Section
 from audit.documents.charts.intervals import Mark, Row, interval_chart
 from audit.documents.contributions import Remark
-from audit.documents.shortlist import Record, plain_label, records
+from audit.documents.naming import Phrases, others_named, row_name, row_who
+from audit.documents.shortlist import Record, records
 from audit.engine.results import Results
 
 _WHAT: Final = "Results without the proxies"
@@ -50,7 +51,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         text += (
             f" They are a sample, and the counts below are scaled to {f.count(summary.decided)}."
         )
-    blocks = [Paragraph(text), *_chart(table), everyone_table(table)]
+    taxonomy = results.model("taxonomy", Taxonomy)
+    blocks = [Paragraph(text), *_chart(table, taxonomy), everyone_table(table)]
     return [Section("Removing the proxies", blocks)]
 
 
@@ -70,13 +72,14 @@ def remarks(results: Results) -> list[Remark]:
     """Warn of a removal that would harm another group, as removal is the obvious remedy."""
     if not _rescored(results):
         return []
-    table = _scenarios(results)
+    table, taxonomy = _scenarios(results), results.model("taxonomy", Taxonomy)
     worse = table[table["selection_effect"].isin(["widens", "appears"])]
     return [
         Remark(
             "also",
-            f"{scenario_title(row['scenario'])}, the model selects {plain_label(row)} less often "
-            f"than {row['selection_compared_with']} in the same jobs: the gap goes from "
+            f"{scenario_title(row['scenario'])}, the model selects {row_who(row, taxonomy)} less "
+            f"often than {others_named(row['selection_compared_with'], row['view'], taxonomy)} in "
+            "the same jobs: the gap goes from "
             f"{f.points(row['selection_gap_before'], unit=False)} to "
             f"{f.points(row['selection_gap_after'])}.",
         )
@@ -97,7 +100,7 @@ def _scenarios(results: Results) -> pd.DataFrame:
     return table[table["scenario"] != ALL] if has_one_proxy else table
 
 
-def _chart(table: pd.DataFrame) -> list[Block]:
+def _chart(table: pd.DataFrame, phrases: Phrases) -> list[Block]:
     # False negatives lead, unless they are unknown or only selection shows a gap.
     only_selection = table["selection_effect"].notna().any() and table["fnr_effect"].isna().all()
     metric = "selection" if only_selection or table["fnr_before"].isna().all() else "fnr"
@@ -111,22 +114,23 @@ def _chart(table: pd.DataFrame) -> list[Block]:
         return []
     name = f.capital(_METRICS[metric])
     svg = interval_chart(
-        [_row(cell, metric) for cell in shown],
+        [_row(cell, metric, phrases) for cell in shown],
         axis=name,
         series=["As recorded", "Without the proxies (modelled)"],
         reference=(last[f"{metric}_before"].iloc[0], "Everyone, as recorded"),
         notes="Rejected" if metric == "fnr" else "Selected",
     )
     changes = "; ".join(
-        f"{plain_label(c)}, {f.percent(c[f'{metric}_before'])} to {f.percent(c[f'{metric}_after'])}"
+        f"{row_who(c, phrases)}, {f.percent(c[f'{metric}_before'])} to "
+        + f.percent(c[f"{metric}_after"])
         for c in shown
     )
     caption = f"{name} in the worst-off cells, over all jobs, with 95% intervals."
     return [Figure(caption, svg, f"{name} before and after removing the proxies: {changes}.")]
 
 
-def _row(cell: Record, metric: str) -> Row:
+def _row(cell: Record, metric: str, phrases: Phrases) -> Row:
     moments, size = (f"{metric}_before", f"{metric}_after"), cell[f"{metric}_denominator"]
     before, after = (f.count(cell[f"{moment}_numerator"]) for moment in moments)
     marks = [Mark(*f.with_ends(cell, moment), hollow=size < SPARSE_BELOW) for moment in moments]
-    return Row(plain_label(cell), marks, note=f"{before} → {after} of {f.count(size)}")
+    return Row(row_name(cell, phrases), marks, note=f"{before} → {after} of {f.count(size)}")

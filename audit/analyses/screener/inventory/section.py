@@ -4,10 +4,12 @@ import pandas as pd
 
 from audit.analyses.screener.artifacts import ScreenerSummary
 from audit.analyses.screener.inventory.ranking import MOST_PEOPLE, STRONG_AUC
+from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
-from audit.documents.shortlist import Record, holds, plain_label, records, shown_of
+from audit.documents.naming import Phrases, row_name
+from audit.documents.shortlist import Record, holds, records, shown_of
 from audit.engine.results import Results
 
 _MOST_FEATURES, _MOST_NAMED = 6, 3
@@ -20,7 +22,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         why = "It takes a cell of 20 people, as many outside it, and a feature to test."
         return [NotMeasured("Which features stand in for a group", why)]
     text = _undeclared(tested) or "No undeclared feature, taken alone, strongly predicts a cell."
-    rows = [_row(row) for row in records(tested, _MOST_FEATURES)]
+    taxonomy = results.model("taxonomy", Taxonomy)
+    rows = [_row(row, taxonomy) for row in records(tested, _MOST_FEATURES)]
     table = Table(
         "Each feature, with the cell that it predicts best",
         ["Feature", "Cell", "Applications", "AUC", "Decisions moved", "Strong proxy"],
@@ -72,7 +75,7 @@ def _undeclared(tested: pd.DataFrame) -> str:
     )
 
 
-def _row(row: Record) -> list[str]:
+def _row(row: Record, phrases: Phrases) -> list[str]:
     strong = "yes, and undeclared" if row["is_flagged"] else "yes" if row["is_strong"] else "no"
     figures = f.count(row["people"]), f.number(row["auc"]), f.percent(row["decisions_moved"])
-    return [row["feature"], plain_label(row), *figures, strong]
+    return [row["feature"], row_name(row, phrases), *figures, strong]

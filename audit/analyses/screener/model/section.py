@@ -5,10 +5,12 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.screener.artifacts import ScreenerSummary
+from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Facts, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
-from audit.documents.shortlist import holds, plain_label, records, shown_of
+from audit.documents.naming import Phrases, row_name
+from audit.documents.shortlist import holds, records, shown_of
 from audit.engine.results import Results
 
 _MOST_CELLS: Final = 4
@@ -36,7 +38,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     blocks = [Paragraph(_introduction(summary)), *_caution(summary)]
     blocks.append(_facts(summary, settings.version))
     if not summary.withheld:
-        blocks += _shortfalls(results.table("screener_agreement"))
+        blocks += _shortfalls(
+            results.table("screener_agreement"), results.model("taxonomy", Taxonomy)
+        )
     return [Section("The screener", blocks)]
 
 
@@ -172,14 +176,14 @@ def _inputs(summary: ScreenerSummary) -> dict[str, str]:
     }
 
 
-def _shortfalls(table: pd.DataFrame) -> list[Block]:
+def _shortfalls(table: pd.DataFrame, phrases: Phrases) -> list[Block]:
     short = table[(table["view"] != "") & (holds(table["poor"]) | table["is_unexplained"])]
     if short.empty:
         return []
     people_missed = -(short["unexplained"].abs() * short["applicants"])
     rows = [
         [
-            plain_label(row),
+            row_name(row, phrases),
             f.k_of_n(row["agreed"], row["applicants"]),
             f.points(row["recorded_gap"], unit=False),
             f.estimate_in_points(row, "unexplained"),

@@ -5,11 +5,13 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.screener.artifacts import MaskingSummary, TextSummary
+from audit.cells import Taxonomy
 from audit.config.screener import MASKED
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
-from audit.documents.shortlist import Record, holds, plain_label, records, shown_of
+from audit.documents.naming import Phrases, row_name
+from audit.documents.shortlist import Record, holds, records, shown_of
 from audit.engine.results import Results
 
 _WHAT: Final = "What the résumé text gives away"
@@ -26,7 +28,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     sought = "proxy" if results.config.has_only_swaps else "group or proxy"
     blocks = [
         Paragraph(_recovery(results.table("text_recovery"), sought)),
-        *_carriers(results.table("text_terms"), sought),
+        *_carriers(results.table("text_terms"), sought, results.model("taxonomy", Taxonomy)),
         Paragraph(_recurring(results.table("text_recurring"), summary), "Still rejected."),
         Paragraph(_masking(results), "Masking."),
     ]
@@ -78,12 +80,14 @@ def _recovery(table: pd.DataFrame, sought: str) -> str:
     return f"No {sought} has enough people to test against the text."
 
 
-def _carriers(terms: pd.DataFrame, sought: str) -> list[Block]:
+def _carriers(terms: pd.DataFrame, sought: str, phrases: Phrases) -> list[Block]:
     if terms.empty:
         return [Paragraph(f"No term was confirmed as marking a {sought}.")]
     marked: dict[str, list[Record]] = {}
     for row in sorted(records(terms), key=_is_view, reverse=True):
-        name = plain_label(row) if _is_view(row) else f"{row['feature']}: {row['feature_value']}"
+        name = (
+            row_name(row, phrases) if _is_view(row) else f"{row['feature']}: {row['feature_value']}"
+        )
         marked.setdefault(name, []).append(row)
     rows = [
         [name, ", ".join(row["term"] for row in found[:_MOST_WORDS]), *_shares(found[0])]
