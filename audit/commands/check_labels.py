@@ -28,10 +28,16 @@ def check_labels(config: AuditConfig, population: Population, cells: pd.DataFram
     return lines
 
 
-def join_reviews(config: AuditConfig, population: Population, cells: pd.DataFrame) -> Joined:
+def join_reviews(
+    config: AuditConfig, population: Population, cells: pd.DataFrame
+) -> tuple[Joined, list[str]]:
+    """Also say what was passed over in the files of reviews."""
     assert config.output
-    reviews = Reviews(*resolve(config, config.output)[:2]) if config.review_paths else None
-    return join_labels(config, as_records(config, population, cells), reviews)
+    records = as_records(config, population, cells)
+    if not config.review_paths:
+        return join_labels(config, records, None), []
+    cases, votes, summary = resolve(config, config.output)
+    return join_labels(config, records, Reviews(cases, votes)), summary.notes
 
 
 def as_records(config: AuditConfig, population: Population, cells: pd.DataFrame) -> Records:
@@ -41,7 +47,8 @@ def as_records(config: AuditConfig, population: Population, cells: pd.DataFrame)
 
 
 def _describe(config: AuditConfig, population: Population, cells: pd.DataFrame) -> list[str]:
-    summary = join_reviews(config, population, cells).summary
+    joined, notes = join_reviews(config, population, cells)
+    summary = joined.summary
     lines = [
         f"{summary.labelled:,} of {summary.decided:,} decisions at {summary.stage} have a label."
     ]
@@ -54,4 +61,4 @@ def _describe(config: AuditConfig, population: Population, cells: pd.DataFrame) 
         )
     if summary.withheld:
         lines.append(f"False-negative rates will be withheld. {summary.withheld}")
-    return lines
+    return lines + notes

@@ -29,7 +29,7 @@ def check_screener(config: AuditConfig, population: Population) -> Iterator[str]
         return
     neutral_record(settings, typed(config, decided.raw, {}))
     if settings.key and settings.key.exists():
-        sent = plural(len(read_probes(settings, decided, config.decimal_mark)), "application")
+        sent = plural(len(read_probes(config, decided)), "application")
         yield f"Every probe of {sent} has its score."
     elif settings.key:
         yield "There are no probes yet. Run `hiring-audit probes` before the audit."

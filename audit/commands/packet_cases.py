@@ -168,7 +168,7 @@ def _labels_so_far(
     assert audit.qualification
     paths = {"key": key_file, "reviews": audit.review_paths or [returned_folder(key_file)]}
     labels = audit.qualification.model_copy(update=paths)
-    joined = join_reviews(audit.model_copy(update={"qualification": labels}), population, cells)
+    joined, _ = join_reviews(audit.model_copy(update={"qualification": labels}), population, cells)
     assert joined.summary.draw
     if not joined.summary.draw.same_population:
         raise AuditError(

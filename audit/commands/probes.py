@@ -56,7 +56,7 @@ def run(
     if probes:
         _write(probes, settings.key, to_send, settings.scores)
     if command:
-        score_files(key, command, to_send, settings.scores, audit.decimal_mark)
+        score_files(key, command, to_send, settings.scores, audit)
     else:
         print(
             f"\n1. Send the files in {to_send}. Look through one first.\n"

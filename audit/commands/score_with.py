@@ -6,11 +6,12 @@ import tempfile
 import time
 from contextlib import suppress
 from datetime import timedelta
+from itertools import chain
 from pathlib import Path
 
 from audit.analyses.screener.external.key import START_AGAIN, ProbeKey
 from audit.analyses.screener.external.returned import read_scores
-from audit.analyses.screener.external.step import scores_so_far
+from audit.config.model import AuditConfig
 from audit.documents.formats import count, k_of_n, plural
 from audit.errors import AuditError
 
@@ -23,11 +24,12 @@ def split_command(score_with: str) -> list[str]:
 
 
 def score_files(
-    key: ProbeKey, command: list[str], to_send: Path, returned: Path, decimal_mark: str | None
+    key: ProbeKey, command: list[str], to_send: Path, returned: Path, config: AuditConfig
 ) -> None:
     if returned.suffix and not returned.is_dir():
         raise AuditError("--score-with writes many files. Make screener.scores a folder.")
-    scored, files = scores_so_far(key, returned, decimal_mark).index, key.files()
+    files = key.files()
+    scored = read_scores(returned, chain(*files.values()), config).index
     done = {name: scored.get_indexer(tokens) >= 0 for name, tokens in files.items()}
     waiting = [name for name in files if not done[name].all()]
     if begun := [name for name in waiting if done[name].any() or (returned / name).exists()]:
@@ -39,14 +41,14 @@ def score_files(
         print(f"{count(len(files) - len(waiting))} of {plural(len(files), 'file')} already scored.")
     start = time.monotonic()
     for number, name in enumerate(waiting, 1):
-        _score_file(command, to_send / name, returned / name, files[name], decimal_mark)
+        _score_file(command, to_send / name, returned / name, files[name], config)
         left = timedelta(seconds=round((time.monotonic() - start) * (len(waiting) / number - 1)))
         print(f"Scored {name}: {number} of {len(waiting)}, about {left} left.", flush=True)
     print(f"Every score is in {returned}. Now run the audit.")
 
 
 def _score_file(
-    command: list[str], source: Path, target: Path, tokens: list[str], decimal_mark: str | None
+    command: list[str], source: Path, target: Path, tokens: list[str], config: AuditConfig
 ) -> None:
     """Keep a file only once it is whole, so that an interrupted run can carry on."""
     if not source.exists():
@@ -56,7 +58,7 @@ def _score_file(
         output = Path(scratch, target.name)
         try:
             _call(command, source, output)
-            if (scored := len(read_scores([output], tokens, decimal_mark))) < len(tokens):
+            if (scored := len(read_scores(output, tokens, config))) < len(tokens):
                 raise AuditError(f"It gave scores for {k_of_n(scored, len(tokens))} rows.")
         except AuditError as error:
             raise AuditError(

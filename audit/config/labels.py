@@ -78,7 +78,17 @@ class VerdictWords(Section):
         return self
 
 
-class Qualification(VerdictWords):
+class ReviewLayout(VerdictWords):
+    verdict_columns: Words = []
+    """The headers of the columns of verdicts in `reviews`, if they are not the usual ones. Where a
+    file has several, each is one reviewer's."""
+
+    ignored_columns: Words = []
+    """Columns in the reviews that look like verdicts and are not, such as a yes or no on one part
+    of the rubric."""
+
+
+class Qualification(ReviewLayout):
     stage: Text
     """The stage whose decisions the labels are set against."""
 
@@ -203,7 +213,7 @@ class LabelSettings(IntakeSettings):
         return bool(self.qualification and self.qualification.attestation)
 
     @property
-    def verdict_words(self) -> VerdictWords:
+    def verdict_words(self) -> ReviewLayout:
         if not self.qualification:
-            return VerdictWords()
-        return VerdictWords(**self.qualification.model_dump(include=set(VerdictWords.model_fields)))
+            return ReviewLayout()
+        return ReviewLayout(**self.qualification.model_dump(include=set(ReviewLayout.model_fields)))

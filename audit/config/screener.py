@@ -70,6 +70,10 @@ class Screener(Masking, SwapSettings):
     key: ConfigPath | None = None
     """For `external`: the key to the probes' tokens. By default `key.json`, beside `scores`."""
 
+    scale: tuple[float, float] | None = None
+    """For `external`: the lowest and highest score that the system can give. Without it, a score
+    far from the rest, such as -999, stops the run."""
+
     unmasked: Words = []
     """For `external`: features, or the text, that go to the vendor as they are, with any names and
     other personal details. By default those are replaced by stand-ins."""

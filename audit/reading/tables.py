@@ -23,7 +23,7 @@ from audit.reading.problems import place, quote_all, rows_hold
 from audit.reading.sheet_scan import NO_STORED_VALUE
 from audit.reading.typed import read_json, read_parquet, read_stata
 from audit.reading.values import refuse_doubtful_points
-from audit.reading.workbooks import read_workbook
+from audit.reading.workbooks import WORKBOOK_STARTS, read_workbook
 
 # #N/A is not among these: it is how a look-up says that there is no answer.
 _ERRORS: Final = r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!|####+)|Err:5\d\d"
@@ -87,11 +87,16 @@ def read_parts(path: Path, request: Request) -> tuple[list[Part], list[str]]:
     return [_converted(grid, request) for grid in grids], unread
 
 
+def read_content(content: bytes, name: str, request: Request) -> list[Part]:
+    """Read one of the files that `files_in` gives, for a caller that chooses its sheets."""
+    return [_converted(grid, request) for grid in _read_grids(content, name, request)]
+
+
 def _read_grids(content: bytes, name: str, request: Request) -> list[Grid]:
     # Systems often give a CSV file the suffix .xls, so only the first bytes can choose the library.
     if content.startswith(b"PAR1"):
         return [read_parquet(content, name, request)]
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith(WORKBOOK_STARTS):
         return read_workbook(content, name, request)
     if re.match(_STATA, content):
         return [read_stata(content, name, request)]

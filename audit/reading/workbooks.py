@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from io import BytesIO
 from itertools import zip_longest
+from typing import Final
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
@@ -19,6 +20,9 @@ from audit.reading.header import Header, find_header
 from audit.reading.problems import quote, quote_all
 from audit.reading.sheet_scan import Scan, scan_sheets
 from audit.reading.sheets import Sheet, refuse_stray_cell
+
+WORKBOOK_STARTS: Final = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DAMAGE: Final = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, KeyError)
 
 
 def read_workbook(content: bytes, file_name: str, request: Request) -> list[Grid]:
@@ -35,12 +39,20 @@ def read_workbook(content: bytes, file_name: str, request: Request) -> list[Grid
             grids.append(_read(sheet, header, origin, request, len(chosen) > 1))
         if not request.sheets:
             _refuse_continuation(chosen[0], header, unread, request)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, KeyError) as error:
+    except _DAMAGE as error:
         raise AuditError(
             f"{file_name} cannot be opened as a workbook. If it has a password, remove that; "
             "otherwise save it again as xlsx."
         ) from error
     return grids
+
+
+def sheets_of(content: bytes, file_name: str) -> list[Sheet]:
+    """Give none for a file that is no sound workbook. Reading it as a table will say why."""
+    try:
+        return _open(content, file_name) if content.startswith(WORKBOOK_STARTS) else []
+    except _DAMAGE:
+        return []
 
 
 def _open(content: bytes, file_name: str) -> list[Sheet]:

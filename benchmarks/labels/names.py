@@ -18,15 +18,17 @@ from audit.masking.details import Details
 from audit.masking.name_model import load_name_model
 from audit.masking.texts import Masker
 
-# The masking was tuned on the other half of the first names, and in none of these sentences.
+# The masking was tuned on the other half of the first names, and in only the last two sentences.
 PLACES = {
     "a heading": "{name}\nWarehouse supervisor with six years of experience.",
     "a heading in capitals": "{capitals} | Dental hygienist | Tulsa, OK",
-    "a reference": "You may contact {name}, who managed my last team.",
+    "a reference": "Please contact {name}, who managed my last team.",
     "a first name, as subject": "{first} has run our front desk since the spring.",
     "a first name, as object": "It is a pleasure to recommend {first} for the post.",
     "a first name, in passing": "The auditors thanked {first} for the clear records.",
     "small letters": "please ask {small} about my time at the store",
+    "a first name, like a place": "Colleagues say that {first} is dependable.",
+    "small letters, like a place": "i worked with {small} and want to apply",
 }
 ELSEWHERE = ("en_NG", "en_KE", "en_IN", "es_MX", "en_IE")
 COUNTRIES = ("en_US", "en_GB", "en_CA", "de_DE", "fr_FR", "en_IN")

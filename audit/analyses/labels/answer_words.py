@@ -1,6 +1,5 @@
 """The words that people use for a verdict, and the headers they put over a file of them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Final
 
@@ -9,13 +8,14 @@ import pandas as pd
 from audit.cells import fold
 from audit.config.labels import VerdictWords
 from audit.errors import AuditError, name_rows
+from audit.reading.values import match_key
 from audit.stats.counts import LABELS
 
 QUALIFIED, UNQUALIFIED, UNRESOLVED, UNREVIEWED = LABELS
 
 _ALWAYS: Final = {
     QUALIFIED: ["qualified"],
-    UNQUALIFIED: ["unqualified", "not qualified", "not_qualified", "not-qualified"],
+    UNQUALIFIED: ["unqualified", "not qualified", "not-qualified"],
     UNREVIEWED: ["unreviewed", "not reviewed", "n/a", "na"],
 }
 _USUAL: Final = {
@@ -65,28 +65,41 @@ def choose_header(table: pd.DataFrame, headers: Headers, file: str) -> str | Non
 def parse_verdicts(column: pd.Series, words: VerdictWords, file: str) -> pd.Series:
     """Read text, indexed by row number, as qualified, unqualified or unreviewed."""
     codes, values = column.factorize()
-    meanings = _meanings(words, map(_key, values))
-    if unknown := sorted(value for value in values if _key(value) not in meanings):
+    meanings = _meanings(words, map(match_key, values))
+    if unknown := sorted(value for value in values if match_key(value) not in meanings):
         raise AuditError(
             *(
                 f'{file}, column "{column.name}": the verdict "{value[:60]}" in '
                 f"{name_rows(column.index[column == value])} is not one that the audit knows. "
                 "Write Qualified or Not qualified, or list it in the config's qualification "
-                "section under qualified, unqualified or unreviewed."
+                "section under qualified, unqualified or unreviewed. If you list either of the "
+                "first two, list every word that was used, Yes and No included."
                 for value in unknown[:5]
             )
         )
     # A blank has the code -1, and so takes the last meaning.
-    parsed = [*(meanings[_key(value)] for value in values), meanings.get("", UNREVIEWED)]
+    parsed = [*(meanings[match_key(value)] for value in values), meanings.get("", UNREVIEWED)]
     return pd.Series(pd.Categorical(parsed).take(codes), index=column.index)
 
 
-def _key(word: str) -> str:
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", fold(word))
+def meanings_of(values: Iterable[str], words: VerdictWords) -> list[str | None]:
+    """Say what each value means, or None if it is no verdict."""
+    keys = list(map(match_key, values))
+    return list(map(_meanings(words, keys).get, keys))
+
+
+def holds_verdicts(values: Iterable[str], words: VerdictWords) -> bool:
+    """Whether a column's filled cells are mostly verdicts, and not a count that can be 0 or 1."""
+    cells = list(values)
+    meant = meanings_of(cells, words)
+    others = [cell for cell, meaning in zip(cells, meant, strict=True) if meaning is None]
+    given = meant.count(QUALIFIED) + meant.count(UNQUALIFIED)
+    numbers = sum(cell.replace(".", "").isdigit() for cell in others)
+    return given > 0 and given >= len(others) and 20 * numbers <= given
 
 
 def _meanings(words: VerdictWords, seen: Iterable[str]) -> dict[str, str]:
-    vocabularies = [_ALWAYS, words.model_dump()]
+    vocabularies = [_ALWAYS, words.model_dump(include=set(VerdictWords.model_fields))]
     # An auditor who lists words has a scale of their own, on which 1 or Yes may mean anything.
     if not (words.qualified or words.unqualified):
         vocabularies.insert(0, _USUAL)
@@ -94,7 +107,7 @@ def _meanings(words: VerdictWords, seen: Iterable[str]) -> dict[str, str]:
         if {"fail", "failed"} & set(seen):
             vocabularies.insert(0, {QUALIFIED: ["pass", "passed"]})
     return {
-        _key(word): meaning
+        match_key(word): meaning
         for vocabulary in vocabularies
         for meaning, listed in vocabulary.items()
         for word in listed

@@ -150,3 +150,6 @@ class ReviewSummary(BaseModel, frozen=True):
 
     stray_rulings: int
     """Rulings on cases that nobody reviewed. They label nobody."""
+
+    notes: list[str] = []
+    """What was hidden in the files, or passed over."""

@@ -42,8 +42,7 @@ def refuse_copies(verdicts: pd.DataFrame) -> None:
         )
 
 
-def _original(file: str) -> tuple[str, str, str]:
-    """Give the folder, name and tab that a file would have had before it was copied."""
+def _original(file: str) -> tuple[str, str]:
+    """Give the name and tab that a file would have had before it was copied, in any folder."""
     name, _, tab = fold(file).partition(', tab "')
-    path = PurePosixPath(name)
-    return str(path.parent), _COPY_MARKS.sub("", path.stem), _COPY_MARKS.sub("", tab.rstrip('"'))
+    return _COPY_MARKS.sub("", PurePosixPath(name).stem), _COPY_MARKS.sub("", tab.rstrip('"'))

@@ -118,7 +118,7 @@ def _match(
             ids.iloc[found.index].set_axis(found["id"]),
             shown,
             records.cells.set_axis(ids),
-            lambda: returned_text(config.review_paths, config.id, list(shown.columns)),
+            lambda: returned_text(config, list(shown.columns)),
         )
     positions = found["id"].rename_axis("position").reset_index()
     return (

@@ -8,7 +8,7 @@ RULES = (
     Rule(
         "adjudicate",
         "Resolve reviewers' verdicts and rulings, with no access to outcomes or groups.",
-        settings="id review_paths ruling_paths verdict_words",
+        settings="id person_column encoding review_paths ruling_paths verdict_words packet_columns",
         makes=(tables.VERDICTS, tables.VOTES, Artifact("review_summary.json", Zone.RESTRICTED)),
         when=lambda config: config.review_paths,
         requires="qualification.reviews",
@@ -20,7 +20,7 @@ RULES = (
         reads="people cells outcomes scores label_answers shown verdicts votes",
         settings="""
             labelled_stage export_name verdict_words packet_key sampled_fractions labels_attested
-            stated_label_error id review_paths
+            stated_label_error id encoding review_paths
         """,
         makes=(
             tables.LABELS,
@@ -47,7 +47,7 @@ RULES = (
         "list_disagreements",
         "Write the cases on which reviewers differ as a blinded sheet for rulings.",
         reads="verdicts",
-        settings="id review_paths packet_columns rubric_file",
+        settings="id encoding review_paths verdict_words packet_columns rubric_file",
         makes=(Artifact("disagreements.xlsx", Zone.RECORDS, delivered=True),),
         when=lambda config: config.review_paths,
         requires="qualification.reviews",

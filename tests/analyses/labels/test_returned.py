@@ -8,6 +8,7 @@ import pytest
 from audit.analyses.labels.artifacts import ReviewSummary
 from audit.analyses.labels.review_files import returned_text
 from audit.commands import packet
+from audit.config.loading import load_config
 from audit.errors import AuditError
 from tests.analyses.labels.audits import applicants, fill_in, write_audit
 from tests.support import run_steps
@@ -80,7 +81,7 @@ def test_a_long_application_is_shown_whole_in_rows_that_fit_a_screen(tmp_path):
     sheets = reviewed(tmp_path, export)
     rows = openpyxl.load_workbook(sheets[0]).worksheets[0].row_dimensions.values()
     assert max(row.height or 0 for row in rows) < 300
-    shown = returned_text(sheets, None, ["Work"])["Work"]
+    shown = returned_text(load_config(write_audit(tmp_path, export, RETURNED)), ["Work"])["Work"]
     assert max(shown, key=len).split() == long.split()
     labels = run_steps(write_audit(tmp_path, export, RETURNED), "join_labels").table("labels")
     assert labels["label"].tolist() == ["qualified", "unqualified"]

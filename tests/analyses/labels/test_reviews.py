@@ -1,5 +1,8 @@
+import io
 import re
+import zipfile
 
+import openpyxl
 import pytest
 
 from audit.analyses.labels.artifacts import LabelSummary, ReviewSummary
@@ -46,6 +49,10 @@ def test_a_ruling_against_a_unanimous_verdict_stands_and_is_counted(tmp_path):
         "Reviews, spring\n\ncandidate_id,rater,Qualified?\napp0000,1,TRUE\napp0001,1,FALSE\n",
         "ID,Verdict\n APP0000 ,1\nAPP0001,0\nAPP0002,\nAPP0003,N/A\n",
         HEADER + "APP0000,A,Pass\nAPP0001,A,Fail\nAPP0001,a,Fail\n",
+        HEADER + "APP0000,A,yes\nID,Reviewer,Verdict\nAPP0001,A,NOT_QUALIFIED\nTotal,,2\n",
+        "id,Qualified,Not qualified\nAPP0000,x,\nAPP0001,,x\nAPP0002,,\n",
+        "id,Yes,No\nAPP0000,TRUE,FALSE\nAPP0001,FALSE,TRUE\nAPP0002,FALSE,FALSE\n",
+        "id,verdict,Years,Notes\nAPP0000,yes,1,#NAME?\nAPP0001,no,7,a total of 3\n",
     ],
 )
 def test_usual_headers_and_spellings(tmp_path, reviews):
@@ -67,14 +74,98 @@ def test_usual_headers_and_spellings(tmp_path, reviews):
         (HEADER + "T-ABCDE-12345,A,yes\n", "Set qualification.key"),
         (HEADER + "APP0000,A,yes\napp0000,B,no\n", "other capitals"),
         ("id,Ruling\nAPP0000,yes\n", "holds rulings"),
-        ("id,Ann,Bo\nAPP0000,yes,no\n", "no column of verdicts"),
+        ("id,Ann\nAPP0000,good\n", "no column of verdicts"),
+        ("id,Qualified,Unqualified\nAPP0000,x,x\n", "both ticked in 1 row (2)"),
+        ("id,Qualified,Unqualified\nAPP0000,?,\n", "no tick"),
+        ("id,Qualified\nAPP0000,1\nAPP0001,\n", "could mean one"),
+        ("id,verdict,Verdict 2\nAPP0000,yes,Hire\nAPP0001,no,Hire\n", "could hold verdicts"),
         ("who,reviewer,verdict\nAPP0000,A,yes\n", "no column of ids"),
-        ("id,decision,rating\nAPP0000,yes,no\n", "could be the verdict column"),
+        ("id,decision,rating\nAPP0000,yes,no\n", "could hold verdicts"),
     ],
 )
 def test_what_is_unclear_is_refused(tmp_path, reviews, message):
     with pytest.raises(AuditError, match=re.escape(message)):
         join(tmp_path, reviews)
+
+
+@pytest.mark.parametrize("headers", ["Verdict,Verdict 2", "Ann,Bo", "Decision,Second look"])
+def test_a_second_column_of_verdicts_stops_the_run_and_the_remedy_reads_it(tmp_path, headers):
+    reviews = f"id,{headers}\nAPP0000,yes,no\nAPP0001,no,no\n"
+    with pytest.raises(AuditError, match="could hold verdicts") as stopped:
+        join(tmp_path, reviews)
+    line = re.search("verdict_columns: .*", str(stopped.value))[0]
+    assert labels(join(tmp_path, reviews, extra=f", {line}"))[:2] == ["unresolved", "unqualified"]
+
+
+def test_a_column_can_be_ignored_or_be_the_rulings(tmp_path):
+    reviews = "id,verdict,Final verdict\nAPP0000,yes,no\n"
+    with pytest.raises(AuditError, match="in adjudications too") as stopped:
+        join(tmp_path, reviews)
+    line = ", " + re.search("ignored_columns: .*", str(stopped.value))[0]
+    assert labels(join(tmp_path, reviews, extra=line))[0] == "qualified"
+    assert labels(join(tmp_path, reviews, reviews, line))[0] == "unqualified"
+
+
+def test_reviews_by_person_are_not_joined_to_applications(tmp_path):
+    export = applicants(A=2).assign(**{"Candidate ID": ["APP0001", "APP0000"]})
+    files = {"reviews": "Candidate ID,verdict\nAPP0000,yes\n"}
+    config = write_audit(
+        tmp_path, export, "reviews: reviews.csv", f"{CONFIG}person: Candidate ID\n", **files
+    )
+    with pytest.raises(AuditError, match="names a person"):
+        run_steps(config, "join_labels")
+
+
+def in_a_folder(folder, files, config=CONFIG):
+    for name, content in files.items():
+        (file := folder / "rev" / name).parent.mkdir(exist_ok=True, parents=True)
+        file.write_bytes(content)
+    return run_steps(write_audit(folder, applicants(A=2), "reviews: rev", config), "join_labels")
+
+
+def workbook(tabs, hidden=()):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for name, text in tabs.items():
+        (tab := book.create_sheet(name)).sheet_state = "hidden" if name in hidden else "visible"
+        for line in text.splitlines():
+            tab.append(line.split(","))
+    book.save(content)
+    return content.getvalue()
+
+
+def test_a_zip_in_the_configs_encoding_is_read(tmp_path):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("r.csv", f"{HEADER}APP0000,山田　太郎,yes\n".encode("cp932"))
+    files = {"r.zip": content.getvalue(), "r.zip:Zone.Identifier": b"[ZoneTransfer]"}
+    results = in_a_folder(tmp_path, files, f"{CONFIG}encoding: cp932\n")
+    assert results.table("votes")["reviewer"].tolist() == ["山田　太郎"]
+
+
+def test_a_hidden_draft_is_no_reviewer_and_is_mentioned(tmp_path):
+    tabs = {"Final": "id,verdict\nAPP0000,yes", "Draft": "id,verdict\nAPP0000,no"}
+    tabs["Tally"] = "Qualified,1\nNot qualified,0"
+    results = in_a_folder(tmp_path, {"ann.xlsx": workbook(tabs, ["Draft"])})
+    assert labels(results)[0] == "qualified"
+    notes = results.model("review_summary", ReviewSummary).notes
+    assert notes == ['rev/ann.xlsx: the hidden tab "Draft" was not read.']
+
+
+YES, NO = b"id,verdict\nAPP0000,yes\n", b"id,verdict\nAPP0000,no\n"
+OTHER_HEADERS = workbook({"A": YES.decode(), "B": "Case,Call\nAPP0000,no\nAPP0001,no"})
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"ann.csv": YES, "superseded/ann.csv": NO}, "not a second reviewer"),
+        ({"ann.csv": YES, "bo.numbers": b"PK"}, "may be somebody's verdicts"),
+        ({"ann.xlsx": OTHER_HEADERS}, 'tab "B" has no column of ids'),
+    ],
+    ids=["superseded", "no table", "other headers"],
+)
+def test_nothing_in_a_folder_is_miscounted_or_lost(tmp_path, files, message):
+    with pytest.raises(AuditError, match=message):
+        in_a_folder(tmp_path, files)
 
 
 def test_listed_words_replace_the_usual_ones(tmp_path):

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from audit.analyses.screener.artifacts import ORIGINAL
 from audit.analyses.screener.external.returned import read_scores
 from audit.analyses.screener.model import section as model_section
 from audit.commands import check, probes
+from audit.config.loading import load_config
 from audit.errors import AuditError
 from audit.runs import closing_message
 from audit.runs.plan import Plan
@@ -207,7 +209,9 @@ def test_a_score_that_may_be_thousands_waits_for_the_decimal_mark(tmp_path, writ
 
 def test_the_exports_decimal_mark_does_not_overrule_plain_scores(tmp_path):
     (file := tmp_path / "scores.csv").write_text("token,score\nt1,1.250\nt2,0.5\n")
-    assert read_scores([file], ["t1", "t2"], "comma").tolist() == [1.25, 0.5]
+    config = load_config(write_audit(tmp_path, applicants(20), **SYSTEM))
+    config = config.model_copy(update={"decimal_mark": "comma"})
+    assert read_scores(file, ["t1", "t2"], config).tolist() == [1.25, 0.5]
 
 
 def test_another_system_is_found_out(tmp_path):
@@ -262,6 +266,35 @@ def test_a_copied_file_of_scores_is_named_with_its_original(tmp_path):
     shutil.copy(file, file.with_stem("probes-0001 (1)"))
     with pytest.raises(AuditError, match=r"probes-0001\.csv: .*also in probes-0001 \(1\)\.csv"):
         check.run(config)
+
+
+def test_a_superseded_file_of_the_same_name_replaces_nothing(tmp_path):
+    config, file = probed(tmp_path, 20), tmp_path / "probes/returned/probes-0001.csv"
+    (old := file.parent / "superseded").mkdir()
+    pd.read_csv(file).assign(score=0.99).to_csv(old / file.name, index=False)
+    with pytest.raises(AuditError, match=r"superseded/probes-0001\.csv: .*scored twice"):
+        check.run(config)
+
+
+def test_scores_in_a_zip_with_a_repeated_header_and_a_footer_are_read(tmp_path):
+    config, file = probed(tmp_path, 20), tmp_path / "probes/returned/probes-0001.csv"
+    clean, lines = run_steps(config, "read_probes").table("probe_scores"), file.read_text().split()
+    with zipfile.ZipFile(file.with_suffix(".zip"), "w") as archive:
+        archive.writestr("all.csv", "\n".join([*lines[:9], lines[0], *lines[9:], "Average,0.5"]))
+    file.unlink()
+    assert run_steps(config, "read_probes").table("probe_scores").equals(clean)
+
+
+@pytest.mark.parametrize(("score", "doubt"), [(-999, "code for no score"), (62, "another scale")])
+def test_a_stray_score_stops_the_run_until_the_scale_allows_it(tmp_path, score, doubt):
+    config, file = probed(tmp_path, 20), tmp_path / "probes/returned/probes-0001.csv"
+    scores = pd.read_csv(file)
+    scores.loc[:2, "score"] = score
+    scores.to_csv(file, index=False)
+    with pytest.raises(AuditError, match=doubt) as stopped:
+        check.run(config)
+    scale = json.loads(re.search(r"scale to (\[.*\])", str(stopped.value))[1])
+    check.run(write_audit(tmp_path, applicants(20), **SYSTEM, scale=scale))
 
 
 def test_a_key_is_refused_for_other_applications_or_swaps(tmp_path):

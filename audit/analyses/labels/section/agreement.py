@@ -102,6 +102,9 @@ def _account(review: ReviewSummary, everyone: dict[Hashable, Any]) -> Iterator[s
         "Repeated rows, counted once": review.repeated,
     }
     yield from (f"{what}: {count(amount)}." for what, amount in asides.items() if amount)
+    yield from review.notes[:_MOST_ROWS]
+    if len(review.notes) > _MOST_ROWS:
+        yield "The command check lists what else was passed over."
 
 
 def _unresolved_bounds(summary: LabelSummary) -> str | None:

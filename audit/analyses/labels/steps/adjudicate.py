@@ -22,8 +22,9 @@ def run(job: Job) -> None:
 
 def resolve(config: AuditConfig, output: Path) -> tuple[pd.DataFrame, pd.DataFrame, ReviewSummary]:
     reviews.refuse_if_replaced([*config.review_paths, *config.ruling_paths], output)
-    words = config.id, config.verdict_words
-    given = reviews.gather_reviews(read_files(config.review_paths, config.id), *words)
-    rulings = reviews.gather_rulings(read_files(config.ruling_paths, config.id), *words)
-    cases, summary = adjudicate(given, rulings)
+    review_files, notes = read_files(config.review_paths, config)
+    ruling_files, more = read_files(config.ruling_paths, config)
+    given = reviews.gather_reviews(review_files, config, notes)
+    cases, summary = adjudicate(given, reviews.gather_rulings(ruling_files, config, more))
+    summary = summary.model_copy(update={"notes": list(dict.fromkeys([*notes, *more]))})
     return cases, count_votes(given)[["id", "reviewer", "yes"]], summary

@@ -20,7 +20,7 @@ def run(job: Job) -> None:
     # Rulings already made are carried over, so that the newest copy is the only one needed.
     ruling = split["label"].map(CHOICES).astype("str").fillna("").sort_values(kind="stable")
 
-    seen = returned_text(config.review_paths, config.id, config.packet_columns)
+    seen = returned_text(config, config.packet_columns)
     header, content = TOKEN if len(seen) else "id", seen.reindex(ruling.index)
     front = pd.DataFrame({header: ruling.index, "Ruling": ruling})
     rubric = read_rubric(config.rubric_file) if config.rubric_file else None

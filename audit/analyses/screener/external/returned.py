@@ -8,18 +8,26 @@ import pandas as pd
 
 from audit.analyses.screener.artifacts import ORIGINAL, REPEAT, arm_column, scenario_column
 from audit.analyses.screener.external.key import ProbeKey, Tokens, probed_scenarios
+from audit.config.model import AuditConfig
 from audit.config.screener import Screener
 from audit.errors import AuditError, name_rows
-from audit.reading.tables import read_table
-from audit.reading.values import parse_numbers
+from audit.reading.containers import files_in
+from audit.reading.grid import Request
+from audit.reading.tables import read_content
+from audit.reading.values import are_codes, are_off_scale, parse_numbers, refuse_doubtful_points
 
 TOKEN, SCORE = "token", "score"
 
 
-def read_scores(files: Iterable[Path], sent: Iterable[str], decimal_mark: str | None) -> pd.Series:
-    """Give the scores by token. They may be for only some of the tokens that were sent."""
+def read_scores(place: Path, sent: Iterable[str], config: AuditConfig) -> pd.Series:
+    """Give the scores in a file, folder or zip, by token. Some that were sent may have none."""
     known = pd.Index(list(sent))
-    tables = {file.name: _read_file(file, decimal_mark) for file in files}
+    # Every token must have its score in the end, so nothing that is passed over here can be lost.
+    tables = {
+        name: _read_file(content, name, known, config)
+        for name, content in (files_in(place) if place.exists() else ())
+        if content is not None
+    }
     if not tables:
         return pd.Series(dtype=float)
     table = pd.concat(tables, names=["file", "line"])
@@ -34,6 +42,8 @@ def read_scores(files: Iterable[Path], sent: Iterable[str], decimal_mark: str | 
             f"{_first_file(again)} with a token that is scored twice. The first is also in "
             f"{name}: {name_rows([line])}. Keep one score for each."
         )
+    assert config.screener
+    _refuse_strays(table, config.screener.scale)
     return table.set_index(TOKEN)[SCORE]
 
 
@@ -76,22 +86,42 @@ def _first_file(rows: pd.DataFrame) -> str:
     return f"{name}: {name_rows(rows.loc[name].index)}"
 
 
-def _read_file(file: Path, decimal_mark: str | None) -> pd.DataFrame:
-    """The vendor need not write numbers as the export does, so the mark only settles a doubt."""
-    try:
-        return _read_with(file, None)
-    except AuditError:
-        if not decimal_mark:
-            raise
-        return _read_with(file, decimal_mark)
+def _refuse_strays(table: pd.DataFrame, scale: tuple[float, float] | None) -> None:
+    """A code for an error, or a batch on another scale, would pass for the effect of a change."""
+    scores = table[SCORE]
+    doubts = {
+        "looks like a code for no score": are_codes(scores),
+        "is on another scale than the others": are_off_scale(scores),
+    }
+    for doubt, wrong in (
+        {"is outside screener.scale": ~scores.between(*scale)} if scale else doubts
+    ).items():
+        if wrong.any():
+            raise AuditError(
+                f"{_first_file(table[wrong])} with a score, such as {scores[wrong].iloc[0]:g}, "
+                f"that {doubt}. Have those rows scored again or, if the scores are right, set "
+                f"screener.scale to [{scores.min()}, {scores.max()}] or wider."
+            )
 
 
-def _read_with(file: Path, decimal_mark: str | None) -> pd.DataFrame:
-    table = read_table(file, [TOKEN, SCORE], numbers=[] if decimal_mark else [SCORE])
+def _read_file(content: bytes, name: str, known: pd.Index, config: AuditConfig) -> pd.DataFrame:
+    (part,) = read_content(content, name, Request([TOKEN, SCORE], encoding=config.encoding))
+    tokens = part.table[TOKEN].fillna("").str.lower()
+    # Repeated headers, totals and footers have nothing like a token.
+    is_probe = tokens.isin(known) | tokens.str.contains("[0-9a-f]{8}")
+    written = part.table[SCORE][is_probe | (not is_probe.any())]
     remedy = "Have that row scored again."
-    scores = parse_numbers(table[SCORE], file.name, decimal_mark, remedy=remedy)
+    # The vendor need not write numbers as the export does, so the mark only settles a doubt.
+    try:
+        if part.origin.delimiter != ",":
+            refuse_doubtful_points(written, name)
+        scores = parse_numbers(written, name, remedy=remedy)
+    except AuditError:
+        if not config.decimal_mark:
+            raise
+        scores = parse_numbers(written, name, config.decimal_mark, remedy=remedy)
     if scores.isna().any():
         raise AuditError(
-            f"{file.name}: {name_rows(table.index[scores.isna()])} with no score. {remedy}"
+            f"{name}: {name_rows(scores.index[scores.isna()])} with no score. {remedy}"
         )
-    return pd.DataFrame({TOKEN: table[TOKEN].fillna("").str.lower(), SCORE: scores})
+    return pd.DataFrame({TOKEN: tokens[scores.index], SCORE: scores})

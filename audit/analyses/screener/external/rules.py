@@ -9,7 +9,7 @@ RULES = (
         "read_probes",
         "Read the scores that the vendor's system returned, and tie them to the applications.",
         reads="people features outcomes",
-        settings="screener screened_stage id seed decimal_mark",
+        settings="screener screened_stage id seed decimal_mark encoding",
         makes=(tables.PROBE_SCORES,),
         when=lambda config: config.screener and config.screener.model == "external",
         requires="screener.model: external",
