@@ -19,9 +19,12 @@ rule adjudicate:
     params:
         settings=[
             "id",
+            "person_column",
+            "encoding",
             "review_paths",
             "ruling_paths",
             "verdict_words",
+            "packet_columns",
         ],
     shell:
         audit.command("adjudicate")
@@ -61,6 +64,7 @@ rule join_labels:
             "labels_attested",
             "stated_label_error",
             "id",
+            "encoding",
             "review_paths",
         ],
     shell:
@@ -108,7 +112,9 @@ rule list_disagreements:
     params:
         settings=[
             "id",
+            "encoding",
             "review_paths",
+            "verdict_words",
             "packet_columns",
             "rubric_file",
         ],

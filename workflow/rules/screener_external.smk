@@ -24,6 +24,7 @@ rule read_probes:
             "id",
             "seed",
             "decimal_mark",
+            "encoding",
         ],
     shell:
         audit.command("read_probes")

@@ -26,6 +26,7 @@ from audit.analyses.labels.answer_words import (
 from audit.analyses.labels.copies import refuse_copies
 from audit.analyses.labels.sheets import CONTINUED
 from audit.cells import fold
+from audit.config.labels import ReviewLayout
 from audit.config.model import AuditConfig
 from audit.errors import AuditError, name_rows
 from audit.reading.asides import Marks, find_asides
@@ -197,7 +198,7 @@ def _verdicts(
         chosen = chosen or ([name for name in likely if name in holding] or likely)[:1]
         read = []
     if doubted := [name for name in dict.fromkeys(holding) if name not in chosen]:
-        raise AuditError(_in_doubt(file, chosen, doubted))
+        raise AuditError(_in_doubt(file, chosen, doubted, words))
     if not chosen:
         raise AuditError(
             f'{file} has no column of verdicts. Head it "verdict", or name it in '
@@ -210,13 +211,16 @@ def _verdicts(
     return read
 
 
-def _in_doubt(file: str, chosen: list[str], doubted: list[str]) -> str:
+def _in_doubt(file: str, chosen: list[str], doubted: list[str], words: ReviewLayout) -> str:
+    def line(*names: str) -> str:
+        return json.dumps(list(dict.fromkeys(names)), ensure_ascii=False)
+
     besides = f", besides {quote_all(chosen)}" * bool(chosen)
     message = (
         f"{file}: {quote_all(doubted)} could hold verdicts{besides}. Add one of these lines under "
         "qualification in the config. The first reads each column as one reviewer's.\n"
-        f"  verdict_columns: {json.dumps([*chosen, *doubted], ensure_ascii=False)}\n"
-        f"  ignored_columns: {json.dumps(doubted, ensure_ascii=False)}"
+        f"  verdict_columns: {line(*words.verdict_columns, *chosen, *doubted)}\n"
+        f"  ignored_columns: {line(*words.ignored_columns, *doubted)}"
     )
     if set(map(header_key, doubted)) & set(map(header_key, _RULINGS)):
         message += "\nFor rulings, add the second, and name the file in adjudications too."

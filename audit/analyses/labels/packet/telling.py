@@ -29,7 +29,8 @@ _NEARLY_ALL: Final = 0.97
 _LEAST_REACH: Final = 0.05
 _WORD: Final = re.compile(r"\[(?:removed|name|pronoun)\]|\w+(?:['’]\w+)*")
 # A count or a span of time is what a rubric asks about, and may well decide the outcome.
-_QUANTITY: Final = re.compile(r"[\d.,]+(?: (?:years?|months?))?")
+_LENGTH_OF_TIME: Final = re.compile(r"[\d.]+\+? (?:years?|yrs?|months?)")
+_QUANTITY: Final = re.compile(rf"\d+|{_LENGTH_OF_TIME.pattern}")
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,8 @@ class Corpus:
     ) -> Iterator[Term]:
         """Take the strongest term, set its sentences aside and look again, so that each is news."""
         classes, worded, read = list(self._classes(secret)), self._worded(), read.copy()
+        if len(worded) and not purity:
+            worded = worded[[not set(t.split()) <= ENGLISH_STOP_WORDS for t in self._terms[worded]]]
         first = ~pd.Series(self._person).duplicated().to_numpy()
         for _ in range(most if classes and len(worded) else 0):
             words, strong = self._by_case(read)[:, worded], []
@@ -168,7 +171,10 @@ def _terms(sentence: str) -> list[str]:
     """Pair only words that nothing but space parts, so that a term can be listed as it is shown."""
     words = list(_WORD.finditer(sentence := sentence.lower()))
     pairs = (
-        f"{a[0]} {b[0]}" for a, b in pairwise(words) if sentence[a.end() : b.start()].isspace()
+        f"{one[0]} {other[0]}"
+        for one, other in pairwise(words)
+        if sentence[one.end() : other.start()].isspace()
+        and not _LENGTH_OF_TIME.match(sentence, other.start())
     )
     return [*(word[0] for word in words), *pairs]
 
