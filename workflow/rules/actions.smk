@@ -29,7 +29,12 @@ rule evaluate_actions:
     input:
         findings=audit.input("findings/findings.json"),
         counts=audit.input("count_cells/counts.parquet"),
+        repeats=audit.input("count_cells/repeats.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
+        people=audit.input("ingest/people.parquet"),
+        cells=audit.input("map_taxonomy/cells.parquet"),
+        outcomes=audit.input("ingest/outcomes.parquet"),
+        labels=audit.input("join_labels/labels.parquet"),
         receipts=audit.receipts("evaluate_actions"),
     output:
         action_status=audit.output("evaluate_actions/action_status.json"),
@@ -38,12 +43,13 @@ rule evaluate_actions:
     priority: audit.priority("evaluate_actions")
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=2000,
     params:
         settings=[
             "actions",
             "date",
             "stage_names",
+            "labelled_stage",
         ],
     shell:
         audit.command("evaluate_actions")

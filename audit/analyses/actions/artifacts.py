@@ -20,6 +20,7 @@ class Subject(BaseModel, frozen=True):
     cell: dict[str, str]
     unit: dict[str, str] = {}
     since: str | None = None
+    until: str | None = None
 
 
 class Check(Subject, frozen=True):
@@ -41,7 +42,20 @@ class Check(Subject, frozen=True):
 
     low: float | None = None
     high: float | None = None
+    more_needed: int | None = None
+    """How many more of the cell's applications would meet it 4 times in 5, were they to fare as
+    the others' do. Given only where there is not enough data."""
+
     note: str = ""
+
+
+class SinceDone(Subject, frozen=True):
+    """A finding's people against everyone else, among the applications since an action was done."""
+
+    observed: Observed | None
+    ratio: float | None
+    low: float | None
+    high: float | None
 
 
 class ActionResult(BaseModel, frozen=True):
@@ -62,15 +76,29 @@ class ActionResult(BaseModel, frozen=True):
     due: datetime.date
     done: datetime.date | None
     checks: list[Check]
+    """Once the action is done, they are of the applications since then."""
+
+    since_done: list[SinceDone] = []
+    """For each of its findings, whatever its tests ask. Empty until it is done."""
+
     result: Result | None
     """Met only if every check is, and not met if any is not. None if the action has no test."""
 
     overdue: bool | None
     """None when the audit has no date to judge by."""
 
+    @property
+    def more_needed(self) -> int | None:
+        """How many more applications its slowest check needs, if that is all that holds it up."""
+        waiting = [check.more_needed for check in self.checks if check.result != "met"]
+        return None if None in waiting else max(filter(None, waiting), default=None)
+
 
 class ActionStatus(BaseModel, frozen=True):
     as_of: datetime.date | None
+    is_dated: bool = True
+    """Whether the export says when people applied, without which no done action can be tested."""
+
     actions: list[ActionResult]
     unanswered: list[str]
     """Ids of the findings that no action lists, strongest first."""

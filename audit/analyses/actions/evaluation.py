@@ -10,7 +10,7 @@ from audit.analyses.actions.artifacts import ActionResult, ActionStatus, Check, 
 from audit.analyses.actions.plan import Action, ActionPlan, Verification
 from audit.analyses.actions.subjects import as_tabulated, find_subjects, subjects_of
 from audit.analyses.actions.verification import Evidence
-from audit.analyses.findings.artifacts import Findings, finding_id
+from audit.analyses.findings.artifacts import Disparity, Findings, finding_id
 from audit.errors import AuditError
 
 _CAREER_BREAK_TASK: Final = "Check that the new review accepts explanations of career breaks."
@@ -36,6 +36,7 @@ class Evaluation:
         default_task = _CAREER_BREAK_TASK if about_gaps else _GENERAL_TASK
         return ActionStatus(
             as_of=self.as_of,
+            is_dated=bool(self.evidence.taxonomy.periods),
             actions=[self._judge(n, action, subjects) for n, action in enumerate(plan.actions, 1)],
             unanswered=[found.id for found in self.findings.findings if found.id not in answered],
             feedback=plan.feedback,
@@ -55,12 +56,11 @@ class Evaluation:
             if near := get_close_matches(name, subjects, n=1, cutoff=0.85):
                 raise AuditError(f'{place}: there is no finding "{name}". Did you mean {near[0]}?')
         listed = [subjects[name] for name in action.findings if name in subjects]
-        checks = [check for test in action.test for check in self._checks(test, listed, place)]
+        tested = self._with_successors(listed) if action.done else listed
+        checks = [c for test in action.test for c in self._checks(test, tested, action, place)]
         results = {check.result for check in checks}
         if unknown and any(not test.cell for test in action.test):
             results.add("not enough data")
-        if checks and any(map(self.findings.answering, action.findings)):
-            results.add("not met")
         worst_first: tuple[Result, ...] = ("not met", "not enough data", "met")
         result = next((result for result in worst_first if result in results), None)
         return ActionResult(
@@ -70,6 +70,7 @@ class Evaluation:
             number=number,
             unknown_findings=unknown,
             checks=checks,
+            since_done=[self.evidence.since_done(s, action.done) for s in listed if action.done],
             result=result,
             overdue=self._overdue(action.due, action.done, result),
         )
@@ -78,7 +79,23 @@ class Evaluation:
         found = self.findings.answering(name)
         return found.id if found else name
 
-    def _checks(self, test: Verification, listed: list[Subject], place: str) -> Iterator[Check]:
+    def _with_successors(self, listed: list[Subject]) -> list[Subject]:
+        """Add the people and place of a finding that now describes a listed one differently.
+
+        A repair everywhere else must not clear the one site where the gap turned out to be.
+        """
+        subjects = list(listed)
+        for subject in listed:
+            if found := self.findings.answering(subject.finding or ""):
+                now = {"finding": found.id, "cell": found.cell, "unit": found.unit}
+                rate = subject.stage, subject.metric, found.cell, found.unit
+                if all((s.stage, s.metric, s.cell, s.unit) != rate for s in subjects):
+                    subjects.append(subject.model_copy(update=now))
+        return subjects
+
+    def _checks(
+        self, test: Verification, listed: list[Subject], action: Action, place: str
+    ) -> Iterator[Check]:
         for subject in subjects_of(test, listed, self.evidence.taxonomy, self.stages, place):
             against = self._comparison(test, subject, place)
             for target, limit in test.targets.items():
@@ -87,15 +104,33 @@ class Evaluation:
                         f"{place}: {target} would ask for a high false-negative rate. "
                         "Use gap_under or rate_under, or add metric: selection."
                     )
-                yield self._beside_findings(self.evidence.check(subject, target, limit, against))
+                check = self.evidence.check(subject, target, limit, against, action.done)
+                yield self._beside_findings(check, action)
 
-    def _beside_findings(self, check: Check) -> Check:
-        """Keep a test that is met from hiding a finding that stands."""
+    def _beside_findings(self, check: Check, action: Action) -> Check:
+        """Keep a test from hiding a finding that stands."""
         name = check.finding or finding_id(check.stage, check.metric, check.cell)
-        if not ((found := self.findings.answering(name)) and check.result == "met"):
+        names = [name] if check.finding else [name, *action.findings]
+        found = next(self._standing(check, names, action.done), None)
+        if not found or check.result == "not met":
             return check
-        note = f"The figures pass this test, but {found.id} still stands."
-        return check.model_copy(update={"result": "not met", "note": note})
+        note = f"{found.id} still stands, so no test of it is met."
+        if action.done:
+            note = f"{found.id} shows in applications since the action, so no test of it is met."
+        elif found.until:
+            note = f"{found.id} has ended. Record when the action was done, to test what followed."
+        return check.model_copy(update={"result": "not met", "note": note, "more_needed": None})
+
+    def _standing(
+        self, check: Check, names: list[str], done: datetime.date | None
+    ) -> Iterator[Disparity]:
+        answering = list(filter(None, map(self.findings.answering, names)))
+        # A gap that came back has an id of its own.
+        about = check.stage, check.cell, check.unit
+        again = [one for one in self.findings.findings if (one.stage, one.cell, one.unit) == about]
+        if not done:
+            return iter(answering)
+        return (found for found in (*answering, *again) if self.evidence.outlasts(found, done))
 
     def _comparison(
         self, test: Verification, subject: Subject, place: str

@@ -15,12 +15,12 @@ RULES = (
     Rule(
         "evaluate_actions",
         "Run each action's verification test, and draft entries for findings that have none.",
-        reads="findings counts taxonomy",
-        settings="actions date stage_names",
+        reads="findings counts repeats taxonomy people cells outcomes labels",
+        settings="actions date stage_names labelled_stage",
         makes=(
             Artifact("action_status.json", Zone.RESTRICTED, delivered=True),
             Artifact("actions_draft.yaml", Zone.RESTRICTED, delivered=True),
         ),
-        memory_mb=500,
+        memory_mb=2000,
     ),
 )

@@ -102,7 +102,6 @@ def test_totals_cannot_clear_a_finding_that_stands_within_strata(evaluate):
         ("due: 2026-12-31", (300, 1000), None, None),
         ("due: 2026-12-31", (700, 1000), TODAY, False),
         ("due: 2026-12-31, done: 2026-12-01", (6, 10), TODAY, False),
-        ("due: 2026-12-31, done: 2026-12-01", (300, 1000), TODAY, True),
     ],
 )
 def test_overdue(evaluate, more, black, date, overdue):

@@ -36,6 +36,12 @@ def remarks(results: Results) -> list[Remark]:
         said.append(f"Assign an action, an owner and a date to {numbered('finding', waiting)}.")
     if late := [action.number for action in status.actions if action.overdue]:
         said.append(f"Complete or reschedule overdue {numbered('action', late)}.")
+    untestable = [action.number for action in status.actions if action.done and action.checks]
+    if untestable and not status.is_dated:
+        said.append(
+            "Get an export with the dates of applications. Without them, the effect of "
+            f"{numbered('action', untestable)} cannot be tested."
+        )
     totals = results.model("re_review_totals", ReReviewTotals)
     people, review = totals.people, status.re_review
     doubtful = f"fresh human review of {plural(people, 'doubtful rejection')}"
@@ -68,10 +74,11 @@ def method(results: Results) -> list[Block]:
     if not any(action.checks for action in results.model("action_status", ActionStatus).actions):
         return []
     text = (
-        "A test is run on this audit’s counts. It is met when its whole 95% interval is on the "
-        "right side of the limit, and not met when none of it is. Otherwise there is not enough "
-        "data. While a finding stands, no test of it is met, and its action counts as not met. A "
-        "change to hiring can show only in an audit of later applicants."
+        "A test is met when its whole 95% interval is on the right side of the limit, and not met "
+        "when none of it is. Otherwise there is not enough data. An action that is done is tested "
+        "on the applications since then, and on nothing earlier. No test is met while its finding "
+        "shows in the applications tested. The number still needed would meet a test four times "
+        "in five, if the group now fares as others do."
     )
     return [Paragraph(text, lead="Tests of actions.")]
 
@@ -79,7 +86,15 @@ def method(results: Results) -> list[Block]:
 def _gist(action: ActionResult) -> str:
     words = shorten(action.action, _GIST_LETTERS, placeholder=" …").rstrip(".")
     when = due_words(action.due, action.done, action.overdue)
-    return f"{words} (action {action.number}: {action.owner}, {when}). {_TESTED[action.result]}"
+    tested = _TESTED[action.result]
+    if action.done and action.result in ("met", "not met"):
+        tested = f"Its test is {action.result} on the applications since then."
+    elif action.more_needed:
+        tested = (
+            f"It is too early to tell. Testing it will take about {count(action.more_needed)} more "
+            "applications from the group."
+        )
+    return f"{words} (action {action.number}: {action.owner}, {when}). {tested}"
 
 
 def _follow_up(status: ActionStatus) -> Facts:

@@ -6,14 +6,14 @@ from typing import Final
 
 from audit.analyses.actions.artifacts import ActionResult, ActionStatus, Check
 from audit.analyses.findings.artifacts import Findings, Observed
-from audit.cells import Taxonomy, cell_name
+from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Paragraph, Table
+from audit.documents.naming import when, where, who
 
 NOT_SET: Final = "Not set"
 _MEASURED: Final = (
-    "Gaps and ratios are measured within jobs with each person counted once, so they need not "
-    "follow from the two rates."
+    "Gaps and ratios are measured within jobs, so they need not follow from the two rates."
 )
 
 
@@ -40,11 +40,11 @@ def plan_blocks(status: ActionStatus, findings: Findings, taxonomy: Taxonomy) ->
             [_action(action, numbers) for action in status.actions],
             note="" if status.as_of else undated,
         )
-    if checks := [(action.number, check) for action in status.actions for check in action.checks]:
+    if checks := [(action, check) for action in status.actions for check in action.checks]:
         yield Table(
             "Tests of the actions, each against the comparison that its own target names",
             ["Action and cell", "Target", "Cell’s rate", "Comparison", "Measured (95%)", "Result"],
-            [_check(number, check, taxonomy) for number, check in checks],
+            [_check(action, check, taxonomy) for action, check in checks],
             label_columns=2,
             marked=tuple(at for at, (_, check) in enumerate(checks) if check.result == "not met"),
             note=" ".join([_MEASURED, *dict.fromkeys(one.note for _, one in checks if one.note)]),
@@ -63,8 +63,8 @@ def _action(action: ActionResult, numbers: dict[str, int]) -> list[str]:
     ]
 
 
-def _check(number: int, check: Check, taxonomy: Taxonomy) -> list[str]:
-    other = cell_name(check.against.values()) if check.against else "everyone else"
+def _check(action: ActionResult, check: Check, taxonomy: Taxonomy) -> list[str]:
+    other = who(check.against, taxonomy)
     side = "above" if check.metric == "false_negative" else "below"
     hundredths = f"{100 * check.limit:g}"
     wording: dict[str, tuple[str, f.Format]] = {
@@ -74,14 +74,16 @@ def _check(number: int, check: Check, taxonomy: Taxonomy) -> list[str]:
         "rate_at_least": (f"at least {hundredths}%", f.percent),
     }
     target, show = wording[check.target]
-    since = f", since {taxonomy.period_name(check.since)}" if check.since else ""
+    dates = f"since {f.date_words(action.done)}" if action.done else when(check.since, check.until)
+    about = " ".join(filter(None, [who(check.cell, taxonomy), where(check.unit), dates]))
+    more = f": about {f.count(check.more_needed)} more needed" if check.more_needed else ""
     return [
-        f"{number}. {cell_name([*check.cell.values(), *check.unit.values()])}{since}",
+        f"{action.number}. {f.capital(about)}",
         f"{f.stage_title(check.stage)}: {f.metric_words(check.metric)} {target}",
         _rate(check.observed),
         _rate(check.compared),
         f.estimate(check.value, check.low, check.high, show),
-        f.capital(check.result),
+        f.capital(check.result) + more,
     ]
 
 

@@ -15,7 +15,7 @@ def run(job: Job) -> None:
     plan = load_yaml(config.actions, ActionPlan) if config.actions else ActionPlan()
     status = Evaluation(
         findings,
-        Evidence(job.table("counts"), job.model("taxonomy", Taxonomy)),
+        _evidence(job, plan),
         config.stage_names,
         config.date,
         config.actions.name if config.actions else "",
@@ -23,3 +23,14 @@ def run(job: Job) -> None:
     job.write_model("action_status", status)
     unanswered = [found for found in findings.findings if found.id in status.unanswered]
     job.write_text("actions_draft.yaml", draft_actions(unanswered))
+
+
+def _evidence(job: Job, plan: ActionPlan) -> Evidence:
+    taxonomy = job.model("taxonomy", Taxonomy)
+    days = [action.done for action in plan.actions if action.done]
+    if not (days and taxonomy.periods):
+        return Evidence(job.table("counts"), taxonomy, job.table("repeats"))
+    columns = ["stratum", "people", "person", "period", "applied", *taxonomy.unit_names]
+    records = job.table("people", columns), job.table("cells"), job.table("outcomes")
+    labels = job.table("labels") if job.has("labels") else None
+    return Evidence.split_at(days, taxonomy, *records, labels, job.config.labelled_stage)

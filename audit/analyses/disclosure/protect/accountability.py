@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from audit.stats.persons import people_in
 from audit.stats.search.results import Description, Disparity
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.targets import RELATIVE, judge, measure
+
+_UNDATED: Final[dict[str, str | None]] = {"since": None, "until": None}
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,13 @@ class Accounting:
         """Only what is published decides if it is overdue."""
         listed = set(action.listed)
         places = [n for n, one in enumerate(self.told, 1) if listed & set(one.answers_to)]
-        every = (self._test(check, is_open=bool(places)) for check in action.checks)
+        done = action.done.isoformat() if action.done else None
+        is_open = any(self._stands(self.told[n - 1], done) for n in places)
+        every = (self._test(check, is_open, done) for check in action.checks)
         tests = list({test.model_dump_json(): test for test in every}.values())
         results, today = {test.result for test in tests}, status.as_of
         is_done = bool(today and action.done and action.done <= today)
-        is_failing = "not met" in results or bool(places and tests)
+        is_failing = "not met" in results or bool(is_open and tests)
         is_kept = results == {"met"} or (is_done and not is_failing)
         return Action(
             **action.model_dump(include={"number", "owner", "due", "done"}),
@@ -59,7 +64,12 @@ class Accounting:
             overdue=bool(today and action.due < today and not is_kept),
         )
 
-    def _test(self, check: Check, is_open: bool) -> Target:
+    def _stands(self, found: Disparity, done: str | None) -> bool:
+        """Whether a public finding is wholly of applications that an action's test reads."""
+        periods = self.sources.taxonomy.periods
+        return not done or (found.since or min(periods, default="")) >= done
+
+    def _test(self, check: Check, is_open: bool, done: str | None) -> Target:
         """Say whom a test is about only if they are a public finding's, in this brief or before."""
         sources, about = self.sources, (check.cell, check.unit)
         now = [one for one in self.told if (one.cell, one.unit) == about]
@@ -67,21 +77,28 @@ class Accounting:
         who = Description(**check.model_dump(), compared_cell=check.against)
         # A start that only the exact audit has found is no more public than its finding.
         if now or was_told or self._is_carried(who, check):
-            who = who.model_copy(update={"since": now[0].since if now else None})
-        sides = who.sides(self.ledger.counts, sources.taxonomy)
-        at = self.ledger.at(self.ledger.stages[0] if check.stage == OVERALL else check.stage)
-        people = people_in(self.ledger.counts, check.metric) * at
-        needed = sides[: 1 + (check.target in RELATIVE)]
-        is_enough = all(whole(people @ side) >= sources.smallest for side in needed)
-        result = self._result(who, check) if is_enough else None
+            dates = now[0].model_dump(include={"since", "until"}) if now and not done else _UNDATED
+            who = who.model_copy(update=dates)
+        # The protected counts know only whole periods.
+        tested = who.model_copy(update={"since": done}) if done else who
+        is_enough = self._is_enough(who, check)
+        result = self._result(tested, check) if self._is_enough(tested, check) else None
         # No test is met while its finding stands.
-        result = None if result == "met" and (is_open or now) else result
+        is_open |= any(self._stands(one, done) for one in now)
+        result = None if result == "met" and is_open else result
         target = check.model_dump(include={"target", "limit"})
         if (now or was_told) and is_enough and sources.may_name(check.cell, check.against):
             figures = {"metric": check.metric, "against": check.against, "result": result}
             return Goal(**target, **sources.placed(who), **figures)
         # "Not met" would point to a finding that the brief leaves out.
         return Target(**target, result=result if result == "met" else None)
+
+    def _is_enough(self, who: Description, check: Check) -> bool:
+        sides = who.sides(self.ledger.counts, self.sources.taxonomy)
+        at = self.ledger.at(self.ledger.stages[0] if check.stage == OVERALL else check.stage)
+        people = people_in(self.ledger.counts, check.metric) * at
+        needed = sides[: 1 + (check.target in RELATIVE)]
+        return all(whole(people @ side) >= self.sources.smallest for side in needed)
 
     def _result(self, who: Description, check: Check) -> Result | None:
         """Give a result on which the protected and the exact counts agree."""
@@ -98,6 +115,6 @@ class Accounting:
 
     def _is_carried(self, who: Description, check: Check) -> bool:
         """Whether today's exact result could turn on a few changes that are held back."""
-        wide = who.model_copy(update={"since": None})
+        wide = who.model_copy(update=_UNDATED)
         rows = np.any(wide.sides(self.sources.counts, self.sources.taxonomy), axis=0)
         return bool((self.protected.held_back(check.stage, check.metric) @ rows).any())

@@ -1,0 +1,115 @@
+import datetime
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from audit.analyses.actions import section
+from audit.analyses.actions.artifacts import ActionStatus, Subject
+from audit.analyses.actions.verification import Evidence
+from audit.analyses.disclosure.release import Release
+from audit.analyses.findings.artifacts import Findings, finding_id
+from benchmarks.employer import BASE, simulate
+from tests.support import run_steps
+
+WOMEN = finding_id("screen", "selection", {"gender": "Woman"})
+HARMED = [(day, "York", 200, 500) for day in ("2026-02-01", "2026-05-01", "2026-08-01")]
+
+
+def audit(folder, batches, done="2027-01-01", steps=(), **settings):
+    """Each batch is a day, a site, how many women pass and how many apply. 60% of men pass."""
+    rows = [
+        (day, site, gender, "pass" if n < passes else "fail")
+        for day, site, women, size in batches
+        for gender, passes in (("Woman", women), ("Man", 0.6 * size))
+        for n in range(size)
+    ]
+    table = pd.DataFrame(rows, columns=["applied", "site", "gender", "screen"])
+    table.to_csv(folder / "export.csv", index=False)
+    action = {"action": "Add a reader", "owner": "Lead", "due": "2027-01-01", "done": done}
+    action |= {"findings": [WOMEN], "test": {"ratio_at_least": 0.8}}
+    (folder / "actions.yaml").write_text(json.dumps({"actions": [action]}))
+    config = {"name": "Case", "date": "2027-09-01", "applicants": "export.csv", "pooling": "off"}
+    config |= {"groups": {"gender": "gender"}, "period": {"column": "applied"}, "by": ["site"]}
+    config["stages"] = {"screen": {"column": "screen", "passed": ["pass"], "failed": ["fail"]}}
+    config |= {"actions": "actions.yaml", **settings}
+    (folder / "audit.yaml").write_text(json.dumps({k: v for k, v in config.items() if v}))
+    results = run_steps(folder / "audit.yaml", "evaluate_actions", *steps)
+    return results.model("action_status", ActionStatus).actions[0], results
+
+
+def test_a_real_fix_is_met_in_the_memo_and_the_brief_beside_the_finding_it_ended(tmp_path):
+    fixed = [*HARMED, ("2027-02-01", "York", 300, 500)]
+    action, results = audit(tmp_path, fixed, steps=["disclose"])
+    assert results.model("findings", Findings).answering(WOMEN)
+    assert (action.result, action.overdue) == ("met", False)
+    assert (action.checks[0].observed.denominator, action.since_done[0].ratio) == (500, 1)
+    [public] = results.model("release", Release).accountability.actions
+    assert (public.goals[0].result, public.overdue) == ("met", False)
+
+
+def test_earlier_fair_years_do_not_carry_a_token_fix(tmp_path):
+    fair = [(f"{year}-02-01", "York", 3000, 5000) for year in (2024, 2025)]
+    action, _ = audit(tmp_path, [*fair, *HARMED, ("2027-02-01", "York", 200, 500)])
+    assert (action.result, action.overdue) == ("not met", True)
+
+
+def test_the_day_divides_a_period(tmp_path):
+    batches = [("2027-02-14", "York", 100, 500), ("2027-02-15", "York", 240, 400)]
+    action, _ = audit(tmp_path, batches, done="2027-02-15")
+    assert (action.result, action.checks[0].observed.denominator) == ("met", 400)
+
+
+@pytest.mark.parametrize("since", [[], [("2027-02-01", "York", 12, 20)]])
+def test_too_few_since_is_no_failure_and_says_how_many_more(tmp_path, since):
+    action, results = audit(tmp_path, [*HARMED, *since])
+    assert (action.result, action.overdue) == ("not enough data", False)
+    assert 150 < action.more_needed < 250
+    [note] = section.about(results.model("findings", Findings).findings[0], results)
+    assert f"about {action.more_needed} more applications" in note.gist
+
+
+def test_a_smaller_gap_that_is_plain_since_keeps_the_action_open(tmp_path):
+    action, _ = audit(tmp_path, [*HARMED, ("2027-02-01", "York", 2600, 5000)])
+    [check] = action.checks
+    assert check.low > 0.8
+    assert (action.result, check.result) == ("not met", "not met")
+
+
+def test_other_sites_do_not_clear_the_one_where_the_gap_was(tmp_path):
+    leeds = [(day, "Leeds", 300, 500) for day in ("2026-02-01", "2026-08-01", "2027-02-01")]
+    action, _ = audit(tmp_path, [*HARMED, *leeds, ("2027-02-01", "York", 4, 10)])
+    results = [(check.unit, check.result) for check in action.checks]
+    assert results == [({}, "met"), ({"site": "York"}, "not enough data")]
+
+
+def test_an_ended_gap_with_no_done_date_is_tested_on_its_own_dates(tmp_path):
+    later = [(day, "York", 300, 500) for day in ("2027-02-01", "2027-05-01")]
+    action, _ = audit(tmp_path, [*HARMED, *later], done="")
+    [check] = action.checks
+    assert (check.until, check.observed.denominator) == ("2026-09-30", 1500)
+    assert action.result == "not met"
+
+
+def test_without_dates_a_done_action_is_not_judged(tmp_path):
+    action, results = audit(tmp_path, HARMED, steps=["list_re_reviews"], period=None)
+    assert (action.result, action.more_needed) == ("not enough data", None)
+    assert any("dates" in remark.text for remark in section.remarks(results))
+
+
+@pytest.mark.parametrize(("target", "limit"), [("ratio_at_least", 0.8), ("gap_under", 0.05)])
+def test_as_many_more_as_it_asks_for_usually_meet_the_test(target, limit):
+    rng = np.random.default_rng(0)
+    black = Subject(finding=None, stage="screen", metric="selection", cell={"race": "Black"})
+
+    def check(people, done):
+        employer = simulate(rng, shape=BASE, people=people)
+        rows, taxonomy = employer.applications, employer.taxonomy
+        records = rows, rows[list(taxonomy.groups)], rows[["screen"]]
+        evidence = Evidence.split_at([done], taxonomy, *records)
+        return evidence.check(black, target, limit, None, done)
+
+    needed = check(10_000, datetime.date(2030, 1, 1)).more_needed
+    results = [check(int(needed / 0.18), datetime.date(2020, 1, 1)).result for _ in range(40)]
+    assert 26 <= results.count("met") <= 38
