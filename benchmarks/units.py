@@ -1,4 +1,4 @@
-"""Pooled ratios in small units, pooled rates under job mix, and the test of change.
+"""Pooled ratios in small units, and pooled rates under job mix.
 
 `python -m benchmarks.units [--trials N] [--only NAME]`. Every employer is simulated.
 """
@@ -13,7 +13,6 @@ import pandas as pd
 from scipy.special import ndtr
 
 from audit.analyses.pooling.place_ratios import pool_places
-from audit.analyses.trend.change import find_changes
 from audit.analyses.units.gaps import place_gaps
 from audit.cells import SPARSE_BELOW
 from audit.config.pooling import Pooling
@@ -32,10 +31,6 @@ def _women_at_one_site(rows: pd.DataFrame) -> pd.Series:
 
 def _one_race_everywhere(rows: pd.DataFrame) -> pd.Series:
     return 0.5 * (rows["race"] == "Race 2")
-
-
-def _one_race_from_the_sixth_quarter(rows: pd.DataFrame) -> pd.Series:
-    return 0.6 * ((rows["race"] == "Race 2") & (rows["period"] >= QUARTERS[5]))
 
 
 def _with_chances(employer: Employer) -> pd.DataFrame:
@@ -107,25 +102,12 @@ def job_mix(rng: np.random.Generator, harm: ByRow | None) -> Scores:
     yield "coverage, larger cells", covered[~sparse].to_numpy()
 
 
-def change(rng: np.random.Generator, harm: ByRow | None) -> Scores:
-    employer = simulate(rng, harm)
-    gaps = place_gaps(employer.counts(), employer.taxonomy.model_copy(update={"units": {}}))
-    changes = gaps.join(find_changes(gaps, GROUPS)).query("change_p_adjusted < 0.05")
-    yield "any change", np.array([len(changes) > 0])
-    if harm is _one_race_from_the_sixth_quarter:
-        own = changes[(changes["view"] == "race") & (changes["race"] == "Race 2")]
-        yield "with its group and date", np.array([(own["change_from"] == QUARTERS[5]).any()])
-
-
 SCENARIOS: dict[str, tuple[Callable[[np.random.Generator, ByRow | None], Scores], ByRow | None]] = {
     "small units, nothing wrong": (small_units, None),
     "small units, one race harmed everywhere": (small_units, _one_race_everywhere),
     "small units, women harmed at one site": (small_units, _women_at_one_site),
     "job mix, nothing wrong": (job_mix, None),
     "job mix, one race harmed": (job_mix, _one_race_everywhere),
-    "change, nothing wrong": (change, None),
-    "change, a steady harm": (change, _one_race_everywhere),
-    "change, a harm from the sixth quarter": (change, _one_race_from_the_sixth_quarter),
 }
 
 

@@ -2,10 +2,12 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 from benchmarks.in_process import run_steps
 
 __all__ = ["hiring_audit", "run_steps"]
+NO_PHRASES = SimpleNamespace(called={})
 
 
 def hiring_audit(*arguments, cwd=None):

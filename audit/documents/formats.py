@@ -14,6 +14,7 @@ type Format = Callable[[Any], str]
 
 # A quotient that is exactly on a line can miss it by this much in floating point.
 _FLOAT_ERROR: Final = 1e-14
+_SMALL: Final = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _METRICS: Final = {
     "selection": "selection rate",
     "advancement": "advancement rate",
@@ -51,6 +52,18 @@ def k_of_n(numerator: Any, denominator: Any) -> str:
     if not (is_defined(numerator) and is_defined(denominator)):
         return UNDEFINED
     return f"{count(numerator)} of {count(denominator)}"
+
+
+def spelt(amount: int) -> str:
+    """Write a small number as a word, for a sentence."""
+    return _SMALL[amount] if 0 <= amount < len(_SMALL) else count(amount)
+
+
+def some_of(part: int, whole: int) -> str:
+    """Write "all four", "both" or "three of the four", to go before a plural."""
+    if part == whole:
+        return "both" if whole == 2 else f"all {spelt(whole)}"
+    return f"{spelt(part) if part else 'none'} of the {spelt(whole)}"
 
 
 def percent(rate: Any, digits: int = 1) -> str:

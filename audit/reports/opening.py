@@ -16,9 +16,13 @@ from audit.documents.formats import numbered
 from audit.reports.chapters import Chapter
 
 _NO_INTENT: Final = "Counts of who passed cannot show what anyone intended."
+_HOW_SURE: Final = (
+    "A finding is a gap too large to be put down to chance. Where nothing is wrong, at most 1 "
+    "audit in 20 has any."
+)
 _RESULTS: Final[dict[Topic, str]] = {
     "ruled_out": "Ruled out",
-    "untold": "Left open",
+    "untold": "Not known",
     "also": "Also seen",
     "data": "The records",
 }
@@ -44,7 +48,7 @@ def answer(
         blocks.append(
             Paragraph(f"{overview(found)} The table below has {numbered('finding', rest)}.")
         )
-    return blocks + _paragraphs(remarks, "change")
+    return [*blocks, Paragraph(_HOW_SURE), *_paragraphs(remarks, "change")]
 
 
 def decisions(remarks: Sequence[Remark]) -> Block:
@@ -73,7 +77,7 @@ def said_on(topic: Topic, remarks: Sequence[Remark]) -> list[str]:
 def _paragraphs(remarks: Sequence[Remark], *topics: Topic) -> list[Block]:
     leads = {
         "change": "Since the last audit.",
-        "question": "The declared questions.",
+        "question": "Declared in advance.",
         "look_into": "To look into.",
     }
     said = {topic: " ".join(said_on(topic, remarks)) for topic in topics}

@@ -20,6 +20,7 @@ TOPICS = (funnel, evidence, strata, unknowns, error_rates, ll144, simulation)
 RULES = [
     "funnel",
     "evidence",
+    "adverse_impact",
     "strata",
     "unknowns",
     "error_rates",
@@ -110,8 +111,8 @@ def test_a_compounding_funnel_and_an_offset_stage_are_said_in_words(tmp_path):
     config = write_audit(tmp_path, table, count="People", groups={"race": "Race"}, stages=stages)
     results = run_steps(config, "funnel", "findings")
     text = text_of(funnel.sections(results))
-    assert "B is at 0.85 and 0.83 stage by stage, and at 0.74 over the whole funnel" in text
-    assert "D is at 0.78 at the screen stage (390 of 1,000 selected), though at 0.82" in text
+    assert "“B” are at 0.85 and 0.83 stage by stage, and at 0.74 over the whole funnel" in text
+    assert "“D” are at 0.78 at the screen stage (390 of 1,000 selected), though at 0.82" in text
     off = [
         part
         for topic in (strata, error_rates, ll144, simulation)

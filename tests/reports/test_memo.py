@@ -64,6 +64,9 @@ def test_the_memo_is_archival_and_accessible(crowded):
 
 def test_an_audit_of_one_team_for_nine_months_says_so_first(tmp_path):
     pdf = rendered(tmp_path, only={"Team": ["Team B"]}).inputs["memo.pdf"].read_bytes()
-    opening = text_of(pdf).partition("Findings")[0]
-    assert "400 applications, dated January 5, 2026 to September 28, 2026" in opening
-    assert "Only rows where Team is Team B. 104 rows of the export were left out." in opening
+    opening = text_of(pdf).partition("Finding 1")[0]
+    assert (
+        "From January 5, 2026 to September 28, 2026, the records hold 400 applications" in opening
+    )
+    assert "only the applications whose Team is Team B" in opening
+    assert "leaves out 104 other rows" in opening

@@ -48,11 +48,12 @@ def random_export(seed):
 
 
 def named_in(text):
+    said = {"Man": "[Mm]en", "Woman": "[Ww]omen"}
     return {
         column: label
         for column, labels in LABELS.items()
         for label in labels
-        if re.search(rf"\b{label}\b", text)
+        if re.search(rf"\b{said.get(label, label)}\b", text)
     }
 
 
@@ -60,8 +61,8 @@ def recounted(export, title, stage):
     """Count the people whom a title describes, from its words alone."""
     named = named_in(title)
     rows = export[(export[list(named)] == pd.Series(named)).all(axis=1) & (export[stage] != "")]
-    if quarter := re.search(r"since Q(\d) 2026", title):
-        rows = rows[rows["Applied"] >= QUARTERS[int(quarter[1]) - 1]]
+    if month := re.search(r"since (\w+ 2026)", title):
+        rows = rows[rows["Applied"] >= pd.Timestamp(month[1])]
     return f"{rows['People'][rows[stage] == 'Y'].sum():,} of {rows['People'].sum():,}"
 
 
@@ -89,7 +90,7 @@ def test_a_sentence_has_the_people_and_figures_of_one_finding(tmp_path, seed):
         results.model("findings", Findings),
     )
     chapters = chapters_of(results, told)
-    memo = Memo(results.config, found, chapters, told).within(Room(9, 9, 9, 0)).sections
+    memo = Memo(results.config, found, chapters, told).within(Room(9, 9, 9, 9, 0)).sections
     whole = assemble_appendix(results, told)
     summary, *appendix = whole.sections
     filters = {name for full in whole.full_tables for name in full.columns[: full.label_columns]}
@@ -109,11 +110,10 @@ def test_a_sentence_has_the_people_and_figures_of_one_finding(tmp_path, seed):
         assert table.rows[at][0].startswith(name)
         assert counts in table.rows[at][1]
         assert table.rows[at][3].startswith(size)
-        assert appendix[at].title.endswith(name.partition(". ")[2])
+        assert named_in(appendix[at].title) == named_in(name)
         assert appendix[at].blocks[0].text == callout.text
-        assert f"{name.partition('. ')[2]} ({stage})" in memo[0].blocks[0].lead
-        said = " ".join(text for _, text in blocks_of(memo, Facts)[at].pairs)
-        if masking := re.search(r"Checked one at a time, (.*?) each pass", said):
-            assert named_in(masking[1]) == named_in(name)
-            masked += 1
+        opening = memo[0].blocks[at + 1].lead
+        assert named_in(opening) == named_in(name)
+        assert f"the {stage} stage" in opening
+        masked += "Separate checks by" in str(blocks_of(memo, Facts)[at].pairs)
     assert masked

@@ -2,7 +2,7 @@
 
 
 rule tabulate_trend:
-    """Give each cell's ratio in each period, and test whether it changed."""
+    """Give each cell's ratio in each period."""
 
     # Needs a period section, naming the column of dates.
     input:

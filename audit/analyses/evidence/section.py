@@ -55,27 +55,47 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 def remarks(results: Results) -> list[Remark]:
     taxonomy = results.model("taxonomy", Taxonomy)
-    low = _ranked(results.table("adverse_impact").query("look_into"), taxonomy)
+    tested = _ranked(results.table("adverse_impact"), taxonomy)
+    flagged = tested[tested["look_into"]]
+    low = flagged[_stands_out(tested, taxonomy)[flagged.index]]
     if low.empty:
-        return []
+        text = (
+            f"Of the {f.count(len(tested))} rows in the standard table of adverse impact, "
+            f"{f.count(len(flagged))} for small groups or single places are low but no finding. "
+            "Chance alone would put some of so many that far out."
+        )
+        return [Remark("also", text, 0)] * bool(len(flagged))
     named = records(_distinct(low, taxonomy, _MOST_NAMED))
     said = [
         Remark("look_into", _sentence(row, taxonomy), 2 if row["is_whole"] or not at else 1)
         for at, row in enumerate(named)
     ]
     ending = (
-        f"{'This is' if len(low) == 1 else 'These are'} under four-fifths and beyond two standard "
-        "deviations, but short of a finding, which allows for the jobs and for how many groups "
-        "were examined."
+        f"{'This gap is' if len(named) == 1 else 'These gaps are'} under four-fifths and beyond "
+        "two standard deviations, but short of a finding, which allows for the jobs and for how "
+        "many groups were examined."
     )
-    if len(low) > len(named):
-        ending += f" The table adverse_impact.csv marks {f.count(len(low))} such rows in all."
-    first = _subject(named[0], taxonomy)
-    decision = (
-        f"Decide whether to review the rejections of {first}, or to declare that group as a "
-        "question for the next audit."
-    )
-    return [*said, Remark("look_into", ending, 1), Remark("decision", decision)]
+    if len(flagged) > len(named):
+        ending += f" The table adverse_impact.csv marks {f.count(len(flagged))} such rows in all."
+    said.append(Remark("look_into", ending, 2))
+    for row in [row for row in named if not _is_job_mix(row)][:1]:
+        decision = (
+            f"Decide whether to review the rejections of {_subject(row, taxonomy)}, or to declare "
+            "that group as a question for the next audit."
+        )
+        said.append(Remark("decision", decision))
+    return said
+
+
+def _stands_out(tested: pd.DataFrame, taxonomy: Taxonomy) -> pd.Series:
+    """Flag the rows that any expert would work out, and others too far out to be one of many."""
+    in_first_two = tested[list(taxonomy.groups[2:])].isna().all(axis=1)
+    is_usual = tested["is_whole"] & ((tested["labels"] == 1) | in_first_two & (tested["p"] < 0.05))
+    return is_usual | (tested["p"] * len(tested) < 1)
+
+
+def _is_job_mix(row: Record) -> bool:
+    return f.is_defined(within := row["within_jobs_ratio"]) and not estimate_is_below(within)
 
 
 def _ranked(table: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
@@ -118,7 +138,7 @@ def _sentence(row: Record, taxonomy: Taxonomy) -> str:
     within = row["within_jobs_ratio"]
     if not f.is_defined(within):
         return f"{text} The two never applied for the same job."
-    if not estimate_is_below(within):
+    if _is_job_mix(row):
         return f"{text} Within the same jobs the ratio is {f.ratio(within)}."
     return text
 

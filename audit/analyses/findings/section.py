@@ -31,14 +31,8 @@ _MOST_OPEN: Final = 5
 _MOST_NAMED: Final = 4
 _MOST_TOTALS: Final = 3
 _FEWEST_SHOWN: Final = 10
-_LARGE_GAP: Final = (
-    "A gap is large if a group passes less than four-fifths as often as others. Where that is "
-    "ruled out for a whole group, a part of it can still be behind."
-)
-_NONE: Final = (
-    "The audit could not rule out a large gap for any group. A gap is large if a group passes "
-    "less than four-fifths as often as others."
-)
+_LARGE_GAP: Final = "A gap is large if a group passes less than four-fifths as often as others."
+_A_PART: Final = "Where that is ruled out for a whole group, a part of it can still be behind."
 _ON_THEIR_WORD: Final = (
     "The auditor declared each question before seeing the results. "
     "That rests on the auditor’s word."
@@ -168,8 +162,8 @@ def _not_cleared(alone: pd.DataFrame) -> Iterator[Remark]:
 
 
 def _by_stage(alone: pd.DataFrame, found: Findings, stages: Sequence[str]) -> Iterator[Remark]:
-    """A label that is part of a finding at a stage is neither ruled out there nor left untold."""
-    listed: dict[tuple[str, str], list[str]] = {}
+    """A label that is part of a finding at a stage is neither ruled out there nor left open."""
+    said: dict[str, list[str]] = {}
     for stage in stages:
         there = (one for one in found.findings if {stage, OVERALL} & {one.stage, *one.stages})
         harmed = {pair for one in there for pair in one.cell.items()}
@@ -177,28 +171,31 @@ def _by_stage(alone: pd.DataFrame, found: Findings, stages: Sequence[str]) -> It
         rows = rows.loc[
             [pair not in harmed for pair in zip(rows["view"], rows["label"], strict=True)]
         ]
-        clear, open_ = (
-            rows.loc[rows["verdict"] == v, "who"] for v in ("no_large_gap", "cannot_tell")
-        )
-        but = "every group" + " that is in no finding" * bool(harmed)
-        if len(clear):
-            is_all = len(clear) == len(rows) > _MOST_NAMED
-            listed.setdefault(("ruled_out", but if is_all else _few(clear)), []).append(stage)
-        if len(open_):
-            is_all = len(open_) == len(rows) > _MOST_NAMED
-            whom = but.replace("every", "any") if is_all else _few(open_, "or")
-            listed.setdefault(("untold", whom), []).append(stage)
-    for (topic, whom), where in listed.items():
+        if len(rows):
+            is_clear = rows["verdict"] == "no_large_gap"
+            words = _ruled_out(rows["who"][is_clear], rows["who"][~is_clear], bool(harmed))
+            said.setdefault(words, []).append(stage)
+    for words, where in said.items():
         at = f.at_stage(where[0])
         if len(where) > 1:
             at = f"at the {f.listing(map(f.group_words, where))} stages"
-        if topic == "ruled_out":
-            yield Remark("ruled_out", f"{f.capital(at)}, a large gap is ruled out for {whom}.", 2)
-        else:
-            yield Remark(
-                "untold", f"{f.capital(at)}, the audit cannot rule out a large gap for {whom}.", 2
-            )
-    yield Remark("ruled_out", _LARGE_GAP if any("ruled_out" in x for x in listed) else _NONE, 2)
+        yield Remark("ruled_out", f"{f.capital(at)}, {words}.", 2)
+    yield Remark("ruled_out", _LARGE_GAP, 2)
+    if (alone["verdict"] == "no_large_gap").any():
+        yield Remark("ruled_out", _A_PART, 2)
+
+
+def _ruled_out(clear: pd.Series, unsettled: pd.Series, beside_findings: bool) -> str:
+    """Name whichever are fewer: the groups that are cleared, or those that are not."""
+    outside = " outside the findings" * beside_findings
+    if clear.empty:
+        whom = _few(unsettled, "or") if len(unsettled) <= 2 else f"any group{outside}"
+        return f"the audit cannot rule out a large gap for {whom}"
+    if len(clear) <= max(len(unsettled), 2):
+        only = "only " * bool(len(unsettled))
+        return f"a large gap is ruled out {only}for {_few(clear)}"
+    but = f" except {_few(unsettled)}" * bool(len(unsettled))
+    return f"a large gap is ruled out for every group{outside}{but}"
 
 
 def _few(names: pd.Series, last: str = "and") -> str:

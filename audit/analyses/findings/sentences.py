@@ -21,10 +21,10 @@ _DID: Final = {
 }
 _FRACTIONS: Final = {
     **{1 / 10: "a tenth", 1 / 5: "a fifth", 1 / 4: "a quarter", 1 / 3: "a third"},
-    **{1 / 2: "half", 2 / 3: "two-thirds", 3 / 4: "three-quarters"},
+    **{2 / 5: "two-fifths", 1 / 2: "half", 2 / 3: "two-thirds", 3 / 4: "three-quarters"},
 }
-# A ratio is told as a fraction if it is within this share of one.
-_NEAR: Final = 0.06
+# A ratio well under four-fifths is told as a fraction, if it is within this share of one.
+_NEAR: Final = 0.11
 
 
 def overview(results: Findings) -> str:
@@ -55,7 +55,7 @@ def in_short(found: Disparity, phrases: Phrases) -> str:
 
 def _how_often(ratio: float) -> str:
     nearest = min(_FRACTIONS, key=lambda fraction: abs(fraction - ratio))
-    if abs(ratio - nearest) <= _NEAR * nearest:
+    if abs(ratio - nearest) <= _NEAR * nearest and ratio < 0.78:
         return f"about {_FRACTIONS[nearest]} as often as"
     return f"{f.percent(1 - ratio, 0)} less often than"
 

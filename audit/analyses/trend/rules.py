@@ -6,7 +6,7 @@ from audit.engine.declarations import Rule
 RULES = (
     Rule(
         "tabulate_trend",
-        "Give each cell's ratio in each period, and test whether it changed.",
+        "Give each cell's ratio in each period.",
         reads="taxonomy place_gaps pooled_places",
         makes=(tables.TREND,),
         when=lambda config: config.period,

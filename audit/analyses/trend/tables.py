@@ -9,7 +9,6 @@ TREND = Table(
     by_group=True,
     columns="""
         period stage metric view applicants numerator denominator rate impact_ratio ratio ratio_low
-        ratio_high z shortfall pooled_ratio pooled_ratio_low pooled_ratio_high change_from
-        ratio_before ratio_after change_p change_p_adjusted
+        ratio_high z shortfall pooled_ratio pooled_ratio_low pooled_ratio_high
     """,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from audit.cells import is_unknown
 from audit.documents.contributions import Remark
-from audit.documents.formats import capital, group_words, stage_words
+from audit.documents.formats import group_words, stage_words
 from audit.documents.rate_rows import rows_of
 from audit.engine.results import Results
 
@@ -24,9 +24,10 @@ def _not_comparable(results: Results) -> Iterator[str]:
     if results.config.labelled_stage and "false_negative" not in set(rates["metric"]):
         yield "Nobody with a decision is labelled qualified, so there is no false-negative rate."
     if results.config.has_only_swaps:
-        yield "Whether any group of real applicants fared worse: no demographics were read."
+        yield "No demographics were read, so no group of real applicants was compared."
         return
     for group in results.config.group_names:
         labels = rates[group].dropna().unique()
         if len(labels) and (known := sum(not is_unknown(label) for label in labels)) < 2:
-            yield f"{capital(group_words(group))} has {'only one' if known else 'no'} known label."
+            answers = "only one known answer" if known else "no known answers"
+            yield f"The records have {answers} on {group_words(group)}, so no gap by it could show."

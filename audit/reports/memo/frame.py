@@ -61,7 +61,7 @@ class Memo:
         parts = {
             "The answer": answer(self.found, self.chapters, remarks, room.told),
             "What to decide": [decisions(remarks)],
-            "Questions": open_questions(self.chapters, remarks),
+            "Questions and doubts": open_questions(self.chapters, remarks),
             "The evidence": [*self.told.pictures, *_findings(self.chapters, room)],
             "What else the audit shows": [*rest, Signature(signed, self.config.auditor or "")],
         }

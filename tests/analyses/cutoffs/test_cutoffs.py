@@ -81,7 +81,9 @@ def test_every_figure_agrees_with_a_direct_calculation(tmp_path):
     )
     prediction = of_b(results, "score_prediction").iloc[0]
     assert prediction["auc"] == pytest.approx(roc_auc_score(b["Met"] == "Y", b["Score"]))
-    assert "The score understates B" in text_of(section.sections(results))
+    assert "The score understates applicants whose race is “B”" in text_of(
+        section.sections(results)
+    )
     relief = rows[rows["ratio_within_jobs"].lt(0.8).cumsum() == 0]["cutoff"].max()
     assert f"A cut-off of {relief:g} would pass" in str(notes(results)["alternative"])
 
@@ -111,18 +113,16 @@ def test_applying_to_a_job_with_low_scores_is_no_gap_within_jobs(tmp_path):
     assert in_use["impact_ratio"] < 0.8
 
 
-def test_one_persons_many_applications_count_once(tmp_path):
+def test_one_persons_many_applications_are_no_evidence_about_a_group(tmp_path):
     export = applicants(300).assign(Who=range(300))
     again = export.iloc[[0] * 80].assign(Race="B", Score=[20, 20, 20, 60] * 20, Who=-1)
-    gaps = []
     for repeats in (4, 80):
         results = audit(tmp_path, pd.concat([export, again[:repeats]]), person="Who")
-        gaps.append(of_b(results, "score_differences")["standardised_difference"].item())
+        assert of_b(results, "score_differences")["high"].item() > 0
         rate = of_b(results, "raw_rates")[["rate", "low", "high"]].to_numpy()
         in_use = of_b(results, "cutoffs").query("in_use")[["rate", "low", "high"]]
         assert in_use.to_numpy() == pytest.approx(rate)
-        assert "No group’s scores are clearly behind" in text_of(section.sections(results))
-    assert gaps[0] == pytest.approx(gaps[1], abs=1e-3)
+        assert "clearest gap" not in text_of(section.sections(results))
 
 
 def test_a_table_of_counts_with_lower_scores_passing_mirrors_the_export(tmp_path):
@@ -154,7 +154,7 @@ def test_overrides_can_be_the_whole_harm(tmp_path):
     export.loc[met[::2], "Result"] = "N"
     results = audit(tmp_path, export, RECORDED)
     counts = f"{len(met[::2])} of {len(met)} who met the cut-off were rejected, against 0 of"
-    assert f"go against B: {counts}" in section.remarks(results)[0].text
+    assert f"“B”: {counts}" in section.remarks(results)[0].text
     assert counts in gists(results)["driver"]
     assert "with no departures" in gists(results)["alternative"]
 
@@ -183,7 +183,7 @@ def test_a_person_of_two_races_is_in_both_cells(tmp_path):
         ({"Score": 60, "Result": "Y"}, "none of 40 decisions departs"),
         ({"Race": ""}, "Too few people"),
         ({"Met": "Y"}, "Too few are labelled"),
-        ({"Score": ["", 70] * 20}, "no score: 20 of 40"),
+        ({"Score": ["", 70] * 20}, "20 of 40 decisions have no score"),
         ({"Score": ""}, "Nobody has both"),
     ],
 )

@@ -1,16 +1,23 @@
+from itertools import product
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import fisher_exact, hypergeom
+from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep, proportions_ztest
 
+from audit.analyses.evidence import section
 from audit.analyses.evidence.weighing import weigh_evidence
+from audit.analyses.findings.artifacts import Findings
 from audit.stats.hypergeometric import fisher_p, lower_tail
 from audit.stats.two_rates import holm, ratio_interval, score_z
-from tests.analyses.cases import rated
+from tests.analyses.cases import rated, write_audit
 from tests.counted import decisions
+from tests.support import run_steps
 
 SIDES = st.integers(1, 400).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
 
@@ -92,3 +99,68 @@ def test_a_reference_picked_for_being_highest_does_not_inflate_the_evidence():
     p = p.reshape(audits, groups)
     assert np.mean([holm(row, pairs).min() < 0.05 for row in p]) <= 0.05
     assert np.mean([holm(row, groups - 1).min() < 0.05 for row in p]) > 0.08
+
+
+def standard_table(folder, rows, **settings):
+    """Audit rows of (race, gender, site, hired, interviewed, applied)."""
+    records = [
+        (*keys, screen, offer, people)
+        for *keys, hired, seen, applied in rows
+        for screen, offer, people in (
+            ("N", "", applied - seen), ("Y", "N", seen - hired), ("Y", "Y", hired)
+        )
+    ]  # fmt: skip
+    export = pd.DataFrame(records, columns=["race", "gender", "Site", "screen", "offer", "n"])
+    stages = {name: {"column": name, "passed": "Y", "failed": "N"} for name in ("screen", "offer")}
+    groups = {"race": "race", "gender": "gender"}
+    config = write_audit(
+        folder, export, groups=groups, stages=stages, count="n", by=["Site"], **settings
+    )
+    return export, run_steps(config, "adverse_impact")
+
+
+def test_the_standard_table_is_what_statsmodels_gives_from_the_export(tmp_path):
+    rng = np.random.default_rng(1)
+    rows = [
+        (race, gender, site, *np.sort(rng.integers([2, 20, 80], [20, 80, 200])))
+        for race, gender, site in product(["White", "Black"], ["Man", "Woman"], ["East", "West"])
+    ]
+    reference = {"race": "White", "gender": "Man"}
+    export, results = standard_table(tmp_path, rows, reference=reference)
+    table = results.table("adverse_impact").dropna(subset="p")
+    assert len(table) == 3 * 3 * 5
+
+    def counted(row, labels):
+        own = export[(export[list(labels)] == pd.Series(labels)).all(axis=1)]
+        own = own[own["screen"] == "Y"] if row["stage"] == "offer" else own
+        passed = own["screen" if row["stage"] == "screen" else "offer"] == "Y"
+        return own["n"][passed].sum(), own["n"].sum()
+
+    for _, row in table.iterrows():
+        labels = row[["race", "gender", "Site"]].dropna().to_dict()
+        k, n = counted(row, labels)
+        j, m = counted(row, {name: reference.get(name, x) for name, x in labels.items()})
+        assert row[["selected", "applicants", "reference_selected"]].tolist() == [k, n, j]
+        assert row["ratio"] == pytest.approx(Table2x2([[k, n - k], [j, m - j]]).riskratio)
+        assert row["z"] == pytest.approx(proportions_ztest([k, j], [n, m])[0])
+        assert row["p"] == pytest.approx(fisher_exact([[k, n - k], [j, m - j]]).pvalue)
+        assert row["shortfall"] == pytest.approx(n * (k + j) / (n + m) - k)
+
+
+@pytest.mark.parametrize(
+    ("low", "named"),
+    [
+        ([("Black", "Man", "East", 4, 8, 40)], True),
+        # Two people at one site are beyond two standard deviations, as a few of many rows will be.
+        ([("Black", "Man", "East", 25, 50, 100), ("Black", "Woman", "West", 0, 0, 2)], False),
+    ],
+)
+def test_a_low_group_that_is_no_finding_is_named_unless_chance_would_give_it(tmp_path, low, named):
+    rest = [("White", "Man", "East", 20, 42, 100), ("White", "Man", "West", 6, 12, 14)]
+    rest += [(race, "Woman", "East", 8, 16, 40) for race in ("White", "Asian", "Hispanic")]
+    _, results = standard_table(tmp_path, rest + low)
+    assert results.model("findings", Findings).findings == []
+    assert results.table("adverse_impact")["look_into"].any()
+    said = [remark.text for remark in section.remarks(results) if remark.topic == "look_into"]
+    assert bool(said) == named
+    assert all("Of Black applicants, 8 of 40 passed the screen" in text for text in said[:1])

@@ -8,8 +8,7 @@ from audit.analyses.findings.artifacts import Findings, finding_id
 from audit.analyses.findings.section import about
 from audit.analyses.findings.sentences import headlines, in_the_totals
 from audit.analyses.unknowns import section as unknowns
-from audit.documents.naming import who
-from tests.support import run_steps
+from tests.support import NO_PHRASES, run_steps
 
 
 def audit(folder, rows, columns=("race",), **settings):
@@ -47,7 +46,10 @@ def test_margins_that_pass_mask_an_intersection(tmp_path):
     first = found.findings[0]
     assert (first.cell, first.masked) == ({"race": "B", "gender": "W"}, True)
     assert (first.compared.numerator, first.compared.denominator) == (1500, 3000)
-    assert "10.0% (10 of 100) passed, against 50.0% (1,500 of 3,000)" in headlines(found)[1]
+    assert (
+        "10.0% (10 of 100) passed, against 50.0% (1,500 of 3,000)"
+        in headlines(found, NO_PHRASES)[1]
+    )
 
 
 def test_a_failing_margin_is_not_masking(tmp_path):
@@ -60,7 +62,7 @@ def test_a_failing_margin_is_not_masking(tmp_path):
 def test_below_four_fifths_without_evidence_cannot_be_told(tmp_path):
     found = audit(tmp_path, [("A", 15, 25), ("B", 4, 10)])
     assert (found.findings, found.verdicts["cannot_tell"] > 0) == ([], True)
-    assert "does not mean no disparity" in headlines(found)[-1]
+    assert "does not prove the hiring fair" in headlines(found, NO_PHRASES)[-1]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +84,7 @@ def test_below_four_fifths_without_evidence_cannot_be_told(tmp_path):
 def test_findings_heed_the_strata(tmp_path, rows, findings, between):
     found = audit(tmp_path, rows, ("race", "job"), strata="job", reference={"race": "A"})
     assert (cells(found.findings), cells(found.between_strata)) == (findings, between)
-    assert ("where people applied" in " ".join(headlines(found))) == bool(between)
+    assert ("where people applied" in " ".join(headlines(found, NO_PHRASES))) == bool(between)
     for finding in found.findings:
         assert finding.within_strata
         assert (finding.compared_cell, finding.compared.numerator) == (None, 550)
@@ -91,9 +93,9 @@ def test_findings_heed_the_strata(tmp_path, rows, findings, between):
 @pytest.mark.parametrize(
     ("shared", "ending"),
     [
-        ([(70, 100), (55, 100)], "(0.63–0.97): no finding, because among so many rates chance"),
-        ([(150, 300), (150, 300)], "not cleared, because that one comparison cannot rule out"),
-        ([(7, 10), (6, 10)], "too uncertain to show a large gap there, or to rule one out"),
+        ([(70, 100), (55, 100)], "0.63–0.97), which chance could explain among so many"),
+        ([(150, 300), (150, 300)], "that one comparison is not enough to clear them"),
+        ([(7, 10), (6, 10)], "too uncertain to show a large gap or to rule one out"),
     ],
 )
 def test_a_gap_in_the_totals_says_why_it_stays_open(tmp_path, shared, ending):
@@ -102,7 +104,7 @@ def test_a_gap_in_the_totals_says_why_it_stays_open(tmp_path, shared, ending):
     rows += [(race, "w", 50, 100) for race in "CDEFGH"]
     found = audit(tmp_path, rows, ("race", "job"), strata="job")
     assert found.findings == []
-    assert ending in in_the_totals(found.between_strata[0])
+    assert ending in in_the_totals(found.between_strata[0], NO_PHRASES)
 
 
 @pytest.mark.parametrize(("qualified_passed", "is_said"), [(90, True), (45, False)])
@@ -117,7 +119,7 @@ def test_a_gap_is_said_to_fall_on_the_qualified_only_where_it_does(
     notes = about(finding, run_steps(tmp_path / "audit.yaml", "findings"))
     expected = (
         "It falls on the qualified too: at the screen stage, 55.0% (55 of 100) of the qualified "
-        "were rejected, against 10.0% (10 of 100) for everyone else whose groups are known."
+        "were rejected, against 10.0% (10 of 100) for other applicants."
     )
     assert [note.gist for note in notes if "qualified too" in note.gist] == [expected] * is_said
 
@@ -128,11 +130,6 @@ def test_an_id_depends_only_on_what_the_finding_is_about():
     assert known != finding_id("screen", "false_negative", {"race": "Black", "gender": "Woman"})
     cell = {"race": "Black or African American", "gender": "Woman", "career_gap": "Gap"}
     assert finding_id("screen", "false_negative", cell) == "F-3569e8a6"
-
-
-def test_a_label_that_does_not_speak_for_itself_gets_its_group():
-    assert who({"race": "Black", "sex": "Woman", "gap": "Gap"}) == "Black · Woman · Gap"
-    assert who({"race": "Missing", "is_veteran": "Yes"}) == "Missing (race) · Yes (is veteran)"
 
 
 SITES = [
@@ -189,6 +186,6 @@ def test_a_gap_in_who_answered_is_a_warning_about_the_data(tmp_path):
     assert response.loc["x", ["rejected_answered", "rejected"]].tolist() == [1020, 1294]
     assert (response.loc["y", "rejected_response"], response.loc["all", "differs"]) == (1, True)
     share, remark = unknowns.remarks(results)
-    assert "does not know race for 17%" in share.text
-    assert "79% of the rejected gave their race, against 89%" in remark.text
+    assert "17% of applications have no answer on race" in share.text
+    assert "79% of the rejected answered the question on race, against 89%" in remark.text
     assert "0.90 (0.75–" in repr(unknowns.sections(results))

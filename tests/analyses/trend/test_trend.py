@@ -1,9 +1,8 @@
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
 
+from audit.analyses.findings.artifacts import Findings
 from audit.analyses.trend import section
 from tests.analyses.cases import text_of, write_audit
 from tests.support import run_steps
@@ -39,33 +38,29 @@ def test_a_change_is_dated_and_each_period_has_its_own_ratio(tmp_path):
     rates = (third["Result"] == "Y").groupby(third["Gender"]).mean()
     assert list(women.index) == ["2026-01-01", "2026-04-01", "2026-07-01", "2026-10-01"]
     assert women.loc["2026-07-01", "ratio"] == pytest.approx(rates["Woman"] / rates["Man"])
-    assert set(women["change_from"]) == {"2026-07-01"}
-    assert women["change_p_adjusted"].max() < 1e-6
-    assert re.search("for Woman.* in Q3 2026", text_of(section.sections(results)))
+    assert "Finding 1 held since July 2026." in text_of(section.sections(results))
 
 
-def test_a_steady_gap_is_no_change_when_everyones_rate_moves(tmp_path):
-    _, results, women = audit(tmp_path, everyone=(0.9, 0.9, 0.2, 0.2), women=(0.7,) * 4)
-    assert women["change_p_adjusted"].min() > 0.05
-    assert "none clearly changed" in text_of(section.sections(results))
+def test_a_steady_gap_has_no_date_when_everyones_rate_moves(tmp_path):
+    _, results, _ = audit(tmp_path, everyone=(0.9, 0.9, 0.2, 0.2), women=(0.7,) * 4)
+    assert "no gap that clearly began or ended" in text_of(section.sections(results))
+    [found] = results.model("findings", Findings).findings
+    assert section.about(found, results)[0].gist == "The gap appears in all four periods."
 
 
 def test_a_gap_that_closed_is_told(tmp_path):
     _, results, _ = audit(tmp_path, women=(0.4, 1, 1, 1))
-    (remark,) = section.remarks(results)
-    assert re.search("narrowed: for Woman.* in Q2 2026", remark.text)
+    assert "Finding 1 held until March 2026." in text_of(section.sections(results))
+    [found] = results.model("findings", Findings).findings
+    assert "three periods after" in section.about(found, results)[0].gist
 
 
-@pytest.mark.parametrize(
-    ("change", "words"), [({"size": 30}, "No group has enough"), ({"women": (1,)}, "one period")]
-)
-def test_too_little_to_test_says_so(tmp_path, change, words):
-    _, results, women = audit(tmp_path, **change)
-    assert women["change_p"].isna().all()
-    assert words in text_of(section.sections(results))
+def test_one_period_says_so(tmp_path):
+    _, results, _ = audit(tmp_path, women=(1,))
+    assert "one period" in text_of(section.sections(results))
 
 
-def test_a_finding_that_begins_in_one_unit_is_named_though_no_overall_ratio_changed(tmp_path):
+def test_a_finding_that_begins_in_one_unit_is_dated(tmp_path):
     rows = [
         (gender, site, f"2026-{month:02}-15", result, people)
         for site, size in (("North", 100), ("South", 2000))
@@ -85,6 +80,4 @@ def test_a_finding_that_begins_in_one_unit_is_named_though_no_overall_ratio_chan
         pooling="off",
     )
     text = text_of(section.sections(run_steps(config, "tabulate_trend", "tabulate_units")))
-    assert re.search(
-        "Finding 1 begins in Q3 2026, and holds only in North.*none clearly changed", text
-    )
+    assert "Finding 1 held since July 2026." in text

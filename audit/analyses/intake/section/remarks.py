@@ -9,6 +9,7 @@ from audit.analyses.intake.skips import count_skips
 from audit.cells import SPARSE_BELOW, Taxonomy, is_unknown
 from audit.documents.contributions import Remark
 from audit.documents.formats import count, k_of_n, listing, plural, stage_words
+from audit.documents.naming import who
 from audit.engine.results import Results
 
 _MATERIAL: Final = 0.05
@@ -24,7 +25,8 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def _skips(results: Results) -> Iterator[Remark]:
-    skips = count_skips(results.table("counts"), results.model("taxonomy", Taxonomy))
+    taxonomy = results.model("taxonomy", Taxonomy)
+    skips = count_skips(results.table("counts"), taxonomy)
     firm = [skip for skip in skips if skip.arrived >= SPARSE_BELOW and not is_unknown(skip.label)]
     pairs = []
     for _, same in groupby(firm, lambda skip: (skip.stage, skip.group)):
@@ -34,9 +36,10 @@ def _skips(results: Results) -> Iterator[Remark]:
         gap, most, least = widest
         yield Remark(
             "data",
-            f"Some bypassed {stage_words(most.stage)}, and are outside its rates: "
-            f"{k_of_n(most.skipped, most.arrived)} ({most.label}) against "
-            f"{k_of_n(least.skipped, least.arrived)} ({least.label}), over all jobs.",
+            f"Some applicants bypassed {stage_words(most.stage)}, and are not in its rates. Over "
+            f"all jobs, that is {k_of_n(most.skipped, most.arrived)} "
+            f"{who({most.group: most.label}, taxonomy)}, against "
+            f"{k_of_n(least.skipped, least.arrived)} {who({least.group: least.label}, taxonomy)}.",
             2 if gap >= 2 * _MATERIAL else 1,
         )
 
@@ -54,7 +57,7 @@ def _joins(account: Reconciliation) -> Iterator[Remark]:
     for join in account.joins:
         if join.is_of_stage:
             if strays := join.ids_without_application:
-                text = f"{join.file} has {plural(strays, 'id')} that the export lacks, left out."
+                text = f"The export lacks {plural(strays, 'id')} in {join.file}, which go unused."
                 yield Remark("data", text, 1)
         elif missed := join.applications_without_row:
             text = f"{join.file} has no row for {plural(missed, 'application')}. {join.consequence}"

@@ -108,7 +108,7 @@ def _answer(table: pd.DataFrame, system: str) -> list[Remark]:
     said = [
         Remark("answer", f"In paired tests, {system} {headline}.", 2),
         *(Remark("answer", text) for text in (*told, _EXPERIMENTS)),
-        Remark("untold", "How the screener treats wordings and values that were not tried."),
+        Remark("untold", "The screener may treat other wordings and values differently."),
     ]
     decision = f"Ask why the screener responds to {causes}, and decide whether to keep using it."
     return said + [Remark("decision", decision, 2)] * bool(rows)
