@@ -9,6 +9,8 @@ rule publish:
     """Replace the reports with this run's."""
     input:
         audit.everything(),
+    log:
+        audit.log("publish"),
     localrule: True
     threads: 1
     resources:

@@ -3,20 +3,34 @@
 import argparse
 import errno
 import io
+import os
 import sys
 from collections.abc import Buffer
 from importlib import import_module
 from pathlib import Path
 from typing import TextIO
 
-from audit.engine.problems import no_space
+from audit.engine.problems import is_full, no_space
 from audit.errors import AuditError
 from audit.location import refuse_windows
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        from audit.engine.fingerprint import source_digest
+
+        print(f"hiring-audit {version('hiring-audit')}, source {source_digest()[:12]}")
+        parser.exit()
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hiring-audit", description="Find the intersections that a hiring screen harms."
+    )
+    parser.add_argument(
+        "--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="name this copy"
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -83,6 +97,10 @@ class _Outlet(io.FileIO):
             return super().write(data)
         except BrokenPipeError:
             return memoryview(data).nbytes
+        except OSError:
+            # Python would try again as it exits, and end with a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
+            raise
 
 
 def _outlasting_its_reader(stream: TextIO) -> TextIO:
@@ -100,7 +118,8 @@ def main() -> None:
         refuse_windows()
         import_module(f"audit.commands.{arguments.pop('command')}").run(**arguments)
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        # On a full disk, Python says only that it finds no usable temporary folder.
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT) and not is_full(Path()):
             raise
         sys.exit(no_space(Path(error.filename or ".").absolute()))
     except AuditError as error:

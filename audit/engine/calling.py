@@ -1,4 +1,4 @@
-"""Set off the launcher's fork for a rule, and wait: `calling.py SOCKET JOB_FILE THREADS`.
+"""Set off the launcher's fork for a rule, and wait: `calling.py SOCKET JOB_FILE PARENT THREADS`.
 
 Every rule waits for this script to start, so it is run without site-packages. Importing `socket`
 in place of the module beneath it would double its time.
@@ -8,7 +8,7 @@ import sys
 from _socket import AF_UNIX, socket
 
 
-def main(address: str, job_file: str, threads: str) -> None:
+def main(address: str, job_file: str, parent: str, threads: str) -> None:
     connection = socket(AF_UNIX)
     try:
         connection.connect(address)
@@ -20,7 +20,8 @@ def main(address: str, job_file: str, threads: str) -> None:
         # No fork took the call: the rule is being tried again, or the launcher did not expect it.
         from os import execl
 
-        execl(sys.executable, sys.executable, "-P", "-m", "audit.engine.start", job_file, threads)
+        start = ("-P", "-m", "audit.engine.start")
+        execl(sys.executable, sys.executable, *start, job_file, parent, threads)
 
 
 if __name__ == "__main__":

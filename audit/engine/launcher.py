@@ -49,7 +49,7 @@ def serve(listeners: dict[str, socket.socket], schedule: Path) -> None:
             load_code(Path(name))
         _end_with_run([], timeout=0)
         with listeners.pop(rule) as listener:
-            arguments = (listener, [*listeners.values()], Path(name))
+            arguments = (listener, [*listeners.values()], Path(name), os.getpid())
             multiprocessing.get_context("fork").Process(target=_work, args=arguments).start()
     while True:
         _end_with_run([child.sentinel for child in multiprocessing.active_children()])
@@ -61,7 +61,9 @@ def _end_with_run(awaited: list[socket.socket] | list[int], timeout: float | Non
         os._exit(0)
 
 
-def _work(listener: socket.socket, others: list[socket.socket], job_file: Path) -> None:
+def _work(
+    listener: socket.socket, others: list[socket.socket], job_file: Path, parent: int
+) -> None:
     """Run a job when it is called for, with its output in its log. Answer only if it ends well."""
     from audit.engine.runner import run_job
 
@@ -74,7 +76,7 @@ def _work(listener: socket.socket, others: list[socket.socket], job_file: Path) 
     log = os.open(job_file.with_suffix(LOG), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     for stream in (sys.stdout, sys.stderr):
         os.dup2(log, stream.fileno())
-    run_job(job_file, threads)
+    run_job(job_file, parent, threads)
     sys.stdout.flush()
     connection.sendall(b"\n")
 

@@ -2,9 +2,12 @@
 
 import gc
 import json
+import multiprocessing
 import os
 import shutil
 import signal
+import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
@@ -43,7 +46,7 @@ def carry_out(job_file: Path, threads: int) -> None:
         import_module(rule.script).run(job)
         if unwritten := [name for name in job.makes if not job.path(name).exists()]:
             raise RuntimeError(f"{rule.name} did not write {', '.join(unwritten)}")
-        if hash_modules(order["modules"]) != order["code"]:
+        if hash_modules(order["modules"]) != order["source"]:
             raise AuditError("hiring-audit's code changed during the run. Run the audit again.")
 
 
@@ -69,8 +72,11 @@ def _building(folder: Path) -> Iterator[Path]:
             Path(partial).rename(folder)
 
 
-def run_job(job_file: Path, threads: int) -> None:
-    """Carry out a job in a process that does nothing else."""
+def run_job(job_file: Path, parent: int, threads: int) -> None:
+    """Carry out a job in a process that does nothing else, and that ends if its parent does."""
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    started = "forked" if multiprocessing.parent_process() else "started alone"
+    print(f"Process {os.getpid()} was {started}. Threads: {threads}.", flush=True)
     os.umask(0o077)
     # A sampler that catches Ctrl-C returns the draws it has, which would be kept as a result.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
@@ -79,6 +85,13 @@ def run_job(job_file: Path, threads: int) -> None:
         load_code(job_file)
         carry_out(job_file, threads)
     gc.freeze()
+
+
+def _end_with(parent: int) -> None:
+    """A run that is killed cannot stop its rules, so they watch for that themselves."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
 
 
 def load_code(job_file: Path) -> None:

@@ -1,4 +1,4 @@
-"""Carry out one rule in this process: `python -m audit.engine.start JOB_FILE THREADS`."""
+"""Carry out one rule in this process: `python -m audit.engine.start JOB_FILE PARENT THREADS`."""
 
 import sys
 from pathlib import Path
@@ -6,4 +6,4 @@ from pathlib import Path
 from audit.engine.runner import run_job
 
 if __name__ == "__main__":
-    run_job(Path(sys.argv[1]), int(sys.argv[2]))
+    run_job(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))

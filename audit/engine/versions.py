@@ -13,10 +13,11 @@ from packaging.utils import canonicalize_name
 
 # Asking metadata.packages_distributions takes half a second. A test holds this to its answer.
 _DISTRIBUTIONS: Final = {"dateutil": "python-dateutil", "sklearn": "scikit-learn", "yaml": "pyyaml"}
-# Back ends that a library loads if they are there, and so does not require.
+# Back ends that a library loads if they are there, and other names that it is installed under.
 _BACK_ENDS: Final = {
     "pandas": ("pyarrow",),
     "skops": ("lightgbm", "xgboost", "xgboost-cpu", "catboost"),
+    "xgboost": ("xgboost-cpu",),
     "xarray": ("h5netcdf", "h5py"),
 }
 
@@ -48,7 +49,8 @@ def installed_versions() -> dict[str, str]:
 
 
 def library_version(name: str) -> str | None:
-    return next(iter(_fields(_installed().get(name, ""), "Version")), None)
+    found = _installed().get(name)
+    return found["Version"] if found else None
 
 
 def this_platform() -> dict[str, str]:
@@ -67,22 +69,15 @@ def _versions(names: Iterable[str]) -> dict[str, str]:
 
 
 @cache
-def _installed() -> dict[str, str]:
-    """Give the header of each library's metadata."""
+def _installed() -> dict[str, metadata.PackageMetadata]:
     # Of two copies, Python imports the one that is first on the path.
-    found = reversed([*metadata.distributions()])
-    texts = (each.read_text("METADATA") or each.read_text("PKG-INFO") or "" for each in found)
-    headers = (text.partition("\n\n")[0] for text in texts)
-    return {canonicalize_name(name): each for each in headers for name in _fields(each, "Name")}
-
-
-def _fields(header: str, name: str) -> list[str]:
-    # Parsing it all as importlib does would add a tenth to an idle run. A test holds this to that.
-    return re.findall(rf"\n{name}: *(.*\S)", f"\n{header}")
+    found = (each.metadata for each in reversed([*metadata.distributions()]))
+    return {canonicalize_name(each["Name"]): each for each in found if each and "Name" in each}
 
 
 @cache
 def _requirements(name: str) -> list[str]:
-    lines = _fields(_installed().get(name, ""), "Requires-Dist")
+    found = _installed().get(name)
+    lines = found.get_all("Requires-Dist", []) if found else []
     # A requirement for another platform is not installed, so only extras need leaving out.
     return [canonicalize_name(Requirement(line).name) for line in lines if "extra" not in line]

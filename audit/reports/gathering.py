@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from importlib import import_module
+from inspect import getmembers, isfunction, signature
 from types import ModuleType
-from typing import Any, Self
+from typing import Any, Final, Self
 
 from pydantic import BaseModel
 
@@ -12,7 +13,11 @@ from audit.documents.blocks import Block, Figure, NotMeasured, Section
 from audit.documents.contributions import Note, Remark
 from audit.engine.declarations import artifacts_of
 from audit.engine.results import Results
+from audit.errors import suggest
 from audit.registry import CONSEQUENCES, NEEDING_NO_GROUPS, section_module
+
+# The documents' opening asks for `pictures` itself, and a run's closing message for `to_know`.
+_HOOKS: Final = ("about", "sections", "method", "remarks", "pictures", "to_know")
 
 
 class Contributions(BaseModel, frozen=True):
@@ -45,6 +50,7 @@ def with_consequences(results: Results) -> Contributions:
 
 def _heard(source: str | ModuleType, results: Results) -> Contributions:
     module = import_module(section_module(source)) if isinstance(source, str) else source
+    _refuse_other_hooks(module)
 
     def ask(function: str, *subject: object) -> list[Any]:
         return getattr(module, function)(*subject, results) if hasattr(module, function) else []
@@ -63,3 +69,14 @@ def _heard(source: str | ModuleType, results: Results) -> Contributions:
     if results.config.has_only_swaps and isinstance(source, str):
         return given if source in NEEDING_NO_GROUPS else Contributions(remarks=given.remarks)
     return given
+
+
+def _refuse_other_hooks(module: ModuleType) -> None:
+    """Nothing would call a misspelt hook, and what it says would be missing from the documents."""
+    for name, function in getmembers(module, isfunction):
+        is_own = function.__module__ == module.__name__ and not name.startswith("_")
+        if is_own and "results" in signature(function).parameters and name not in _HOOKS:
+            raise TypeError(
+                f"{module.__name__}.{name} is none of {', '.join(_HOOKS)}.{suggest(name, _HOOKS)} "
+                "Start a helper's name with an underscore."
+            )

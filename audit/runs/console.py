@@ -1,7 +1,6 @@
 """Follow Snakemake's log, and cut what reaches the terminal to a line a rule."""
 
 import logging
-import threading
 from collections.abc import Callable
 from typing import Final
 
@@ -9,7 +8,11 @@ from snakemake.logging import logger
 
 _STOCK: Final = ("Exiting because a job execution failed", "At least one job did not complete")
 # The store needs none of Snakemake's metadata, so its absence is no fault.
-_NEEDLESS: Final = ("Assuming unrestricted shared filesystem", "jobs have missing provenance")
+_NEEDLESS: Final = (
+    "Assuming unrestricted shared filesystem",
+    "jobs have missing provenance",
+    "Missing metadata for file",
+)
 
 
 def hide_needless_notices() -> None:
@@ -38,9 +41,6 @@ class Console(logging.Handler):
             self.started = True
         elif event == "run_info":
             self._total = facts.get("stats", {}).get("total", "?")
-        elif event == "progress":
-            if self.brief and facts.get("done", 0) == facts.get("total"):
-                _cancel_timers()
         elif event == "job_error":
             self.errors.append(f"The rule {facts.get('rule_name', '')} failed.")
         elif record.levelno >= logging.ERROR and not any(words in text for words in _STOCK):
@@ -56,10 +56,3 @@ class Console(logging.Handler):
             return event != "workflow_started"
         # Errors wait for the ending, which shows them unless a job explains itself.
         return record.levelno == logging.WARNING
-
-
-def _cancel_timers() -> None:
-    """Spare a finished run the second that Snakemake's rate limiter would keep it waiting."""
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer):
-            thread.cancel()

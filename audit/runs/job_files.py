@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from audit.config.settings import named_files
 from audit.engine.files import atomic, write_receipt
+from audit.engine.fingerprint import hash_modules
 
 if TYPE_CHECKING:
     from audit.runs.plan import Plan
@@ -27,7 +28,7 @@ def write_job_files(plan: "Plan") -> None:
             "package": planned.rule.package,
             "imports": [*planned.rule.modules, *planned.rule.imports_late(plan.config)],
             "modules": sorted(planned.code.modules),
-            "code": planned.code.digest,
+            "source": hash_modules(planned.code.modules),
             "settings": planned.settings,
             "files": {str(path): plan.file_digests[path] for path in named_files(planned.settings)},
             "inputs": planned.inputs,

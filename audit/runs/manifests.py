@@ -4,6 +4,7 @@ from typing import Any
 
 from audit.engine.archives.manifest import FORMAT
 from audit.engine.archives.provenance import input_files, resolved_settings
+from audit.engine.fingerprint import source_digest
 from audit.engine.versions import installed_versions, this_platform
 from audit.runs.plan import Plan
 
@@ -11,6 +12,7 @@ from audit.runs.plan import Plan
 def describe(plan: Plan) -> dict[str, Any]:
     return {
         "format": FORMAT,
+        "source": source_digest(),
         "inputs": {
             key: {"name": path.name, "sha256": plan.file_digests[path]}
             for key, path in input_files(plan.config).items()

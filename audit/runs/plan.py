@@ -44,7 +44,8 @@ class Plan:
         self.paths: dict[str, Path] = {}
         self.steps: dict[str, PlannedStep] = {}
         self._hash_files(take_settings(self.config, EVERY_SETTING))
-        codes = {n: trace_code(rule.modules) for n, rule in RULES.items() if rule.when(self.config)}
+        rules = [rule for rule in RULES.values() if rule.when(self.config)]
+        codes = {rule.name: trace_code(rule.modules, rule.settings.split()) for rule in rules}
         self.libraries = imported_versions(name for code in codes.values() for name in code.outside)
         for name, code in codes.items():
             self._add(RULES[name], code)

@@ -65,6 +65,8 @@ def _rule_text(rule: Rule) -> str:
     lines.append(f'        receipt=audit.output("{rule.name}/{RECEIPT}"),')
     shared = f"audit.threads({rule.threads})"
     lines += [
+        "    log:",
+        f'        audit.log("{rule.name}"),',
         f'    priority: audit.priority("{rule.name}")',
         f"    threads: {shared if rule.threads > 1 else 1}",
         "    resources:",

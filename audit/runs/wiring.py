@@ -5,7 +5,8 @@ import gc
 import os
 import shlex
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -26,7 +27,7 @@ from audit.runs.ordering import priority
 from audit.runs.plan import Plan
 from audit.runs.rules import RULES
 from audit.runs.supervision import Supervisor
-from audit.runs.workspace import discard_damaged, refuse_occupied
+from audit.runs.workspace import STORE_LINK, delete_records, discard_damaged, refuse_occupied
 
 
 class Wiring:
@@ -38,24 +39,22 @@ class Wiring:
             gc.freeze()
             atexit.register(gc.freeze)
         runs_rules = workflow.is_main_process and not workflow.output_settings.dryrun
-        self._launcher = None
-        try:
+        self._launcher, self._supervisor = None, None
+        with _in_plain_words():
             refuse_windows()
             config_file = _chosen_config(workflow, config)
+            if runs_rules and workflow.modifier.is_main_snakefile() and _deletes_all_output():
+                print(delete_records(config_file))
+                sys.exit(0)
             self._launcher = Launcher(RULES) if runs_rules else None
             self.plan = Plan(config_file)
             self._store = _store_as_named(self.plan)
             # Each job on a cluster reads the Snakefile again, and must leave the store alone.
             if workflow.is_main_process:
                 refuse_occupied(self.plan)
-                if self._launcher:
-                    self._supervisor = Supervisor(self.plan, workflow, self._launcher)
-                else:
-                    discard_damaged(self.plan)
-        except AuditError as error:
-            sys.exit(str(error))
-        except KeyboardInterrupt:
-            sys.exit(STOPPED)
+                discard_damaged(self.plan)
+            if self._launcher:
+                self._supervisor = Supervisor(self.plan, workflow, self._launcher)
 
     def input(self, place: str) -> Any:
         """Give the path of RULE/FILE, or none if that rule is off. A folder's receipt stands in."""
@@ -74,7 +73,12 @@ class Wiring:
         receipts = sorted({path.parent / RECEIPT for path in self.plan.steps[rule].inputs.values()})
         names = [self._named(path) for path in receipts]
         # After a forced rule, Snakemake skips any whose inputs are all ancient, even if unmade.
-        return ancient(names) if is_done(self.plan, rule) else names
+        return self._once_needed(ancient(names) if is_done(self.plan, rule) else names)
+
+    def log(self, job: str) -> str | list[str]:
+        """Libraries quote applicants' data in their messages, so logs stay in the store."""
+        is_on = job in (*self.plan.steps, "publish")
+        return self._named(job_file(self.plan, job).with_suffix(LOG)) if is_on else []
 
     def threads(self, most: int) -> int:
         """Share one core with other rules, since none uses all its threads for long."""
@@ -88,14 +92,16 @@ class Wiring:
             started = self._python(step, "-I", "-S", calling.__file__, address)
         else:
             started = self._python(step, "-P", "-m", "audit.engine.start")
+        started += " $PPID"
         most = RULES[step].threads
         if self._launcher and self._cores and (held := self.threads(most)) < min(most, self._cores):
             # The shared core is added, unless --set-threads has chosen another number.
             return f"{started} $(({{threads}} + ({{threads}} == {held})))"
         return started + " {threads}"
 
-    def everything(self) -> list[str]:
-        return [self._named(planned.folder / RECEIPT) for planned in self.plan.steps.values()]
+    def everything(self) -> Any:
+        steps = self.plan.steps.values()
+        return self._once_needed([self._named(planned.folder / RECEIPT) for planned in steps])
 
     def publish_command(self) -> str:
         return self._python("publish", "-P", "-m", "audit.engine.publishing")
@@ -104,15 +110,43 @@ class Wiring:
         """Give a result's path, for a rule of a workflow that uses this one as a module."""
         return self._named(self.plan.paths[name])
 
+    def _once_needed(self, inputs: Any) -> Callable[[object], Any]:
+        """Begin the run when Snakemake asks for a job's inputs.
+
+        While it reads the Snakefile it does not yet say whether it will run rules or only describe
+        them, and its `onstart` skips modules.
+        """
+
+        def needed(wildcards: object) -> Any:
+            if self._supervisor:
+                with _in_plain_words():
+                    self._supervisor.begin()
+            return inputs
+
+        return needed
+
     def _named(self, path: Path) -> str:
         return str(self._store / path.relative_to(self.plan.work))
 
     def _python(self, job: str, *program: str) -> str:
-        order = job_file(self.plan, job)
-        words = shlex.join([sys.executable, *program, str(order)])
-        # Libraries quote applicants' data in their messages, so those stay in the store.
-        command = f"> {shlex.quote(str(order.with_suffix(LOG)))} 2>&1 {words}"
-        return _unbraced(command)
+        words = shlex.join([sys.executable, *program, str(job_file(self.plan, job))])
+        # With exec, the process is Snakemake's own child, and can tell when that has gone.
+        return "exec > {log:q} 2>&1 " + _unbraced(words)
+
+
+@contextmanager
+def _in_plain_words() -> Iterator[None]:
+    try:
+        yield
+    except AuditError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(STOPPED)
+
+
+def _deletes_all_output() -> bool:
+    """Snakemake would delete only this plan's declared files, and does not tell a Snakefile."""
+    return any(w.startswith("--delete-a") and "--delete-all-output".startswith(w) for w in sys.argv)
 
 
 def _unbraced(text: str) -> str:
@@ -140,7 +174,8 @@ def _chosen_config(workflow: Any, config: Mapping[str, Any]) -> Path:
 
 def _store_as_named(plan: Plan) -> Path:
     """Name the store without a brace, which Snakemake would take for a wildcard."""
-    for name in (str(plan.work), os.path.relpath(plan.work)):
+    linked = [STORE_LINK] * (Path(STORE_LINK).resolve() == plan.work)
+    for name in (*linked, str(plan.work), os.path.relpath(plan.work)):
         if not {"{", "}"} & set(name):
             return Path(name)
     raise AuditError(

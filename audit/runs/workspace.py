@@ -4,15 +4,22 @@ import os
 import shutil
 import time
 from pathlib import Path
+from typing import Final
 
 from filelock import FileLock, Timeout
 
+from audit.config.loading import load_config
 from audit.engine.files import PARTIAL, RECEIPT, is_intact
-from audit.engine.layout import CONFIG, FOLDERS, MANIFEST
-from audit.engine.publishing import finish_publishing, published_digests
+from audit.engine.layout import CONFIG, FOLDERS, MANIFEST, RECORDS
+from audit.engine.publishing import finish_publishing, published_digests, strays
 from audit.errors import AuditError
+from audit.runs.job_files import forget_jobs
 from audit.runs.plan import Plan
+from audit.runs.retention import cached_results
 from audit.runs.rules import ARTIFACTS
+
+STORE_LINK: Final = "hiring-audit-work"
+"""A link to the store, in the folder where Snakemake works, stands in for an awkward path."""
 
 
 def make_work_folder(output: Path) -> Path:
@@ -42,6 +49,29 @@ def claim(output: Path) -> FileLock:
     for unfinished in output.glob(f"work/*/{PARTIAL}*"):
         shutil.rmtree(unfinished, ignore_errors=True)
     return lock
+
+
+def delete_records(config_file: Path) -> str:
+    """Delete every cached result and delivered record, and say what is left."""
+    output = load_config(config_file).output
+    assert output
+    if not (output := output.resolve()).is_dir():
+        return f"There is nothing to delete: {output} does not exist."
+    with claim(output):
+        forget_jobs(output / "work")
+        for folder in cached_results(output / "work"):
+            shutil.rmtree(folder)
+        records = {name for name in published_digests(output) if name.startswith(RECORDS)}
+        edited = records.intersection(strays(output))
+        for name in records - edited:
+            (output / name).unlink()
+    kept = [*sorted(edited), *["set-aside/"] * (output / "set-aside").exists()]
+    return (
+        f"Deleted from {output}: every cached result, the logs and the applicants' records.\n"
+        "The reports and tables are kept, and the next run makes the rest again."
+        + f"\nThese are your own, and are left as they are: {', '.join(kept)}."
+        * bool(kept)
+    )
 
 
 def refuse_occupied(plan: Plan) -> None:

@@ -2,6 +2,5 @@
 # tracking and locks would only add re-runs, and a step to take after a crash.
 rerun-triggers: [mtime]
 rerun-incomplete: true
-drop-metadata: true
 nolock: true
 scheduler: greedy

@@ -109,7 +109,7 @@ def test_a_compounding_funnel_and_an_offset_stage_are_said_in_words(tmp_path):
     stages = {name: {"column": name, "passed": "Y", "failed": "N"} for name in ("screen", "offer")}
     table = pd.DataFrame(rows, columns=["Race", "screen", "offer", "People"])
     config = write_audit(tmp_path, table, count="People", groups={"race": "Race"}, stages=stages)
-    results = run_steps(config, "funnel", "findings")
+    results = run_steps(config, "funnel", "tabulate_rates")
     text = text_of(funnel.sections(results))
     assert "“B” are at 0.85 and 0.83 stage by stage, and at 0.74 over the whole funnel" in text
     assert "“D” are at 0.78 at the screen stage (390 of 1,000 selected), though at 0.82" in text

@@ -1,30 +1,69 @@
-"""The quick ways of finding a rule's code and libraries, held to the thorough ones."""
+"""A rule's hash follows all the code that it uses, and nothing else."""
 
-import ast
-from importlib.metadata import distributions, packages_distributions, requires, version
+from importlib.metadata import packages_distributions
 
+import pytest
 from packaging.utils import canonicalize_name
 
-from audit.engine import versions
-from audit.engine.fingerprint import imported_names, trace_code
-from audit.engine.versions import distribution_name
-from audit.location import PACKAGE
+from audit.engine import fingerprint
+from audit.engine.fingerprint import trace_code
+from audit.engine.versions import imported_versions
 from audit.runs.rules import RULES
 
+SOURCES = {
+    "__init__.py": "",
+    "job.py": """
+import audit.dotted
+import numpy as np
+import scipy
+from audit import whole
+from audit.folder import passed_on as renamed
+_LIMIT, _IN_QUERY = 10, 11
+_TABLE = {}
+_TABLE["key"] = 12
+class Quoted: size = 13
+def _unused(): return scipy, 14
 
-def parsed_imports(source):
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield node.module
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+def run(rows: "Quoted"):
+    'A docstring.'
+    from audit.late import slow  # A comment.
+    return renamed(), slow(), vars(whole), audit.dotted.VALUE, np, rows.query("x < @_IN_QUERY")
+""",
+    "dotted.py": "VALUE = 20\nOTHER = 21",
+    "whole.py": "ANY = 30",
+    "late.py": """
+from functools import singledispatch
+@singledispatch
+def slow(): return 40
+@slow.register
+def _(value: int): return 41
+""",
+    "folder/__init__.py": "from audit.folder.passed_on import passed_on\ndef beside(): return 51",
+    "folder/passed_on.py": "def passed_on(): return __file__, 50",
+    "folder/templates/page.html": "60",
+}
+USED = ["11", "12", "13", "20", "30", "40", "41", "50", "60", "numpy"]
+UNUSED = ["14", "21", "51", "A docstring", "A comment", "scipy"]
 
 
-def test_no_import_is_missed():
-    for path in PACKAGE.rglob("*.py"):
-        source = path.read_text()
-        assert set(parsed_imports(source)) <= set(imported_names(source)), path
+@pytest.mark.parametrize("old", USED + UNUSED)
+def test_an_edit_changes_the_hash_only_if_the_rule_uses_it(tmp_path, monkeypatch, request, old):
+    monkeypatch.setattr(fingerprint, "PACKAGE", tmp_path / "audit")
+    monkeypatch.setattr(fingerprint, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(fingerprint, "_CONFIG", ())
+    request.addfinalizer(fingerprint.forget_code)
+
+    def traced(new):
+        for name, source in SOURCES.items():
+            (path := tmp_path / "audit" / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(source.replace(old, new))
+        fingerprint.forget_code()
+        return trace_code(["audit.job.run"])
+
+    before = traced(old)
+    assert before.outside == {"numpy"}
+    assert traced(old) == before
+    assert (traced(f"{old}0").digest != before.digest) == (old in USED)
 
 
 def test_every_imported_library_is_found_by_its_own_name():
@@ -32,19 +71,10 @@ def test_every_imported_library_is_found_by_its_own_name():
     providers = packages_distributions()
     assert {"sklearn", "pymc", "typst"} <= imported
     for name in imported & set(providers):
-        assert distribution_name(name) in map(canonicalize_name, providers[name])
+        assert imported_versions([name]).keys() & map(canonicalize_name, providers[name])
 
 
 def test_no_analysis_is_hashed_with_a_section():
     for rule in RULES.values():
         if rule.package.startswith("audit.analyses"):
             assert not [name for name in trace_code(rule.modules).modules if ".section" in name]
-
-
-def test_libraries_metadata_is_read_as_importlib_reads_it():
-    names = {canonicalize_name(each.name) for each in distributions()}
-    assert versions.installed_versions() == {name: version(name) for name in names}
-    for name in names:
-        assert versions._fields(versions._installed()[name], "Requires-Dist") == (
-            requires(name) or []
-        )

@@ -129,7 +129,7 @@ def test_editing_the_actions_redraws_no_chart(tmp_path):
 
 def test_an_audit_that_can_show_no_disparity_says_why(tmp_path):
     export = "Race,Gender,Result,People\nWhite,Woman,Reject,1\nUnknown,Man,Reject,1\n"
-    results = run_steps(write_audit(tmp_path, export=export), "findings")
+    results = run_steps(write_audit(tmp_path, export=export), "tabulate_rates")
     assert [remark.text for remark in comparability.remarks(results)] == [
         "Nobody was selected at the screen stage.",
         "Race has only one known label.",

@@ -36,6 +36,7 @@ rule copy_findings:
 
 
 def test_a_cluster_gives_the_tables_of_a_local_run(config, tmp_path):
+    config = config.parent.rename(tmp_path / "Zoë's $HOME {1}") / config.name
     before, plan = tiny.reports(config), Plan(config)
     shutil.rmtree(plan.output)
     # Each cluster job starts Snakemake again, so most of the rules share one.

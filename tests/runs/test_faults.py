@@ -1,5 +1,6 @@
 """Faults, made to happen. The published folders must always be one whole run."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -7,8 +8,10 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from audit.analyses.intake.steps import ingest
@@ -46,6 +49,32 @@ def test_the_next_run_recovers_from_ctrl_c_and_kill(config, tmp_path):
     assert (ended.status, ended.rules[-2:]) == (0, ["render_appendix", "publish"])
     assert tiny.reports(config) == before
     assert not list(plan.work.glob("*/.partial-*"))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("forked", [True, False])
+def test_a_rule_ends_when_only_its_run_is_stopped(config, tmp_path, monkeypatch, stop, forked):
+    if not forked:
+        # No socket can have so long a path, so each rule starts alone.
+        (far := tmp_path / ("long" * 30)).mkdir()
+        monkeypatch.setenv("TMPDIR", str(far))
+    shutil.rmtree(Plan(config).steps["render_brief"].folder)
+    process = tiny.start_paused(config, "render_brief", tmp_path / "pause")
+    started = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(stop)
+    deadline = time.monotonic() + 60
+    while any(map(_is_alive, started)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    left = [*filter(_is_alive, started)]
+    (tmp_path / "pause" / "resume").touch()
+    ended = tiny.finish(process)
+    assert not left
+    assert stop == signal.SIGKILL or ended.last_line.startswith("The run was stopped")
+
+
+def _is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 def test_a_second_run_and_an_edit_midway_are_both_refused(config, tmp_path):
@@ -149,6 +178,15 @@ def test_a_write_that_finds_no_space_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(ingest, "run", lambda job: Path("/dev/full").write_text("a table"))
     with pytest.raises(AuditError, match="is full"):
         run_steps(tiny.write_audit(tmp_path), "ingest")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_command_whose_own_output_finds_no_space_says_only_that(tmp_path):
+    with Path("/dev/full").open("w") as full:
+        words = tiny.command("check", tiny.write_audit(tmp_path))
+        ended = subprocess.run(words, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert ended.returncode == 1
+    assert ended.stderr.endswith("is full. Free some space, then try again.\n")
 
 
 def _can_mount():

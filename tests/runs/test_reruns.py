@@ -28,8 +28,10 @@ WATCHED = {
     "render_appendix",
 }
 DOCUMENTS = {"disclose", "render_brief", "render_appendix"}
-FROM_POOLING = {"pool_cells", "findings", "evaluate_actions", "compose_analyses", *DOCUMENTS}
-FROM_LABELS = {"join_labels", "count_cells", "estimate_rates", "compare_ablation", *FROM_POOLING}
+FROM_POOLING = {"pool_cells", "compose_analyses", "render_appendix"}
+FROM_RATES = {"estimate_rates", *FROM_POOLING, "disclose", "render_brief"}
+FROM_COUNTS = {"count_cells", "findings", "evaluate_actions", *FROM_RATES}
+FROM_LABELS = {"join_labels", "compare_ablation", *FROM_COUNTS}
 SCREENER = {"prepare_screener", "rescore", "compare_ablation", "compose_analyses", *DOCUMENTS}
 
 EDITS = {
@@ -91,26 +93,32 @@ def test_after_a_library_is_upgraded(audit, monkeypatch, library):
     assert run_again(before, audit) == FROM_POOLING
 
 
+ON_IMPORT = ("", "\nprint()\n")
+
+
 @pytest.mark.parametrize(
-    ("source", "expected"),
+    ("source", "edit", "expected"),
     [
-        ("analyses/pooling/step.py", FROM_POOLING),
-        ("analyses/pooling/models/cells.py", FROM_POOLING),
-        ("engine/job.py", WATCHED),
-        ("engine/runner.py", WATCHED),
-        ("commands/diff.py", set()),
-        ("analyses/ll144/tabulation.py", set()),
-        ("analyses/pooling/section.py", {"compose_analyses", "render_appendix"}),
-        ("documents/templates/document.css", {"render_brief", "render_appendix"}),
-        ("stats/rates.py", FROM_LABELS - {"join_labels", "count_cells", "compare_ablation"}),
+        ("analyses/pooling/step.py", ON_IMPORT, FROM_POOLING),
+        ("analyses/pooling/models/cells.py", ON_IMPORT, FROM_POOLING),
+        ("engine/job.py", ON_IMPORT, WATCHED),
+        ("engine/runner.py", ON_IMPORT, WATCHED),
+        ("engine/runner.py", ("", "# A comment\n"), set()),
+        ("commands/diff.py", ON_IMPORT, set()),
+        ("analyses/ll144/tabulation.py", ON_IMPORT, set()),
+        ("analyses/pooling/section.py", ON_IMPORT, {"compose_analyses", "render_appendix"}),
+        ("documents/templates/document.css", ON_IMPORT, {"render_brief", "render_appendix"}),
+        ("config/pooling.py", ("Whether to fit", "Whether or not to fit"), set()),
+        ("config/pooling.py", ("enabled: bool = True", "enabled: bool = False"), FROM_POOLING),
+        ("config/model.py", ("lt=2**32", "lt=2**31"), SCREENER | FROM_POOLING),
     ],
 )
-def test_after_the_code_is_changed(audit, tmp_path, monkeypatch, request, source, expected):
+def test_after_the_code_is_changed(audit, tmp_path, monkeypatch, request, source, edit, expected):
     before = results(audit)
-    package = shutil.copytree(fingerprint.PACKAGE, tmp_path / "copy" / "audit")
-    with (package / source).open("a") as file:
-        file.write("# changed\n")
+    ignored = shutil.ignore_patterns("__pycache__")
+    package = shutil.copytree(fingerprint.PACKAGE, tmp_path / "copy" / "audit", ignore=ignored)
+    tiny.edit(package / source, *edit)
     monkeypatch.setattr(fingerprint, "PACKAGE", package)
-    fingerprint._read_module.cache_clear()
-    request.addfinalizer(fingerprint._read_module.cache_clear)
+    fingerprint.forget_code()
+    request.addfinalizer(fingerprint.forget_code)
     assert run_again(before, audit) == expected

@@ -2,12 +2,14 @@
 
 import html
 import re
+from types import ModuleType
 
 import pytest
 
 from audit.engine.declarations import artifacts_of
 from audit.errors import AuditError
 from audit.location import PACKAGE, ROOT
+from audit.reports.gathering import gather
 from audit.runs.plan import Plan
 from audit.runs.rule_files import PICTURE, direct_edges, workflow_files
 from audit.runs.rules import ARTIFACTS, PACKAGES, RULES
@@ -41,3 +43,10 @@ def test_a_group_cannot_take_the_name_of_a_column(tmp_path, name):
     tiny.edit(config, "gender: Gender", f"{name}: Gender")
     with pytest.raises(AuditError, match=f'Call the group "{name}_group"'):
         Plan(config)
+
+
+def test_a_misspelt_hook_is_an_error():
+    section = ModuleType("section")
+    exec("def remark(results): return []", vars(section))
+    with pytest.raises(TypeError, match='Did you mean "remarks"'):
+        gather([section], None)

@@ -11,16 +11,19 @@ import time
 from importlib.metadata import version
 
 import pytest
-from snakemake.cli import parse_args, parse_cores
+from snakemake.cli import parse_cores
 
 from audit import cli, progress
 from audit.commands import run as run_command
 from audit.config.loading import load_config
+from audit.engine.files import folder_digests
+from audit.engine.fingerprint import source_digest
 from audit.errors import AuditError
 from audit.location import DEMO_DATA_FILES, PROFILES, ROOT
 from audit.runs.plan import Plan
 from audit.runs.retention import cached_results, superseded
 from audit.runs.slow_rules import SlowRules
+from audit.runs.workspace import claim
 from tests.runs import tiny
 
 
@@ -58,6 +61,8 @@ def test_the_manifest_names_what_went_in_and_came_out(first_run):
     assert manifest["inputs"]["applicants"] == {"name": "export.csv", "sha256": export}
     assert (manifest["seed"], manifest["config"]["paper"]) == (1, "letter")
     assert manifest["libraries"]["pandas"] == version("pandas")
+    assert manifest["source"] == source_digest()
+    assert manifest["source"][:12] in tiny.finish(tiny.start(*tiny.command("--version"))).text
     delivered = {
         f"{top}/{name}": hashed
         for top, files in tiny.reports(first_run[0]).items()
@@ -137,14 +142,8 @@ def test_a_crash_is_shown(config, tmp_path):
 
 
 @pytest.fixture
-def arguments_for(tmp_path, monkeypatch):
-    def arguments(*options):
-        given = []
-        monkeypatch.setattr(run_command, "snakemake", given.extend)
-        run_command.run(tiny.write_audit(tmp_path), list(options))
-        return parse_args(given)[1]
-
-    return arguments
+def arguments_for(tmp_path):
+    return lambda *options: run_command.read_options(tmp_path / "audit.yaml", list(options))[1]
 
 
 @pytest.mark.parametrize(
@@ -162,11 +161,77 @@ def test_run_uses_all_cores_unless_told_otherwise(arguments_for, options, cores,
 
 
 def test_run_finds_the_shipped_slurm_profile(tmp_path, monkeypatch):
-    given = []
-    monkeypatch.setattr(run_command, "snakemake", given.extend)
-    run_command.run(tiny.write_audit(tmp_path), ["--profile", "slurm"])
-    assert given[-1] == str(PROFILES / "slurm")
+    # Snakemake would refuse the profile without its executor's plugin.
+    monkeypatch.setattr(run_command, "parse_args", sys.exit)
+    with pytest.raises(SystemExit) as ended:
+        run_command.read_options(tmp_path / "audit.yaml", ["--profile", "slurm"])
+    assert ended.value.code[-1] == str(PROFILES / "slurm")
     assert (PROFILES / "slurm" / "config.yaml").exists()
+
+
+def test_relative_paths_start_from_the_auditors_folder(arguments_for, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "submit").touch()
+    words = "ingest out/a.json --report r.html --jobscript job.sh --cluster-generic-submit-cmd"
+    chosen = arguments_for(*words.split(), "sh submit -n {threads}")
+    assert set(chosen.targets) == {"ingest", f"{tmp_path}/out/a.json"}
+    assert (chosen.report, chosen.jobscript) == (tmp_path / "r.html", f"{tmp_path}/job.sh")
+    assert chosen.cluster_generic_submit_cmd == f"sh {tmp_path}/submit -n {{threads}}"
+
+
+@pytest.mark.parametrize(
+    ("options", "last_line"),
+    [("--list-rules", "write_workbook"), ("--summary", ""), ("--touch", "--touch changes nothing")],
+)
+def test_asking_about_the_rules_needs_no_lock_and_keeps_the_logs(config, options, last_line):
+    output = config.parent / "out"
+    before = folder_digests(output / "work/jobs")
+    with claim(output):
+        ended = tiny.run(config, options)
+    assert ended.status == 0, ended.text
+    assert ended.last_line.startswith(last_line)
+    assert before.items() <= folder_digests(output / "work/jobs").items()
+    assert any(name.endswith(".log") for name in before)
+
+
+def test_a_run_that_omits_rules_says_that_it_published_nothing(config):
+    ended = tiny.run(config, "--omit-from", "render_memo")
+    assert ended.status == 0, ended.text
+    assert ended.last_line == "The reports were not refreshed, as they need render_memo."
+
+
+def test_snakemakes_report_has_the_rules_and_nothing_of_the_audit(config):
+    tiny.run(config, "--forcerun", "render_brief")
+    ended = tiny.snakemake("--configfile", config, "--report", "r.html", cwd=config.parent)
+    assert ended.status == 0, ended.text
+    report = config.with_name("r.html").read_text()
+    assert "brief.pdf" in report
+    for private in ("Tiny audit", "BW00", "Woman", "career breaks"):
+        assert private not in report
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_deleting_all_output_leaves_no_applicants_record(config, plain):
+    output, before = config.parent / "out", tiny.reports(config)
+    tiny.edit(config, "id: Id", "id: Id\nreference: {race: White}")
+    config.with_name("export.csv").unlink()
+    if plain:
+        ended = tiny.snakemake("--configfile", config, "--delete-all-output", cwd=config.parent)
+    else:
+        ended = tiny.run(config, "--delete-all-output")
+    assert ended.status == 0, ended.text
+    assert not cached_results(output / "work")
+    assert not list(output.glob("restricted/records/*"))
+    assert tiny.reports(config)["public"] == before["public"]
+
+
+def test_a_run_needs_no_home_to_write_to(config, tmp_path, monkeypatch):
+    (home := tmp_path / "home").write_text("not a folder")
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    ended = tiny.run(config, "--forcerun", "compose_analyses")
+    assert ended.status == 0, ended.text
+    assert (config.parent / "out/work/.cache/snakemake").is_dir()
 
 
 @pytest.mark.parametrize("option", ["--config", "-C", "--configfile"])

@@ -14,6 +14,8 @@ rule list_re_reviews:
         re_review=audit.output("list_re_reviews/re_review.parquet"),
         re_review_totals=audit.output("list_re_reviews/re_review_totals.json"),
         receipt=audit.output("list_re_reviews/receipt.json"),
+    log:
+        audit.log("list_re_reviews"),
     priority: audit.priority("list_re_reviews")
     threads: 1
     resources:
@@ -40,6 +42,8 @@ rule evaluate_actions:
         action_status=audit.output("evaluate_actions/action_status.json"),
         actions_draft_yaml=audit.output("evaluate_actions/actions_draft.yaml"),
         receipt=audit.output("evaluate_actions/receipt.json"),
+    log:
+        audit.log("evaluate_actions"),
     priority: audit.priority("evaluate_actions")
     threads: 1
     resources:

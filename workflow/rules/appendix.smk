@@ -17,10 +17,11 @@ rule compose_analyses:
         reviewers=audit.input("join_labels/reviewers.parquet"),
         corrected_rates=audit.input("correct_rates/corrected_rates.parquet"),
         agreement=audit.input("measure_agreement/agreement.parquet"),
-        rates=audit.input("findings/rates.parquet"),
+        judged_cells=audit.input("findings/judged_cells.parquet"),
         findings_table=audit.input("findings/findings_table.parquet"),
         questions=audit.input("findings/questions.parquet"),
         findings=audit.input("findings/findings.json"),
+        rates=audit.input("tabulate_rates/rates.parquet"),
         counts=audit.input("count_cells/counts.parquet"),
         repeats=audit.input("count_cells/repeats.parquet"),
         breakdown_counts=audit.input("count_breakdown/breakdown_counts.parquet"),
@@ -76,6 +77,8 @@ rule compose_analyses:
     output:
         analysis_sections=audit.output("compose_analyses/analysis_sections.json"),
         receipt=audit.output("compose_analyses/receipt.json"),
+    log:
+        audit.log("compose_analyses"),
     priority: audit.priority("compose_analyses")
     threads: 1
     resources:
@@ -103,10 +106,11 @@ rule render_appendix:
         reviewers=audit.input("join_labels/reviewers.parquet"),
         corrected_rates=audit.input("correct_rates/corrected_rates.parquet"),
         agreement=audit.input("measure_agreement/agreement.parquet"),
-        rates=audit.input("findings/rates.parquet"),
+        judged_cells=audit.input("findings/judged_cells.parquet"),
         findings_table=audit.input("findings/findings_table.parquet"),
         questions=audit.input("findings/questions.parquet"),
         findings=audit.input("findings/findings.json"),
+        rates=audit.input("tabulate_rates/rates.parquet"),
         counts=audit.input("count_cells/counts.parquet"),
         repeats=audit.input("count_cells/repeats.parquet"),
         breakdown_counts=audit.input("count_breakdown/breakdown_counts.parquet"),
@@ -170,6 +174,8 @@ rule render_appendix:
         appendix_html=audit.output("render_appendix/appendix.html"),
         appendix_pdf=audit.output("render_appendix/appendix.pdf"),
         receipt=audit.output("render_appendix/receipt.json"),
+    log:
+        audit.log("render_appendix"),
     priority: audit.priority("render_appendix")
     threads: 1
     resources:

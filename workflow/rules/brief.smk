@@ -12,6 +12,8 @@ rule render_brief:
         brief_html=audit.output("render_brief/brief.html"),
         brief_pdf=audit.output("render_brief/brief.pdf"),
         receipt=audit.output("render_brief/receipt.json"),
+    log:
+        audit.log("render_brief"),
     priority: audit.priority("render_brief")
     threads: 1
     resources:
@@ -31,6 +33,8 @@ rule render_public_ll144:
         ll144_html=audit.output("render_public_ll144/ll144.html"),
         ll144_pdf=audit.output("render_public_ll144/ll144.pdf"),
         receipt=audit.output("render_public_ll144/receipt.json"),
+    log:
+        audit.log("render_public_ll144"),
     priority: audit.priority("render_public_ll144")
     threads: 1
     resources:

@@ -18,6 +18,8 @@ rule cutoffs:
         cutoffs=audit.output("cutoffs/cutoffs.parquet"),
         score_differences=audit.output("cutoffs/score_differences.parquet"),
         receipt=audit.output("cutoffs/receipt.json"),
+    log:
+        audit.log("cutoffs"),
     priority: audit.priority("cutoffs")
     threads: 1
     resources:
@@ -47,6 +49,8 @@ rule overrides:
     output:
         overrides=audit.output("overrides/overrides.parquet"),
         receipt=audit.output("overrides/receipt.json"),
+    log:
+        audit.log("overrides"),
     priority: audit.priority("overrides")
     threads: 1
     resources:
@@ -74,6 +78,8 @@ rule calibration:
         calibration=audit.output("calibration/calibration.parquet"),
         score_prediction=audit.output("calibration/score_prediction.parquet"),
         receipt=audit.output("calibration/receipt.json"),
+    log:
+        audit.log("calibration"),
     priority: audit.priority("calibration")
     threads: 1
     resources:
@@ -103,6 +109,8 @@ rule trace_scores:
     output:
         score_traces=audit.output("trace_scores/score_traces.json"),
         receipt=audit.output("trace_scores/receipt.json"),
+    log:
+        audit.log("trace_scores"),
     priority: audit.priority("trace_scores")
     threads: 1
     resources:

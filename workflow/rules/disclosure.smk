@@ -16,6 +16,8 @@ rule check_typed_ids:
     output:
         typed_texts=audit.output("check_typed_ids/typed_texts.json"),
         receipt=audit.output("check_typed_ids/receipt.json"),
+    log:
+        audit.log("check_typed_ids"),
     priority: audit.priority("check_typed_ids")
     threads: 1
     resources:
@@ -62,6 +64,8 @@ rule disclose:
         disclosure_check=audit.output("disclose/disclosure_check.json"),
         disclosure_bounds=audit.output("disclose/disclosure_bounds.parquet"),
         receipt=audit.output("disclose/receipt.json"),
+    log:
+        audit.log("disclose"),
     priority: audit.priority("disclose")
     threads: 1
     resources:

@@ -17,6 +17,8 @@ rule error_rates:
         error_rates=audit.output("error_rates/error_rates.parquet"),
         error_gaps=audit.output("error_rates/error_gaps.parquet"),
         receipt=audit.output("error_rates/receipt.json"),
+    log:
+        audit.log("error_rates"),
     priority: audit.priority("error_rates")
     threads: 1
     resources:

@@ -10,6 +10,8 @@ rule evidence:
     output:
         evidence=audit.output("evidence/evidence.parquet"),
         receipt=audit.output("evidence/receipt.json"),
+    log:
+        audit.log("evidence"),
     priority: audit.priority("evidence")
     threads: 1
     resources:
@@ -29,6 +31,8 @@ rule adverse_impact:
     output:
         adverse_impact=audit.output("adverse_impact/adverse_impact.parquet"),
         receipt=audit.output("adverse_impact/receipt.json"),
+    log:
+        audit.log("adverse_impact"),
     priority: audit.priority("adverse_impact")
     threads: 1
     resources:

@@ -7,18 +7,40 @@ rule findings:
         counts=audit.input("count_cells/counts.parquet"),
         repeats=audit.input("count_cells/repeats.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
-        raw_rates=audit.input("estimate_rates/raw_rates.parquet"),
-        pooled_rates=audit.input("pool_cells/pooled_rates.parquet"),
         receipts=audit.receipts("findings"),
     output:
-        rates=audit.output("findings/rates.parquet"),
+        judged_cells=audit.output("findings/judged_cells.parquet"),
         findings_table=audit.output("findings/findings_table.parquet"),
         questions=audit.output("findings/questions.parquet"),
         findings=audit.output("findings/findings.json"),
         receipt=audit.output("findings/receipt.json"),
+    log:
+        audit.log("findings"),
     priority: audit.priority("findings")
     threads: 1
     resources:
         mem_mb=2000,
     shell:
         audit.command("findings")
+
+
+rule tabulate_rates:
+    """Set each cell's pooled estimates and verdict beside its observed rates."""
+    input:
+        taxonomy=audit.input("map_taxonomy/taxonomy.json"),
+        raw_rates=audit.input("estimate_rates/raw_rates.parquet"),
+        pooled_rates=audit.input("pool_cells/pooled_rates.parquet"),
+        judged_cells=audit.input("findings/judged_cells.parquet"),
+        findings=audit.input("findings/findings.json"),
+        receipts=audit.receipts("tabulate_rates"),
+    output:
+        rates=audit.output("tabulate_rates/rates.parquet"),
+        receipt=audit.output("tabulate_rates/receipt.json"),
+    log:
+        audit.log("tabulate_rates"),
+    priority: audit.priority("tabulate_rates")
+    threads: 1
+    resources:
+        mem_mb=2000,
+    shell:
+        audit.command("tabulate_rates")

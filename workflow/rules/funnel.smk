@@ -13,6 +13,8 @@ rule funnel:
     output:
         funnel=audit.output("funnel/funnel.parquet"),
         receipt=audit.output("funnel/receipt.json"),
+    log:
+        audit.log("funnel"),
     priority: audit.priority("funnel")
     threads: 1
     resources:

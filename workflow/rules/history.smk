@@ -10,6 +10,8 @@ rule open_previous:
     output:
         # and the folder earlier_releases/
         receipt=audit.output("open_previous/receipt.json"),
+    log:
+        audit.log("open_previous"),
     priority: audit.priority("open_previous")
     threads: 1
     resources:
@@ -25,7 +27,7 @@ rule compare_previous:
 
     # Needs previous, naming an archive.
     input:
-        rates=audit.input("findings/rates.parquet"),
+        rates=audit.input("tabulate_rates/rates.parquet"),
         units=audit.input("tabulate_units/units.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         findings=audit.input("findings/findings.json"),
@@ -34,6 +36,8 @@ rule compare_previous:
     output:
         changes=audit.output("compare_previous/changes.json"),
         receipt=audit.output("compare_previous/receipt.json"),
+    log:
+        audit.log("compare_previous"),
     priority: audit.priority("compare_previous")
     threads: 1
     resources:

@@ -21,6 +21,8 @@ rule ingest:
         reconciliation=audit.output("ingest/reconciliation.json"),
         scope=audit.output("ingest/scope.json"),
         receipt=audit.output("ingest/receipt.json"),
+    log:
+        audit.log("ingest"),
     priority: audit.priority("ingest")
     threads: 1
     resources:
@@ -76,6 +78,8 @@ rule map_taxonomy:
         taxonomy=audit.output("map_taxonomy/taxonomy.json"),
         recodings=audit.output("map_taxonomy/recodings.json"),
         receipt=audit.output("map_taxonomy/receipt.json"),
+    log:
+        audit.log("map_taxonomy"),
     priority: audit.priority("map_taxonomy")
     threads: 1
     resources:
@@ -101,6 +105,8 @@ rule count_cohorts:
         cohort_rates=audit.output("count_cohorts/cohort_rates.parquet"),
         cohort_accounts=audit.output("count_cohorts/cohort_accounts.json"),
         receipt=audit.output("count_cohorts/receipt.json"),
+    log:
+        audit.log("count_cohorts"),
     priority: audit.priority("count_cohorts")
     threads: 1
     resources:

@@ -15,6 +15,8 @@ rule list_interviews:
         interview_cells=audit.output("list_interviews/interview_cells.parquet"),
         interview_records=audit.output("list_interviews/interview_records.parquet"),
         receipt=audit.output("list_interviews/receipt.json"),
+    log:
+        audit.log("list_interviews"),
     priority: audit.priority("list_interviews")
     threads: 1
     resources:
@@ -35,6 +37,8 @@ rule read_themes:
     output:
         interview_themes=audit.output("read_themes/interview_themes.parquet"),
         receipt=audit.output("read_themes/receipt.json"),
+    log:
+        audit.log("read_themes"),
     priority: audit.priority("read_themes")
     threads: 1
     resources:

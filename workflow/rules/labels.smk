@@ -12,6 +12,8 @@ rule adjudicate:
         votes=audit.output("adjudicate/votes.parquet"),
         review_summary=audit.output("adjudicate/review_summary.json"),
         receipt=audit.output("adjudicate/receipt.json"),
+    log:
+        audit.log("adjudicate"),
     priority: audit.priority("adjudicate")
     threads: 1
     resources:
@@ -50,6 +52,8 @@ rule join_labels:
         label_coverage=audit.output("join_labels/label_coverage.parquet"),
         reviewers=audit.output("join_labels/reviewers.parquet"),
         receipt=audit.output("join_labels/receipt.json"),
+    log:
+        audit.log("join_labels"),
     priority: audit.priority("join_labels")
     threads: 1
     resources:
@@ -85,6 +89,8 @@ rule correct_rates:
     output:
         corrected_rates=audit.output("correct_rates/corrected_rates.parquet"),
         receipt=audit.output("correct_rates/receipt.json"),
+    log:
+        audit.log("correct_rates"),
     priority: audit.priority("correct_rates")
     threads: 1
     resources:
@@ -105,6 +111,8 @@ rule list_disagreements:
     output:
         disagreements_xlsx=audit.output("list_disagreements/disagreements.xlsx"),
         receipt=audit.output("list_disagreements/receipt.json"),
+    log:
+        audit.log("list_disagreements"),
     priority: audit.priority("list_disagreements")
     threads: 1
     resources:
@@ -135,6 +143,8 @@ rule measure_agreement:
     output:
         agreement=audit.output("measure_agreement/agreement.parquet"),
         receipt=audit.output("measure_agreement/receipt.json"),
+    log:
+        audit.log("measure_agreement"),
     priority: audit.priority("measure_agreement")
     threads: 1
     resources:

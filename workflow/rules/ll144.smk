@@ -19,6 +19,8 @@ rule ll144:
         ll144_categories=audit.output("ll144/ll144_categories.parquet"),
         ll144_summary=audit.output("ll144/ll144_summary.json"),
         receipt=audit.output("ll144/receipt.json"),
+    log:
+        audit.log("ll144"),
     priority: audit.priority("ll144")
     threads: 1
     resources:
@@ -51,6 +53,8 @@ rule render_ll144:
         ll144_summary_html=audit.output("render_ll144/ll144_summary.html"),
         ll144_summary_pdf=audit.output("render_ll144/ll144_summary.pdf"),
         receipt=audit.output("render_ll144/receipt.json"),
+    log:
+        audit.log("render_ll144"),
     priority: audit.priority("render_ll144")
     threads: 1
     resources:
@@ -75,6 +79,8 @@ rule render_ll144_employers:
     output:
         # and the folder ll144_employers/
         receipt=audit.output("render_ll144_employers/receipt.json"),
+    log:
+        audit.log("render_ll144_employers"),
     priority: audit.priority("render_ll144_employers")
     threads: 1
     resources:

@@ -18,10 +18,11 @@ rule render_memo:
         reviewers=audit.input("join_labels/reviewers.parquet"),
         corrected_rates=audit.input("correct_rates/corrected_rates.parquet"),
         agreement=audit.input("measure_agreement/agreement.parquet"),
-        rates=audit.input("findings/rates.parquet"),
+        judged_cells=audit.input("findings/judged_cells.parquet"),
         findings_table=audit.input("findings/findings_table.parquet"),
         questions=audit.input("findings/questions.parquet"),
         findings=audit.input("findings/findings.json"),
+        rates=audit.input("tabulate_rates/rates.parquet"),
         counts=audit.input("count_cells/counts.parquet"),
         repeats=audit.input("count_cells/repeats.parquet"),
         breakdown_counts=audit.input("count_breakdown/breakdown_counts.parquet"),
@@ -85,6 +86,8 @@ rule render_memo:
         memo_html=audit.output("render_memo/memo.html"),
         memo_pdf=audit.output("render_memo/memo.pdf"),
         receipt=audit.output("render_memo/receipt.json"),
+    log:
+        audit.log("render_memo"),
     priority: audit.priority("render_memo")
     threads: 1
     resources:

@@ -15,6 +15,8 @@ rule pool_cells:
         diagnostics=audit.output("pool_cells/diagnostics.json"),
         # and the folder posteriors/
         receipt=audit.output("pool_cells/receipt.json"),
+    log:
+        audit.log("pool_cells"),
     priority: audit.priority("pool_cells")
     threads: audit.threads(4)
     resources:

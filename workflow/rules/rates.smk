@@ -15,6 +15,8 @@ rule count_cells:
         counts=audit.output("count_cells/counts.parquet"),
         repeats=audit.output("count_cells/repeats.parquet"),
         receipt=audit.output("count_cells/receipt.json"),
+    log:
+        audit.log("count_cells"),
     priority: audit.priority("count_cells")
     threads: 1
     resources:
@@ -41,6 +43,8 @@ rule count_breakdown:
         breakdown_counts=audit.output("count_breakdown/breakdown_counts.parquet"),
         breakdown_repeats=audit.output("count_breakdown/breakdown_repeats.parquet"),
         receipt=audit.output("count_breakdown/receipt.json"),
+    log:
+        audit.log("count_breakdown"),
     priority: audit.priority("count_breakdown")
     threads: 1
     resources:
@@ -60,6 +64,8 @@ rule estimate_rates:
     output:
         raw_rates=audit.output("estimate_rates/raw_rates.parquet"),
         receipt=audit.output("estimate_rates/receipt.json"),
+    log:
+        audit.log("estimate_rates"),
     priority: audit.priority("estimate_rates")
     threads: 1
     resources:

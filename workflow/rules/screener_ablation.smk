@@ -18,6 +18,8 @@ rule rescore:
         rescored=audit.output("rescore/rescored.parquet"),
         changed_records=audit.output("rescore/changed_records.parquet"),
         receipt=audit.output("rescore/receipt.json"),
+    log:
+        audit.log("rescore"),
     priority: audit.priority("rescore")
     threads: 1
     resources:
@@ -49,6 +51,8 @@ rule compare_ablation:
         ablation=audit.output("compare_ablation/ablation.parquet"),
         screener_agreement=audit.output("compare_ablation/screener_agreement.parquet"),
         receipt=audit.output("compare_ablation/receipt.json"),
+    log:
+        audit.log("compare_ablation"),
     priority: audit.priority("compare_ablation")
     threads: 1
     resources:

@@ -19,6 +19,8 @@ rule alternatives:
         alternatives=audit.output("alternatives/alternatives.parquet"),
         candidate_decisions=audit.output("alternatives/candidate_decisions.parquet"),
         receipt=audit.output("alternatives/receipt.json"),
+    log:
+        audit.log("alternatives"),
     priority: audit.priority("alternatives")
     threads: 1
     resources:

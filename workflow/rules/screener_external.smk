@@ -13,6 +13,8 @@ rule read_probes:
     output:
         probe_scores=audit.output("read_probes/probe_scores.parquet"),
         receipt=audit.output("read_probes/receipt.json"),
+    log:
+        audit.log("read_probes"),
     priority: audit.priority("read_probes")
     threads: 1
     resources:

@@ -17,6 +17,8 @@ rule proxy_inventory:
         proxy_inventory=audit.output("proxy_inventory/proxy_inventory.parquet"),
         proxy_cells=audit.output("proxy_inventory/proxy_cells.parquet"),
         receipt=audit.output("proxy_inventory/receipt.json"),
+    log:
+        audit.log("proxy_inventory"),
     priority: audit.priority("proxy_inventory")
     threads: 1
     resources:

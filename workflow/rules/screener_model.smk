@@ -20,6 +20,8 @@ rule prepare_screener:
         surrogate_pickle=audit.output("prepare_screener/surrogate.pickle"),
         screener_summary=audit.output("prepare_screener/screener_summary.json"),
         receipt=audit.output("prepare_screener/receipt.json"),
+    log:
+        audit.log("prepare_screener"),
     priority: audit.priority("prepare_screener")
     threads: 1
     resources:

@@ -14,6 +14,8 @@ rule swaps:
     output:
         swaps=audit.output("swaps/swaps.parquet"),
         receipt=audit.output("swaps/receipt.json"),
+    log:
+        audit.log("swaps"),
     priority: audit.priority("swaps")
     threads: 1
     resources:

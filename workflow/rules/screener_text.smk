@@ -21,6 +21,8 @@ rule probe_text:
         text_terms=audit.output("probe_text/text_terms.parquet"),
         text_recurring=audit.output("probe_text/text_recurring.parquet"),
         receipt=audit.output("probe_text/receipt.json"),
+    log:
+        audit.log("probe_text"),
     priority: audit.priority("probe_text")
     threads: 1
     resources:
@@ -62,6 +64,8 @@ rule mask_terms:
         masked_ablation=audit.output("mask_terms/masked_ablation.parquet"),
         masked_changes=audit.output("mask_terms/masked_changes.parquet"),
         receipt=audit.output("mask_terms/receipt.json"),
+    log:
+        audit.log("mask_terms"),
     priority: audit.priority("mask_terms")
     threads: 1
     resources:

@@ -22,6 +22,8 @@ rule trace_screener:
     output:
         screener_traces=audit.output("trace_screener/screener_traces.json"),
         receipt=audit.output("trace_screener/receipt.json"),
+    log:
+        audit.log("trace_screener"),
     priority: audit.priority("trace_screener")
     threads: 1
     resources:

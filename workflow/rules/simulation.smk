@@ -14,6 +14,8 @@ rule simulation:
         simulation_pool=audit.output("simulation/simulation_pool.parquet"),
         simulation_groups=audit.output("simulation/simulation_groups.parquet"),
         receipt=audit.output("simulation/receipt.json"),
+    log:
+        audit.log("simulation"),
     priority: audit.priority("simulation")
     threads: 1
     resources:

@@ -13,6 +13,8 @@ rule tabulate_trend:
     output:
         trend=audit.output("tabulate_trend/trend.parquet"),
         receipt=audit.output("tabulate_trend/receipt.json"),
+    log:
+        audit.log("tabulate_trend"),
     priority: audit.priority("tabulate_trend")
     threads: 1
     resources:

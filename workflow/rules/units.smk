@@ -11,6 +11,8 @@ rule compare_places:
     output:
         place_gaps=audit.output("compare_places/place_gaps.parquet"),
         receipt=audit.output("compare_places/receipt.json"),
+    log:
+        audit.log("compare_places"),
     priority: audit.priority("compare_places")
     threads: 1
     resources:
@@ -35,6 +37,8 @@ rule tabulate_units:
         units=audit.output("tabulate_units/units.parquet"),
         finding_places=audit.output("tabulate_units/finding_places.parquet"),
         receipt=audit.output("tabulate_units/receipt.json"),
+    log:
+        audit.log("tabulate_units"),
     priority: audit.priority("tabulate_units")
     threads: 1
     resources:

@@ -12,6 +12,8 @@ rule unknowns:
         unknowns=audit.output("unknowns/unknowns.parquet"),
         response=audit.output("unknowns/response.parquet"),
         receipt=audit.output("unknowns/receipt.json"),
+    log:
+        audit.log("unknowns"),
     priority: audit.priority("unknowns")
     threads: 1
     resources:

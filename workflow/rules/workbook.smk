@@ -10,9 +10,9 @@ rule write_workbook:
         reviewers=audit.input("join_labels/reviewers.parquet"),
         corrected_rates=audit.input("correct_rates/corrected_rates.parquet"),
         agreement=audit.input("measure_agreement/agreement.parquet"),
-        rates=audit.input("findings/rates.parquet"),
         findings_table=audit.input("findings/findings_table.parquet"),
         questions=audit.input("findings/questions.parquet"),
+        rates=audit.input("tabulate_rates/rates.parquet"),
         counts=audit.input("count_cells/counts.parquet"),
         units=audit.input("tabulate_units/units.parquet"),
         finding_places=audit.input("tabulate_units/finding_places.parquet"),
@@ -52,6 +52,8 @@ rule write_workbook:
     output:
         tables_xlsx=audit.output("write_workbook/tables.xlsx"),
         receipt=audit.output("write_workbook/receipt.json"),
+    log:
+        audit.log("write_workbook"),
     priority: audit.priority("write_workbook")
     threads: 1
     resources:

@@ -2,6 +2,14 @@
 
 from audit.engine.declarations import Table, Zone
 
+JUDGED_CELLS = Table(
+    "judged_cells.parquet",
+    Zone.RESTRICTED,
+    by_group=True,
+    columns="stage metric view",
+    open_columns="what the search says of the cell, which the table of rates delivers",
+)
+
 RATES = Table(
     "rates.parquet",
     Zone.RESTRICTED,

@@ -56,8 +56,8 @@ def judge_repeat(archived: KeptRun, repeated: KeptRun) -> list[str]:
         raise AuditError(
             *faults,
             printable(context),
-            "The tables differ by more than that explains. Install the versions in the archive's "
-            "data/requirements.txt, and try again.",
+            "The tables differ by more than that explains.",
+            printable(_remedy(archived.manifest, repeated.manifest)),
         )
     return [
         context,
@@ -89,6 +89,18 @@ def _count_disagreements(then: pd.Series, now: pd.Series, tolerance: float) -> i
     counts = (first % 1 == 0) & (second % 1 == 0)
     close = np.isclose(first, second, rtol=RELATIVE_TOLERANCE, atol=tolerance) & ~counts
     return int((~(close | (then.fillna("") == now.fillna("")))).sum())
+
+
+def _remedy(then: Manifest, now: Manifest) -> str:
+    libraries = "the versions in the archive's data/requirements.txt, and try again."
+    if then.source == now.source:
+        return f"Install {libraries}"
+    version = then.installed.get("hiring-audit", "")
+    if then.source:
+        made_by = f"{version}, whose --version names the source {then.source[:12]}"
+    else:
+        made_by = "0.1.0 or 0.2.0, both of which called themselves 0.1.0"
+    return f"The archive was made by hiring-audit {made_by}. Install that with {libraries}"
 
 
 def _environment_changes(then: Manifest, now: Manifest) -> Iterator[str]:

@@ -18,7 +18,7 @@ class InputFile(BaseModel, frozen=True, defer_build=True):
 
 class Rule(BaseModel, frozen=True, defer_build=True):
     code: str
-    """A hash of all the source that the rule can reach."""
+    """A hash of the code that the rule uses."""
 
     result: str
     """The name of its folder in the store: a hash of its code, libraries, settings and inputs."""
@@ -26,6 +26,9 @@ class Rule(BaseModel, frozen=True, defer_build=True):
 
 class Manifest(BaseModel, frozen=True, defer_build=True):
     format: int
+    source: str | None = None
+    """A hash of hiring-audit's own files. Versions before 0.3.0 recorded none."""
+
     inputs: dict[str, InputFile]
     """By the setting that names the file."""
 

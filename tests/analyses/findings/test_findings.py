@@ -116,7 +116,7 @@ def test_a_gap_is_said_to_fall_on_the_qualified_only_where_it_does(
     labels = {"stage": "screen", "column": "met", "qualified": "Y", "unqualified": "N"}
     settings = {"groups": {"race": "race"}, "qualification": labels | {"label_error": 0}}
     [finding] = audit(tmp_path, rows, ("race", "met"), **settings).findings
-    notes = about(finding, run_steps(tmp_path / "audit.yaml", "findings"))
+    notes = about(finding, run_steps(tmp_path / "audit.yaml", "tabulate_rates"))
     expected = (
         "It falls on the qualified too: at the screen stage, 55.0% (55 of 100) of the qualified "
         "were rejected, against 10.0% (10 of 100) for other applicants."
@@ -141,7 +141,7 @@ SITES = [
 
 def test_a_local_finding_is_one_row_of_its_table_and_explains_its_cell(tmp_path):
     [found] = audit(tmp_path, SITES, ("race", "job"), strata="job").findings
-    results = run_steps(tmp_path / "audit.yaml", "findings")
+    results = run_steps(tmp_path / "audit.yaml", "tabulate_rates")
     row = results.table("findings_table").squeeze()
     assert row[["id", "race", "job", "metrics"]].tolist() == [found.id, "B", "York", "selection"]
     assert row[["ratio", "shortfall"]].tolist() == pytest.approx([0.2, 40])
@@ -181,7 +181,7 @@ def test_an_old_id_resolves_and_its_action_stays_open_while_the_finding_stands(t
 def test_a_gap_in_who_answered_is_a_warning_about_the_data(tmp_path):
     rows = [("A", "x", 360, 900), ("B", "x", 270, 750), ("", "x", 76, 350), ("A", "y", 5, 10)]
     assert audit(tmp_path, rows, ("race", "job"), strata="job").findings == []
-    results = run_steps(tmp_path / "audit.yaml", "findings", "unknowns")
+    results = run_steps(tmp_path / "audit.yaml", "tabulate_rates", "unknowns")
     response = results.table("response").fillna({"stratum": "all"}).set_index("stratum")
     assert response.loc["x", ["rejected_answered", "rejected"]].tolist() == [1020, 1294]
     assert (response.loc["y", "rejected_response"], response.loc["all", "differs"]) == (1, True)

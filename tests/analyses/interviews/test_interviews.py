@@ -30,7 +30,7 @@ def audit(folder, themes, *steps):
 
 
 def test_the_rejected_in_sparse_cells_are_listed_with_the_qualified_first(tmp_path):
-    results = audit(tmp_path, None, "list_interviews", "findings")
+    results = audit(tmp_path, None, "list_interviews", "tabulate_rates")
     assert results.table("interview_cells").to_numpy().tolist() == [
         ["Black", "Woman", 3, 2, 2, 1, "under 30 decisions"]
     ]
@@ -42,7 +42,7 @@ def test_the_rejected_in_sparse_cells_are_listed_with_the_qualified_first(tmp_pa
 
 def test_themes_stand_beside_their_cells_estimates(tmp_path):
     themes = f"{HEADER} black ,WOMAN,{THEME},Woman,{THEME}"
-    results = audit(tmp_path, themes, "list_interviews", "read_themes", "findings")
+    results = audit(tmp_path, themes, "list_interviews", "read_themes", "tabulate_rates")
     assert list(results.table("interview_themes")["view"]) == ["race+gender", "gender"]
     heard = pooling_interviews.sections(results)[0].blocks[-1].rows[0]
     assert heard[:3] == ["Black · Woman", "1 of 2, 50.0% (1.3–98.7%)", "Leave read as a gap"]

@@ -40,7 +40,7 @@ def from_reviews(folder, says_yes, size=1500):
 
 def audited(config, *more):
     config.write_text(config.read_text() + "pooling: off\n")
-    return run_steps(config, "findings", "correct_rates", *more)
+    return run_steps(config, "tabulate_rates", "correct_rates", *more)
 
 
 def slipping(chance):

@@ -16,7 +16,7 @@ def rates_for(folder, config):
     (folder / "audit.yaml").write_text(
         json.dumps({"name": "Real data", "pooling": "off", **config})
     )
-    return run_steps(folder / "audit.yaml", "findings").table("rates")
+    return run_steps(folder / "audit.yaml", "tabulate_rates").table("rates")
 
 
 def counts(rates, query):

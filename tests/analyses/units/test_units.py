@@ -36,7 +36,7 @@ def one_site(tmp_path_factory):
     )
     settings = {"groups": {"gender": "Gender"}, "stages": SCREEN, "strata": "Job", "by": ["Site"]}
     config = write_audit(tmp_path_factory.mktemp("units"), export, **settings, pooling="off")
-    return export, run_steps(config, "tabulate_units")
+    return export, run_steps(config, "tabulate_units", "tabulate_rates")
 
 
 def test_a_units_figures_agree_with_a_direct_calculation(one_site):
