@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from audit.errors import AuditError, name_rows
+
+# Snakemake's own process quotes values too, and starts half a second sooner without pandas.
+if TYPE_CHECKING:
+    import pandas as pd
 
 _VALUES_NAMED = 8
 
@@ -38,21 +41,21 @@ def quote_all(values: Iterable[object], most: int = 20) -> str:
     return ", ".join(map(quote, listed[:most])) + more
 
 
-def place(file_name: str, column: pd.Series) -> str:
+def place(file_name: str, column: "pd.Series") -> str:
     return f'{file_name}, column "{column.name}"'
 
 
-def rows_hold(file_name: str, wrong: pd.Series) -> str:
+def rows_hold(file_name: str, wrong: "pd.Series") -> str:
     """Open a message about these fields, as in 'x.csv, column "A": 2 rows (4, 9) hold "B"'."""
-    values = pd.Series(wrong.iloc[:1000].unique()).dropna()
+    values = wrong.iloc[:1000].drop_duplicates().dropna().tolist()
     verb = "holds" if len(wrong) == 1 else "hold"
     held = quote_all(values[:3]) + (" and more" if len(values) > 3 else "") or "nothing"
     return f"{place(file_name, wrong)}: {name_rows(wrong.index)} {verb} {held}"
 
 
-def by_value(file_name: str, wrong: pd.Series, ending: str) -> list[str]:
+def by_value(file_name: str, wrong: "pd.Series", ending: str) -> list[str]:
     """Give one message for each wrong value, and one for the rest if there are many."""
-    codes, values = pd.factorize(wrong.astype("str").fillna(""))
+    codes, values = wrong.astype("str").fillna("").factorize()
     # Spellings that differ in case are put right together.
-    kinds = pd.factorize(values.str.lower())[0].clip(max=_VALUES_NAMED)[codes]
+    kinds = values.str.lower().factorize()[0].clip(max=_VALUES_NAMED)[codes]
     return [rows_hold(file_name, same) + ending for _, same in wrong.groupby(kinds)]

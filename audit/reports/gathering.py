@@ -31,6 +31,9 @@ class Contributions(BaseModel, frozen=True):
     pictures: list[Figure] = []
     """What opens the memo and the appendix: one chart, if there is anything to draw."""
 
+    of_the_export: list[str] = []
+    """Lines for the run's closing message, whose process would be slow to load any table."""
+
     def __add__(self, other: Self) -> Self:
         return self.model_copy(update={name: own + getattr(other, name) for name, own in self})
 

@@ -8,10 +8,7 @@ from audit.analyses.actions.artifacts import ActionStatus
 from audit.analyses.disclosure.section import to_know
 from audit.analyses.findings.artifacts import Findings
 from audit.analyses.findings.sentences import headlines
-from audit.analyses.intake.artifacts import Reconciliation
-from audit.analyses.intake.section.terminal import left_out_lines, unknown_label_lines
 from audit.analyses.labels.artifacts import LabelSummary, ReviewSummary
-from audit.cells import Taxonomy
 from audit.engine.files import RECEIPT, digest
 from audit.engine.problems import LOG, PROBLEM, is_full, no_space
 from audit.engine.results import Results
@@ -40,7 +37,8 @@ def published(plan: Plan) -> str:
     ]
     results = Results(plan.config, plan.paths)
     found = _answer(results)
-    notes = [*_of_the_export(results), *_to_attend_to(results), *_log(plan, "publish").splitlines()]
+    of_the_export = results.model("analysis_sections", Contributions).of_the_export
+    notes = [*of_the_export, *_to_attend_to(results), *_log(plan, "publish").splitlines()]
     return "\n\n".join("\n".join(lines) for lines in (found, notes, paths) if lines)
 
 
@@ -79,14 +77,6 @@ def _answer(results: Results) -> list[str]:
         return headlines(results.model("findings", Findings), results.model("taxonomy", Taxonomy))
     said = said_on("answer", results.model("analysis_sections", Contributions).remarks)
     return [*said, "No demographics were read, so no group of real applicants was compared."]
-
-
-def _of_the_export(results: Results) -> Iterator[str]:
-    account = results.model("reconciliation", Reconciliation)
-    taxonomy = results.model("taxonomy", Taxonomy)
-    yield from left_out_lines(account, results.table("left_out"), taxonomy)
-    yield from account.unread
-    yield from unknown_label_lines(taxonomy, results.config.group_rules, every_group=False)
 
 
 def _to_attend_to(results: Results) -> Iterator[str]:
