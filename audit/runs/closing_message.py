@@ -9,6 +9,7 @@ from audit.analyses.disclosure.section import to_know
 from audit.analyses.findings.artifacts import Findings
 from audit.analyses.findings.sentences import headlines
 from audit.analyses.labels.artifacts import LabelSummary, ReviewSummary
+from audit.cells import Taxonomy
 from audit.engine.files import RECEIPT, digest
 from audit.engine.problems import LOG, PROBLEM, is_full, no_space
 from audit.engine.results import Results

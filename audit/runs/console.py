@@ -22,7 +22,8 @@ def hide_needless_notices() -> None:
 class Console(logging.Handler):
     """Only shortens: if the log's events change, Snakemake's own output shows instead."""
 
-    def __init__(self, describe: Callable[[str], str], brief: bool) -> None:
+    def __init__(self, describe: Callable[[str], str | None], brief: bool) -> None:
+        """`describe` gives a rule's purpose, or nothing if the rule is not really run."""
         super().__init__()
         self.describe = describe
         self.brief = brief
@@ -49,8 +50,10 @@ class Console(logging.Handler):
     def _shorten(self, record: logging.LogRecord) -> logging.LogRecord | bool:
         event = getattr(record, "event", None)
         if event == "job_info" and (rule := vars(record).get("rule_name")):
+            if (purpose := self.describe(rule)) is None:
+                return False
             self._begun += 1
-            line = f"[{self._begun:2}/{self._total}] {rule}: {self.describe(rule)}"
+            line = f"[{self._begun:2}/{self._total}] {rule}: {purpose}"
             return logging.makeLogRecord({"msg": line})
         if not self.started:
             return event != "workflow_started"

@@ -41,7 +41,7 @@ class Supervisor:
             _keep_private()
         asked = workflow.output_settings
         self._brief = self._alone and not (asked.verbose or asked.printshellcmds or asked.debug_dag)
-        self._console = Console(lambda rule: workflow.get_rule(rule).docstring or "", self._brief)
+        self._console = Console(self._describe, self._brief)
         # Snakemake's own hooks skip modules and idle runs, and it prints more after them.
         atexit.register(self._end)
 
@@ -67,6 +67,9 @@ class Supervisor:
         with suppress(ValueError):  # Only the main thread may ask.
             signal.set_wakeup_fd(self._heard.fileno())
         threading.Thread(target=self._listen, args=(signals,), daemon=True).start()
+
+    def _describe(self, rule: str) -> str | None:
+        return None if self._workflow.touch else self._workflow.get_rule(rule).docstring or ""
 
     def _hand_out_orders(self) -> None:
         plan = self._plan

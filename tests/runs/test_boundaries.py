@@ -17,6 +17,7 @@ applicants: export.csv
 id: Id
 strata: Job
 by: Job
+breakdown: [Recruiter]
 period: {column: Applied}
 groups: {race: Race, gender: Gender}
 stages:

@@ -18,6 +18,7 @@ from audit.analyses.intake.steps import ingest
 from audit.analyses.rates.steps import count_cells
 from audit.engine import watching
 from audit.engine.files import digest, write_receipt
+from audit.engine.layout import COUNTS, TAXONOMY
 from audit.errors import AuditError
 from audit.runs.plan import Plan
 from audit.runs.workspace import claim, refuse_occupied
@@ -237,7 +238,9 @@ def test_a_kill_while_publishing_never_mixes_two_runs(tmp_path, renames, survivo
         (folder / "run.txt").write_text(run)
         write_receipt(folder)
         sources = {f"{top}/run.txt": folder / "run.txt" for top in ("public", "restricted")}
-        order = {"output": output, "sources": sources, "manifest": {}, "discard": []}
+        sources |= dict.fromkeys((COUNTS, TAXONOMY), folder / "run.txt")
+        order = {"output": output, "sources": sources, "discard": []}
+        order |= {"manifest": {"brief": "off"}, "brief": {"previous": None, "smallest": 11}}
         (tmp_path / "order.json").write_text(json.dumps(order, default=str))
         words = [sys.executable, "-c", _KILL_AT_RENAME, tmp_path / "order.json", str(renames)]
         return subprocess.run(words).returncode

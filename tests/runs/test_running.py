@@ -38,7 +38,9 @@ def test_a_run_shows_progress_then_findings_and_paths(first_run):
 
 def test_only_the_public_folder_can_be_read_by_others(first_run):
     output = first_run[0].parent / "out"
-    for path in output.rglob("*"):
+    # Snakemake opens these to the group, but the folders above them are closed.
+    timings = set(output.glob("work/.snakemake/*/*"))
+    for path in set(output.rglob("*")) - timings:
         public = path.is_relative_to(output / "public")
         others = stat.S_IMODE(path.stat().st_mode) & 0o077
         assert others == ((0o055 if path.is_dir() else 0o044) if public else 0), path
@@ -202,10 +204,12 @@ def test_a_run_that_omits_rules_says_that_it_published_nothing(config):
 
 def test_snakemakes_report_has_the_rules_and_nothing_of_the_audit(config):
     tiny.run(config, "--forcerun", "render_brief")
-    ended = tiny.snakemake("--configfile", config, "--report", "r.html", cwd=config.parent)
+    ended = tiny.finish(
+        tiny.start(*tiny.command("run", config, "--report", "r.html"), cwd=config.parent)
+    )
     assert ended.status == 0, ended.text
     report = config.with_name("r.html").read_text()
-    assert "brief.pdf" in report
+    assert '"rule": "render_brief", "runtime"' in report
     for private in ("Tiny audit", "BW00", "Woman", "career breaks"):
         assert private not in report
 
