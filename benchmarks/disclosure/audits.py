@@ -16,8 +16,8 @@ from audit.analyses.disclosure.protect.draft import Drafting
 from audit.analyses.disclosure.release import About, CareerGap, Coverage, Labels
 from audit.analyses.disclosure.sources import Earlier, Sources
 from audit.analyses.findings.artifacts import Findings
-from audit.cells import Taxonomy
-from audit.stats.counts import count_cells
+from audit.cells import Question, Taxonomy
+from audit.stats.counts import count_applications
 from audit.stats.search.engine import Search
 
 LABELS = {
@@ -47,6 +47,7 @@ class Audit:
     is_halved: bool = False
     """Whether HALVED pass the first stage half as often, and nothing else differs by group."""
 
+    questions: tuple[Question, ...] = ()
     more: dict = field(default_factory=dict)
 
     @cached_property
@@ -59,19 +60,24 @@ class Audit:
             units={"site": sorted(rows["site"].unique())} if "site" in rows else {},
             periods=sorted(rows["period"].unique()) if "period" in rows else [],
             every="quarter" if "period" in rows else None,
+            questions=list(self.questions),
         )
 
     @cached_property
-    def counts(self):
+    def counted(self):
         rows, first = self.rows, self.stages[0]
         rows = rows.assign(weight=np.where(rows[first] == "rejected", self.rejected_weight, 1))
         labels = rows if "label" in rows else None
         units = self.taxonomy.unit_names
-        return count_cells(rows, rows[self.groups], rows[self.stages], labels, first, units)
+        return count_applications(rows, rows[self.groups], rows[self.stages], labels, first, units)
+
+    @property
+    def counts(self):
+        return self.counted.counts
 
     @cached_property
     def search(self):
-        return Search(self.counts, self.taxonomy)
+        return Search(self.counts, self.taxonomy, repeats=self.counted.repeats)
 
     @property
     def findings(self):
@@ -97,6 +103,7 @@ class Audit:
             ),
             counts=self.counts,
             taxonomy=self.taxonomy,
+            repeats=self.counted.repeats,
             scope=Coverage(
                 units=self.taxonomy.units, within_jobs=self.rows["stratum"].nunique() > 1
             ),

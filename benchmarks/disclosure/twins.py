@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from audit.analyses.disclosure.protect.searching import protected_search
 from audit.analyses.disclosure.protect.tables import public_tables, tabulated_views
-from audit.cells import view_name
 from benchmarks.disclosure.changes import changed, differing
 from benchmarks.disclosure.facts import COUNT, Fact
 
@@ -87,12 +87,10 @@ def _behind(apart, fact, audit, random):
 class _Original:
     def __init__(self, audit):
         self._audit, self._said = audit, _said(audit.release)
-        self._verdicts = pd.DataFrame(
-            {"stage": stage, "metric": metric, "view": view_name(row.cell), "verdict": row.verdict}
-            | row.cell
-            for (stage, metric, _), row in _rows(audit.release.tables).items()
-            if row.verdict == "behind"
-        )
+        judged = protected_search(audit.protected)[0].cells
+        self._verdicts = judged.assign(
+            verdict=judged["verdict"].where(judged["verdict"] == "behind", "cannot_tell")
+        ).drop(columns=["not_cleared_because"], errors="ignore")
         self._bands = self._bands_of(audit)
 
     def differences(self, twin):
@@ -115,7 +113,8 @@ class _Original:
     def _bands_of(self, twin):
         """Give its rows as they would be if the same cells were behind."""
         views = tabulated_views(twin.protected)
-        return _rows(public_tables(twin.unsearched.sources, twin.protected, self._verdicts, views))
+        protected = twin.protected.with_verdicts(self._verdicts)
+        return _rows(public_tables(twin.unsearched.sources, protected, views))
 
     def _drift(self, twin, key):
         """How far a cell's gap with everyone has moved, from 0 to 1. Claims come back with it."""
@@ -161,10 +160,15 @@ def _rows(tables):
 
 def _said(release):
     """Split what the search decides into its smallest statements, each under whom it is about."""
-    said = {(key, row.verdict) for key, row in _rows(release.tables).items()}
+    said = {
+        (key, f"{row.verdict} {row.obstacle} {row.rate}")
+        for key, row in _rows(release.tables).items()
+    }
     for place, found in enumerate(release.findings):
         key = found.stage, found.measures[0].metric, tuple((found.cell | found.units).items())
         parts = [place, found.model_dump(exclude={"measures"})]
         parts += [(measure.metric, part) for measure in found.measures for part in measure]
         said |= {(key, str(part)) for part in parts}
+    for one in release.answers:
+        said.add(((one.stage, "selection", tuple((one.cell | one.units).items())), str(one)))
     return said

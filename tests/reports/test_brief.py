@@ -8,13 +8,13 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from audit.analyses.disclosure.release import About, CareerGap, Coverage, LeftOut
+from audit.analyses.disclosure.release import Coverage, LeftOut
 from audit.analyses.disclosure.sources import Ablation
+from audit.cells import Question
 from audit.documents.blocks import Figure
 from audit.documents.html import to_html
 from audit.documents.pdf import to_pdf
 from audit.reports.brief.document import compose_brief
-from audit.reports.brief.words import who
 from audit.stats.search.results import finding_id
 from benchmarks.reading_grade import grade, passages
 from tests.analyses.disclosure.audits import CROSSED, GROUPS, audit
@@ -77,7 +77,7 @@ def test_every_shape_of_audit_reads_plainly_and_clears_no_one(briefs, shape):
         ("silent zero", "Too few people to tell."),
         ("large and alike", "We rule out a large gap for some groups, but cannot speak for all."),
         ("small cell", "no two groups of 11 people or more to compare"),
-        ("no answers", "For 90% or more of applications, we do not know the race."),
+        ("no answers", "The question on race has no answer in 90% or more of applications."),
         ("four rows", "Too few people to tell."),
     ],
 )
@@ -124,7 +124,7 @@ def test_a_local_finding_does_not_put_a_whole_group_behind():
     release = audit({"White": (3000, 6000), "Black": (1290, 3000)}).release
     (finding,) = release.findings
     local = finding.model_copy(update={"units": {"Site": "North"}})
-    for one, verdict in ((finding, "Behind"), (local, "Behind in part")):
+    for one, verdict in ((finding, "Behind"), (local, "Behind in one place or time")):
         annex = compose_brief(release.model_copy(update={"findings": [one]})).sections[-1]
         assert f"{verdict}; see finding 1" in [row[4] for row in annex.blocks[-1].rows]
 
@@ -175,21 +175,53 @@ def test_counts_within_the_same_bands_give_the_same_bytes(briefs):
     assert to_html(other) == to_html(briefs["crossed"])
 
 
-@pytest.mark.parametrize(
-    ("cell", "words"),
-    [
-        ({"gender": "Female", "race": "Two or More Races"}, "women of two or more races"),
-        ({"race": "Asian", "gender": "Non-binary"}, "Asian non-binary applicants"),
-        ({"gender": "Man", "race": "Missing"}, "men whose race is not on record"),
-        ({"gender": "Declined"}, "applicants who chose not to give their gender"),
-        ({"break": "No"}, "applicants with no career gap"),
-        ({"age": "40+", "shift": "M"}, "applicants aged 40+ whose shift is “M”"),
-        ({"disability": "Yes", "age": "Under 30"}, "applicants aged under 30 with a disability"),
-        ({"veteran": "No"}, "applicants who are marked “No” for veteran"),
-        ({"gender": "Woman", "sex": "Male"}, "women whose sex is “Male”"),
-        ({"team": "White"}, "applicants whose team is “White”"),
-    ],
-)
-def test_cells_are_named_in_everyday_words(cell, words):
-    gap = CareerGap(group="break", no_gap="No", gap="Yes", months=None)
-    assert who(cell, About(name="Audit", career_gap=gap)) == words
+def test_a_group_is_named_in_the_configs_words_and_no_hidden_label_comes_with_them():
+    one = audit({"Yes": (20, 100), "No": (300, 400), "Zq": (1, 2)}, ["aid"])
+    called = {"aid": {"Yes": "applicants who use a wheelchair", "Zq": "Zq applicants"}}
+    one = replace(one, more={"taxonomy": one.taxonomy.model_copy(update={"called": called})})
+    assert "Applicants who use a wheelchair passed the screen stage" in text(brief(one))
+    assert "Zq" not in one.public[0]
+
+
+def test_those_who_gave_no_answer_get_a_rate_and_no_verdict():
+    annex = brief(audit({"White": (300, 400), "Black": (290, 400), "Declined": (20, 100)}))
+    [declined] = [row for row in annex.sections[-1].blocks[-1].rows if "declined" in row[0]]
+    assert declined[2:5] == ["20–30%", "—", "—"]
+
+
+def test_a_group_that_left_more_often_is_not_cleared_and_the_brief_says_why():
+    one = audit({"White": (900, 1800), "Black": (500, 2000)})
+    gone = one.rows["person"] >= 2800
+    left = replace(one, rows=one.rows.assign(screen=one.rows["screen"].mask(gone, "withdrew")))
+    told = text(brief(left))
+    assert "large gap for Black applicants. Their applications were withdrawn or left out" in told
+    assert "Too few people" not in told
+
+
+def test_a_group_that_never_met_the_reference_is_not_cleared_and_the_brief_says_why():
+    cells = {("White", "A"): (1200, 2000), ("Asian", "A"): (1200, 2000)}
+    cells |= {("Black", "B"): (900, 3000), ("Asian", "B"): (900, 3000)}
+    told = text(brief(audit(cells, columns=["site"])))
+    assert "for Black applicants. They never applied for the same job" in told
+
+
+def test_each_declared_question_is_answered_or_counted():
+    asked = [{"race": "Black", "gender": "Woman", "career_gap": "Gap"}, {"gender": "Man"}]
+    asked.append({"race": "Black", "gender": "Man", "career_gap": "Gap"})
+    told = text(brief(audit(CROSSED, GROUPS, questions=[Question(cell=cell) for cell in asked])))
+    for words in (
+        "The auditor states that 3 questions were set before anyone saw the results.",
+        "We cannot answer 1 of them in public.",
+        "career gap fare worse than other applicants? They were behind at the screen stage. See f",
+        "Did men fare worse than other applicants? We can rule out a large gap at the screen",
+    ):
+        assert words in told
+
+
+def test_a_gap_that_ended_is_told_with_its_end():
+    starts = [f"{year}-{month:02}-01" for year in (2025, 2026) for month in (1, 4, 7, 10)]
+    cells = {(race, start): (200, 400) for race in ("White", "Black") for start in starts}
+    cells |= {("Black", start): (70, 400) for start in starts[2:4]}
+    told = text(brief(audit(cells, columns=["period"])))
+    assert "From July to December 2025, Black applicants passed the screen stage less" in told
+    assert "appears to have ended" in told

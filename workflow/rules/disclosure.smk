@@ -45,6 +45,7 @@ rule disclose:
     # Needs disclosure.brief or ll144.publish.
     input:
         counts=audit.input("count_cells/counts.parquet"),
+        repeats=audit.input("count_cells/repeats.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         scope=audit.input("ingest/scope.json"),
         raw_rates=audit.input("estimate_rates/raw_rates.parquet"),

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from audit.analyses.disclosure.release import Release, Retest
+from audit.analyses.disclosure.release import Release, Retest, with_phrases
 
 type Json = dict[str, Any]
 
@@ -12,7 +12,9 @@ def open_release(text: str | bytes) -> Release:
     stored = json.loads(text)
     if stored["format"] == 1:
         stored = _from_format_1(stored)
-    return Release.model_validate(_from_format_2(stored) if stored["format"] == 2 else stored)
+    if stored["format"] == 2:
+        return with_phrases(Release.model_validate(_from_format_2(stored)), {})
+    return Release.model_validate(stored)
 
 
 def _from_format_2(old: Json) -> Json:

@@ -36,6 +36,7 @@ def gather_sources(results: Results) -> Sources:
         about=_about(config, taxonomy),
         counts=results.table("counts"),
         taxonomy=taxonomy,
+        repeats=results.table("repeats"),
         findings=results.model("findings", Findings).findings,
         smallest=config.disclosure.threshold,
         counts_people=counts_people,

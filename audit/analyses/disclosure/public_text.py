@@ -50,6 +50,8 @@ def public_texts(config: AuditConfig, status: ActionStatus) -> dict[str, str]:
     """Give the auditor's words that leave their hands, by where they were typed."""
     settings = {key: getattr(config, key) for key in ("name", "auditor", "employer")}
     settings["stages"] = "; ".join(config.stage_names)
+    for name, group in config.group_rules.items() if config.disclosure.brief else ():
+        settings[f"groups.{name}.called"] = "; ".join(group.called.values())
     if (ll144 := config.ll144) and (ll144.publish or ll144.employers):
         stated = ll144.model_dump(
             include={"tool", "data_source", "justification"}, exclude_defaults=True

@@ -5,6 +5,7 @@ with too few people has no entry. The one exception is `ll144`, which the audito
 """
 
 import datetime
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
@@ -15,6 +16,7 @@ type Metric = Literal["selection", "false_negative", "advancement"]
 type Cell = dict[str, str]
 type Verdict = Literal["behind", "no_large_gap", "cannot_tell"]
 type Side = Literal["under", "probably_under", "not_under"]
+type Obstacle = Literal["left", "never_met", "through_a_column", "unanswered"]
 type Ratio = Literal["half", "four-fifths", "one and a half", "twice", "three times"]
 
 
@@ -59,6 +61,9 @@ class Row(Closed, frozen=True):
 
     side: Side | None = None
     """Of four-fifths of the highest rate in the totals. None where it cannot safely be said."""
+
+    obstacle: Obstacle | None = None
+    """Why it is not cleared, where its own figures would have cleared it."""
 
 
 class Table(Closed, frozen=True):
@@ -120,6 +125,18 @@ class Finding(Placed, frozen=True):
 
     alternatives: list[Cell] = []
     """Other groups whose being behind, at that stage, place and start, fits about as well."""
+
+
+class Answer(Placed, frozen=True):
+    """What a declared question shows at one stage."""
+
+    question: int
+    """Its place among the questions that the brief answers, from 1."""
+
+    against: Cell | None
+    verdict: Verdict
+    finding: int | None = None
+    """The place in the release's findings, from 1, of the one that it is or lies within."""
 
 
 class Target(Closed, frozen=True):
@@ -243,6 +260,9 @@ class Release(Closed, frozen=True):
     overlapping: list[str] = []
     """Groups in which one person can hold several labels."""
 
+    called: dict[str, dict[str, str]] = {}
+    """For a group, the phrase for each published label that has its own."""
+
     stages: list[str]
     stage: str
     """The stage that labels are for, or else the first."""
@@ -254,6 +274,10 @@ class Release(Closed, frozen=True):
     """Whether cells in which few people have changed keep the counts of an earlier release."""
 
     findings: list[Finding]
+    answers: list[Answer] = []
+    questions: int = 0
+    """How many were declared, whether or not the brief can answer them."""
+
     tables: list[Table]
     untabulated: list[list[str]] = []
     """Views that were audited and are too long to have a table."""
@@ -267,3 +291,23 @@ class Release(Closed, frozen=True):
 
     def row(self, stage: str, metric: Metric, cell: Cell) -> Row | None:
         return next((row for row in self.rows(stage, metric) if row.cell == cell), None)
+
+
+def with_phrases(release: Release, called: Mapping[str, Mapping[str, str]]) -> Release:
+    """Add the phrases for the labels that a release already holds, and for no others."""
+    plan = release.accountability
+    goals = [goal for action in (plan.actions if plan else ()) for goal in action.goals]
+    told: list[Finding | Answer | Goal] = [*release.findings, *release.answers, *goals]
+    cells = [row.cell for table in release.tables for row in table.rows]
+    cells += [cell for one in told for cell in (one.cell, one.against or {})]
+    cells += [cell for found in release.findings for cell in found.alternatives]
+    held = {pair for cell in cells for pair in cell.items()}
+    usual = {}
+    if gap := release.about.career_gap:
+        sides = {gap.no_gap: "no", gap.gap: "a"}
+        usual[gap.group] = {x: f"applicants with {a} career gap" for x, a in sides.items()}
+    kept = {
+        group: {label: words for label, words in phrases.items() if (group, label) in held}
+        for group, phrases in {**usual, **called}.items()
+    }
+    return release.model_copy(update={"called": {g: each for g, each in kept.items() if each}})

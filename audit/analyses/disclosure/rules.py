@@ -18,9 +18,9 @@ RULES = (
         "disclose",
         "Protect the counts, and make the release from them.",
         reads="""
-            counts taxonomy scope raw_rates findings label_summary screener_traces screener_summary
-            action_status re_review_totals typed_texts ll144_summary ll144_categories
-            earlier_releases
+            counts repeats taxonomy scope raw_rates findings label_summary screener_traces
+            screener_summary action_status re_review_totals typed_texts ll144_summary
+            ll144_categories earlier_releases
         """,
         settings="""
             name simulated date auditor employer paper disclosure group_rules labelled_stage ll144

@@ -50,6 +50,7 @@ class Sources:
     about: About
     counts: pd.DataFrame
     taxonomy: Taxonomy
+    repeats: pd.DataFrame | None = None
     findings: list[Disparity] | None = None
     """Those of the exact counts, if they have been searched already."""
 
@@ -80,7 +81,7 @@ class Sources:
     @cached_property
     def exact_findings(self) -> list[Disparity]:
         if self.findings is None:
-            return Search(self.counts, self.taxonomy).with_answers()
+            return Search(self.counts, self.taxonomy, repeats=self.repeats).with_answers()
         return self.findings
 
     def may_name(self, *cells: Cell | None) -> bool:

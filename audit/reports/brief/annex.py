@@ -5,10 +5,18 @@ from typing import Final
 from audit.analyses.disclosure.release import Metric, Release, Row
 from audit.cells import OVERALL, is_unknown
 from audit.documents.blocks import Block, Paragraph, Section, Table
-from audit.documents.formats import EVERYONE, capital, listing, numbered, view_words
+from audit.documents.formats import (
+    EVERYONE,
+    at_stage,
+    capital,
+    listing,
+    numbered,
+    view_words,
+)
+from audit.documents.naming import who
 from audit.reports.brief.changes import change_tables
 from audit.reports.brief.found import findings_table
-from audit.reports.brief.words import counted, percent_words, size_words, where, who
+from audit.reports.brief.words import counted, percent_words, size_words
 
 ANNEX: Final = "Annex: tables"
 MOST_PRINTED: Final = 50
@@ -18,21 +26,20 @@ _VERDICTS: Final = {
     "no_large_gap": "No large gap",
     "cannot_tell": "Cannot tell",
 }
-_SIDES: Final = {"under": "Yes", "probably_under": "Probably", "not_under": "No", None: "—"}
+_SIDES: Final = {
+    "under": "Yes",
+    "probably_under": "Probably",
+    "not_under": "No",
+    None: "Cannot say",
+}
 _OTHER_RATES: Final[dict[Metric, str]] = {
     "false_negative": "Qualified, but rejected",
     "advancement": "Moved forward",
 }
 _KEY: Final = (
-    "“Behind” means that chance is unlikely to explain the gap, or that the group lags and is "
-    "part of a finding. “In part” points to a finding about some places or times only. "
-    "“See” points to a finding about part of the group, or a wider one. "
-    "“No large gap” means that the "
-    "group clearly passed at least four-fifths as often as those it is compared with{jobs}. "
-    "“Cannot tell” means that the records do not settle it. “Under four-fifths” is the usual "
-    "quick check. It sets the totals against those of the group that passed most, leaving out the "
-    "smallest. That group may be ahead by luck. “Probably” leaves out results that we keep "
-    "private, and a dash means that we cannot say."
+    "A verdict compares each group with everyone else{jobs}. A gap is large if the group passes "
+    "less than four-fifths as often. The column before it is a rougher check, which sets the "
+    "group’s total against that of the top group. That group may be ahead by luck."
 )
 _DECIDED: Final = (
     "“{}” and “Passed” count only those who got a decision. “Moved forward” also counts those "
@@ -47,7 +54,7 @@ _SHORTENED: Final = (
 def annex_sections(release: Release) -> list[Section]:
     blocks: list[Block] = [*findings_table(release), *change_tables(release)]
     if chosen := _chosen(release):
-        jobs = ", in the same jobs" * release.coverage.within_jobs
+        jobs = " who applied for the same jobs" * release.coverage.within_jobs
         blocks.append(Paragraph(_KEY.format(jobs=jobs) + _SHORTENED * _is_long(release)))
         blocks += [_table(release, stage, rows) for stage, rows in chosen.items()]
     if views := list(map(view_words, release.untabulated)):
@@ -96,10 +103,10 @@ def _table(release: Release, stage: str, chosen: list[Row], title: str = "Result
     metrics = [metric for metric in _OTHER_RATES if release.rows(stage, metric)]
     rows = [
         [
-            capital(who(row.cell, release.about)) if row.cell else EVERYONE,
+            capital(who(row.cell, release)) if row.cell else EVERYONE,
             size_words(row.rate.people, "–"),
             percent_words(row.rate.percent, "–"),
-            _SIDES[row.side],
+            _SIDES[row.side] if _is_judged(row) else "—",
             _verdict(release, stage, row),
             *(_other_rate(release.row(stage, metric, row.cell)) for metric in metrics),
         ]
@@ -109,9 +116,15 @@ def _table(release: Release, stage: str, chosen: list[Row], title: str = "Result
     if release.overlapping:
         groups = listing(map(view_words, release.overlapping), "or")
         notes.append(f"Someone who gave more than one answer for {groups} is counted under each.")
-    columns = ["Group", capital(counted(release)), "Passed", "Under four-fifths?", "Verdict"]
+    columns = [
+        "Group",
+        capital(counted(release)),
+        "Passed",
+        "Under four-fifths of the top group?",
+        "Verdict",
+    ]
     return Table(
-        caption=f"{title} {where(stage)}",
+        caption=f"{title} {at_stage(stage)}",
         columns=[*columns, *(_OTHER_RATES[metric] for metric in metrics)],
         rows=rows,
         marked=tuple(n for n, row in enumerate(rows) if "behind" in " ".join(row[4:]).lower()),
@@ -121,7 +134,7 @@ def _table(release: Release, stage: str, chosen: list[Row], title: str = "Result
 
 def _verdict(release: Release, stage: str, row: Row) -> str:
     """A verdict on a whole group must not cover up a finding about a part of it."""
-    if not row.cell:
+    if not _is_judged(row):
         return "—"
     numbers = [
         number
@@ -134,8 +147,15 @@ def _verdict(release: Release, stage: str, row: Row) -> str:
     # Nor must a finding in one place or time read as a gap everywhere.
     told = [release.findings[number - 1] for number in numbers]
     is_local = all(one.is_local for one in told) and row.side == "not_under"
-    part = {"behind": " in part" * is_local, "no_large_gap": " overall"}.get(row.verdict, "")
+    part = {"behind": " in one place or time" * is_local, "no_large_gap": " overall"}.get(
+        row.verdict, ""
+    )
     return f"{_VERDICTS[row.verdict]}{part}; see {numbered('finding', numbers)}"
+
+
+def _is_judged(row: Row) -> bool:
+    """Everyone has no rival, and those who gave no answer are no group."""
+    return bool(row.cell) and not any(map(is_unknown, row.cell.values()))
 
 
 def _other_rate(row: Row | None) -> str:

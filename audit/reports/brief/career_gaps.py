@@ -5,9 +5,10 @@ from typing import Final, NamedTuple
 from audit.analyses.disclosure.release import CareerGap, Cell, Metric, Percent, Release
 from audit.documents.blocks import Block, Figure, Paragraph, Section
 from audit.documents.charts.intervals import Row, interval_chart
-from audit.documents.formats import capital
+from audit.documents.formats import at_stage, capital
+from audit.documents.naming import who
 from audit.reports.brief.charts import AXES, RANGE_NOTE, band_mark
-from audit.reports.brief.words import outcome, percent_words, where, who, whom
+from audit.reports.brief.words import outcome, percent_words, whom
 
 MOST_ROWS: Final = 6
 
@@ -26,9 +27,9 @@ def career_gap_sections(release: Release) -> list[Section]:
         return []
     text = f"A career gap here means over {gap.months:g} months out of work. " if gap.months else ""
     for with_gap, without in (pair.bands for pair in pairs if not pair.cell):
-        people = whom({gap.group: gap.gap}, metric, release.about)
+        people = whom({gap.group: gap.gap}, metric, release)
         text += (
-            f"{capital(where(release.stage))}, {percent_words(with_gap)} of {people} "
+            f"{capital(at_stage(release.stage))}, {percent_words(with_gap)} of {people} "
             f"{outcome(metric)}. With no gap, it was {percent_words(without)}. "
         )
     text += "Our ranges are wide, so a real difference may not show in them."
@@ -52,7 +53,7 @@ def _pairs(release: Release, gap: CareerGap, metric: Metric) -> list[Pair]:
 def _chart(release: Release, metric: Metric, pairs: list[Pair]) -> Block:
     rows = [
         Row(
-            capital(who(pair.cell, release.about)),
+            capital(who(pair.cell, release)),
             list(map(band_mark, pair.bands)),
             " / ".join(percent_words(band, "–") for band in pair.bands),
             pair.is_behind,
@@ -63,8 +64,8 @@ def _chart(release: Release, metric: Metric, pairs: list[Pair]) -> Block:
     more = " Only some groups fit here." * (len(pairs) > len(rows))
     alt = (f"{row.label}: {row.note}." for row in rows)
     return Figure(
-        caption=f"With a career gap (upper bar) and without (lower bar), {where(release.stage)}. "
-        f"{RANGE_NOTE}{shaded}{more}",
+        caption=f"With a career gap (upper bar) and without (lower bar), "
+        f"{at_stage(release.stage)}. {RANGE_NOTE}{shaded}{more}",
         svg=interval_chart(
             rows,
             axis=AXES[metric],

@@ -12,8 +12,8 @@ from audit.analyses.disclosure.release import (
     Target,
 )
 from audit.documents.blocks import Block, Callout, Facts, Paragraph, Section, Table
-from audit.documents.formats import capital, date_words, numbered, plural
-from audit.reports.brief.words import confined_to, sentence, where, whom
+from audit.documents.formats import at_stage, date_words, numbered, plural
+from audit.reports.brief.words import dated, placed_whom, sentence, whom
 
 MOST_ACTIONS: Final = 3
 MOST_FEEDBACK: Final = 2
@@ -119,7 +119,8 @@ def _undescribed(test: Target) -> str:
 
 
 def _goal(goal: Goal, release: Release) -> str:
-    people, other = (whom(cell, goal.metric, release.about) for cell in (goal.cell, goal.against))
+    people = placed_whom(goal, goal.metric, release)
+    other = whom(goal.against, goal.metric, release)
     is_harm = goal.metric == "false_negative"
     limit = f"{100 * goal.limit:g}"
     target = {
@@ -128,9 +129,8 @@ def _goal(goal: Goal, release: Release) -> str:
         "rate_under": f"under {limit}%",
         "rate_at_least": f"at least {limit}%",
     }[goal.target]
-    place = " ".join(filter(None, [where(goal.stage), confined_to(goal)]))
     rate = "rejection rate" if is_harm else "pass rate"
-    return f"{capital(place)}, the {rate} for {people} must be {target}."
+    return dated(goal, f"the {rate} for {people} {at_stage(goal.stage)} must be {target}.")
 
 
 def _advocacy(plan: Accountability) -> list[Block]:

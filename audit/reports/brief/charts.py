@@ -6,8 +6,9 @@ from typing import Final
 from audit.analyses.disclosure.release import Finding, Metric, Percent, Release
 from audit.documents.blocks import Block, Figure
 from audit.documents.charts.intervals import Mark, Row, interval_chart
-from audit.documents.formats import capital
-from audit.reports.brief.words import confined_to, percent_words, where, who
+from audit.documents.formats import at_stage, capital
+from audit.documents.naming import when, who
+from audit.reports.brief.words import percent_words, placed_whom
 
 MOST_ROWS: Final = 12
 AXES: Final[dict[Metric, str]] = {
@@ -29,19 +30,24 @@ def band_mark(band: Percent) -> Mark:
 
 def finding_chart(release: Release, finding: Finding) -> list[Block]:
     """Set the finding's cell beside each of its groups alone, and those it is compared with."""
-    measure, about = finding.measures[0], release.about
-    place = confined_to(finding)
-    bars: list[Bar] = [(capital(who(finding.cell, about)), measure.rate.percent)]
+    measure = finding.measures[0]
+    bars: list[Bar] = [(capital(placed_whom(finding, "selection", release)), measure.rate.percent)]
     if finding.retest and finding.retest.metric == measure.metric:
         bars.append((_WHAT_IF, finding.retest.after))
     # The tables are of the whole audit, and cannot stand beside the figures of one place.
-    for cell in [] if place else ({group: label} for group, label in finding.cell.items()):
+    for cell in [] if finding.is_local else (dict([pair]) for pair in finding.cell.items()):
         if cell != finding.cell and (row := release.row(finding.stage, measure.metric, cell)):
-            bars.append((f"All {who(cell, about)}", row.rate.percent))
+            bars.append((f"All {who(cell, release)}", row.rate.percent))
     if measure.others:
-        others = who(finding.against, about) if finding.against else "other applicants"
-        bars.append((capital(others), measure.others))
-    return _chart(bars, measure.metric, f"{where(finding.stage)} {place}".strip(), stressed=0)
+        others = who(finding.against, release) if finding.against else "other applicants"
+        there = " there" * bool(finding.units or finding.in_unnamed_unit)
+        bars.append((capital(others) + there, measure.others))
+    return _chart(
+        bars,
+        measure.metric,
+        f"{at_stage(finding.stage)} {when(finding.since, finding.until)}".strip(),
+        stressed=0,
+    )
 
 
 def overview_chart(release: Release) -> list[Block]:
@@ -55,10 +61,8 @@ def overview_chart(release: Release) -> list[Block]:
     bars: list[Bar] = []
     for table in tables:
         if table.stage == stage and len(bars) + len(table.rows) <= MOST_ROWS:
-            bars += [
-                (capital(who(row.cell, release.about)), row.rate.percent) for row in table.rows
-            ]
-    return _chart(bars, "selection", where(stage))
+            bars += [(capital(who(row.cell, release)), row.rate.percent) for row in table.rows]
+    return _chart(bars, "selection", at_stage(stage))
 
 
 def _chart(bars: Sequence[Bar], metric: Metric, place: str, stressed: int = -1) -> list[Block]:

@@ -4,15 +4,15 @@ from typing import Final
 
 from audit.analyses.disclosure.release import Finding, Measure, Ratio, Release, Retest
 from audit.cells import OVERALL, SPARSE_BELOW
-from audit.documents.formats import capital, group_words, listing
+from audit.documents.formats import at_stage, group_words, listing, stage_words
+from audit.documents.naming import who
 from audit.reports.brief.words import (
-    confined_to,
     counted,
+    dated,
     outcome,
     percent_words,
+    placed_whom,
     size_words,
-    where,
-    who,
     whom,
 )
 
@@ -26,16 +26,14 @@ _HOW_OFTEN: Final[dict[Ratio, str]] = {
 
 
 def claim(finding: Finding, release: Release) -> str:
-    measure, about = finding.measures[0], release.about
-    people, others = (whom(cell, measure.metric, about) for cell in (finding.cell, finding.against))
-    did = f"{outcome(measure.metric)} {where(finding.stage)}"
+    measure, stage = finding.measures[0], finding.stage
+    people = placed_whom(finding, measure.metric, release)
+    others = whom(finding.against, measure.metric, release)
+    did = f"{outcome(measure.metric)} {at_stage(stage)}"
     if measure.metric == "selection":
-        stage = where(finding.stage).removeprefix("at ")
-        did = "got through all stages" if finding.stage == OVERALL else f"passed {stage}"
+        did = "got through all stages" if stage == OVERALL else f"passed {stage_words(stage)}"
     jobs = " who applied for the same jobs" if release.coverage.within_jobs else ""
-    text = f"{people} {did} {_how_often(measure)} {others}{jobs}."
-    place = confined_to(finding)
-    return capital(f"{place}, {text}" if place else text)
+    return dated(finding, f"{people} {did} {_how_often(measure)} {others}{jobs}.")
 
 
 def figures(finding: Finding, release: Release) -> str:
@@ -53,7 +51,9 @@ def figures(finding: Finding, release: Release) -> str:
         text += f" {among}, {_rates(measure, finding, release)}"
     if first.metric == "advancement":
         text += " This counts those who never got a decision."
-    if groups := [who(cell, release.about) for cell in finding.alternatives]:
+    if finding.until:
+        text += " The gap appears to have ended after that time."
+    if groups := [who(cell, release) for cell in finding.alternatives]:
         text += f" The records fit about as well if the gap is for {listing(groups, 'or')}."
     if finding.against_survivors:
         text += " Those others had got past a harsher earlier stage, which may explain this gap."
@@ -70,7 +70,7 @@ def masking(finding: Finding, release: Release) -> str | None:
         return None
     return (
         "The usual check asks if a group passes at least four-fifths as often as the top group. "
-        f"Taken one at a time, {listing(who(part, release.about) for part in parts)} "
+        f"Taken one at a time, {listing(who(part, release) for part in parts)} "
         f"{'both' if len(parts) == 2 else 'all'} pass it. The gap shows among people who are in "
         "these groups at the same time."
     )
@@ -98,7 +98,7 @@ def _how_often(measure: Measure) -> str:
 
 def _rates(measure: Measure, finding: Finding, release: Release) -> str:
     text = f"{percent_words(measure.rate.percent)} {outcome(measure.metric)}."
-    others = whom(finding.against, measure.metric, release.about)
+    others = whom(finding.against, measure.metric, release)
     if measure.others == measure.rate.percent:
         return f"{text} The rate for {others} is in the same range, as our ranges are wide."
     return text + (

@@ -4,8 +4,8 @@ from typing import Final
 
 from audit.analyses.disclosure.release import Coverage, Labels, LeftOut, Release
 from audit.documents.blocks import Block, Callout, Paragraph
-from audit.documents.formats import capital, group_words, listing, view_words
-from audit.reports.brief.words import counted, percent_words, size_words, where
+from audit.documents.formats import at_stage, capital, group_words, listing, view_words
+from audit.reports.brief.words import counted, percent_words, size_words
 
 MOST_UNITS: Final = 6
 
@@ -36,10 +36,11 @@ def small_groups(release: Release) -> Block:
 
 def gaps_in_the_records(release: Release) -> list[Block]:
     sentences = [
-        f"{capital(where(stage))}, {percent_words(share)} of applications have no decision."
+        f"{capital(at_stage(stage))}, {percent_words(share)} of applications have no decision."
         for stage, share in release.coverage.undecided.items()
     ] + [
-        f"For {percent_words(share)} of applications, we do not know the {group_words(group)}."
+        f"The question on {group_words(group)} has no answer in {percent_words(share)} of "
+        "applications."
         for group, share in release.coverage.unknown.items()
     ]
     text = " ".join([*sentences, "This could hide a gap, or change its size."])

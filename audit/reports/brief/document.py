@@ -7,6 +7,7 @@ from audit.reports.brief.career_gaps import career_gap_sections
 from audit.reports.brief.changes import change_sections
 from audit.reports.brief.coverage import on_labels, qualified
 from audit.reports.brief.found import found_sections
+from audit.reports.brief.questions import question_sections
 
 SIMULATED = "Simulated data: no real applicant or employer is described here."
 _SIZES = {
@@ -24,6 +25,7 @@ def compose_brief(release: Release, in_full: bool = False) -> Document:
         notices=[SIMULATED] if about.simulated else [],
         sections=[
             *found_sections(release),
+            *question_sections(release),
             *career_gap_sections(release),
             *change_sections(release),
             *[Section("About this brief", [Bullets(_notes(release))])] * (not about.has_only_swaps),

@@ -8,7 +8,7 @@ from audit.documents.formats import capital, numbered
 from audit.reports.brief.charts import finding_chart, overview_chart
 from audit.reports.brief.claims import claim, figures, masking, retested
 from audit.reports.brief.coverage import gaps_in_the_records, qualified, scope, small_groups
-from audit.reports.brief.verdicts import without_findings, worth_a_look, yardstick
+from audit.reports.brief.verdicts import not_cleared, without_findings, worth_a_look, yardstick
 from audit.reports.brief.words import counted
 
 MOST_IN_TEXT: Final = 4
@@ -31,7 +31,12 @@ def found_sections(release: Release) -> list[Section]:
     if release.about.has_only_swaps:
         lead = "We did not check how real applicants fared."
         return [Section("What we did", [Callout(_ONLY_SWAPS, lead, "caution")])]
-    limits = [*gaps_in_the_records(release), scope(release), small_groups(release)]
+    limits = [
+        *gaps_in_the_records(release),
+        *not_cleared(release),
+        scope(release),
+        small_groups(release),
+    ]
     if release.is_reissue:
         text = (
             f"Where fewer than {release.smallest} {counted(release)} in a group have changed "

@@ -3,16 +3,26 @@
 import math
 from typing import Final
 
-from audit.analyses.disclosure.release import Release, Row
+from audit.analyses.disclosure.release import Obstacle, Release, Row
 from audit.cells import is_unknown
 from audit.documents.blocks import Block, Callout, Paragraph
-from audit.documents.formats import count, listing
-from audit.reports.brief.words import counted, where, who
+from audit.documents.formats import at_stage, capital, count, listing
+from audit.documents.naming import who
+from audit.reports.brief.words import counted
 
 MOST_NAMED: Final = 3
 # A finding needs about three standard deviations, and a gap must be 0.84 more to show it four
 # times in five.
 _DEVIATIONS: Final = 3.84
+_OBSTACLES: Final[dict[Obstacle, str]] = {
+    "left": "Their applications were withdrawn or left out more often than those of others. If "
+    "those were really rejections, the gap could be large.",
+    "never_met": "They never applied for the same job as the group that we measure them against.",
+    "through_a_column": "They fared like others who applied in the same way, but may have fared "
+    "worse than the rest who applied for the same job.",
+    "unanswered": "Those who gave no answer about their group fared differently from the rest, "
+    "and that could hide a gap.",
+}
 
 
 def without_findings(release: Release) -> Block:
@@ -26,7 +36,8 @@ def without_findings(release: Release) -> Block:
     open_rows = [row for row in rows if row.verdict != "no_large_gap"]
     lead = "We rule out a large gap for some groups, but cannot speak for all."
     if is_thin := 2 * len(open_rows) >= len(rows):
-        lead = "Too few people to tell."
+        is_blocked = any(row.obstacle for row in open_rows)
+        lead = "The records do not settle it." if is_blocked else "Too few people to tell."
     text = "This brief has no finding, which does not show that groups fared alike."
     return Callout(f"{text} {yardstick(release)}", lead, "caution" if is_thin else "note")
 
@@ -37,7 +48,7 @@ def yardstick(release: Release) -> str:
     cleared = sum(row.verdict == "no_large_gap" for row in rows)
     unsure = [row for row in rows if row.verdict == "cannot_tell"]
     text = (
-        f"Of the {count(len(rows))} groups that we compared {where(release.stage)}, we can "
+        f"Of the {count(len(rows))} groups that we compared {at_stage(release.stage)}, we can "
         f"rule out a large gap for {count(cleared) if cleared else 'none'}."
     )
     if cleared and release.findings:
@@ -45,7 +56,9 @@ def yardstick(release: Release) -> str:
     if behind := len(rows) - cleared - len(unsure):
         text += f" We found that {count(behind)} {'was' if behind == 1 else 'were'} behind."
     if unsure:
-        text += f" For {count(len(unsure))}, we cannot tell. {_could_find(release, unsure)}"
+        text += f" For {count(len(unsure))}, we cannot tell."
+    if too_few := [row for row in unsure if not row.obstacle]:
+        text += f" {_could_find(release, too_few)}"
     return text.strip()
 
 
@@ -59,15 +72,32 @@ def worth_a_look(release: Release) -> list[Block]:
             is_new = not any(cell.items() <= row.cell.items() for cell in (*named, *cells))
             if row.side == "under" and row.verdict == "cannot_tell" and is_new and _is_known(row):
                 cells.append(row.cell)
-        names = [who(cell, release.about) for cell in cells[:MOST_NAMED]]
+        names = [who(cell, release) for cell in cells[:MOST_NAMED]]
         names += ["others in the annex"] * (len(cells) > MOST_NAMED)
-        sentences += [f"{where(stage)}, {listing(names)}"] * bool(names)
+        sentences += [
+            f"{capital(at_stage(stage))}, {listing(names)} passed less than four-fifths as often "
+            "as the top group."
+        ] * bool(names)
     text = (
-        "Some groups passed less than four-fifths as often as the top group: "
-        f"{'; '.join(sentences)}. These are not findings. Chance{_or_jobs(release)} could explain "
-        "them."
+        f"{' '.join(sentences)} This is not a finding. Chance{_or_jobs(release)} could explain it."
     )
     return [Paragraph(text, "Worth a second look.")] if sentences else []
+
+
+def not_cleared(release: Release) -> list[Block]:
+    """Say why a group is left open whose own figures look fine, naming the widest such groups."""
+    rows = [row for stage in release.stages for row in release.rows(stage, "selection")]
+    sentences = []
+    for obstacle, why in _OBSTACLES.items():
+        cells: list[dict[str, str]] = []
+        for row in sorted(rows, key=lambda row: len(row.cell)):
+            if row.obstacle == obstacle and not any(c.items() <= row.cell.items() for c in cells):
+                cells.append(row.cell)
+        names = [who(cell, release) for cell in cells[:MOST_NAMED]]
+        names += ["some other groups"] * (len(cells) > MOST_NAMED)
+        sentences += [f"We cannot rule out a large gap for {listing(names)}. {why}"] * bool(names)
+    lead = "The figures may not tell the whole story."
+    return [Callout(" ".join(sentences), lead, "caution")] if sentences else []
 
 
 def _could_find(release: Release, unsure: list[Row]) -> str:

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from pydantic import ValidationError
 
 from audit.analyses.disclosure.protect.searching import protected_search
 from audit.analyses.disclosure.release import Percent, Size
 from audit.analyses.disclosure.section import before_publishing
+from audit.cells import Question
 from audit.reports.brief.claims import claim, figures
 from benchmarks.disclosure.audits import QUARTERS
-from benchmarks.disclosure.facts import COUNT, Fact
-from benchmarks.disclosure.twins import find_twin
 from tests.analyses.disclosure.audits import audit, bands, row
 
 TWO = ("race", "gender")
@@ -206,9 +206,11 @@ def test_nested_bands_leave_a_small_count_open():
         ("Asian", "Woman"): (10, 17),
     }
     two = audit(rest | {("Asian", "Man"): (2, 11)}, TWO)
-    assert bands(row(two.release, race="Asian").rate) == (11, 30, 20, 60)
-    fact = Fact(COUNT, {"race": "Asian", "gender": "Man"}, "screen", "selected")
-    assert find_twin(two, fact, np.random.default_rng(0))[0]
+    assert bands(row(two.release, race="Asian", gender="Man").rate) == (11, 30, 0, 40)
+    assert (
+        two.public
+        == audit(rest | {("Asian", "Man"): (3, 11), ("Asian", "Woman"): (9, 17)}, TWO).public
+    )
 
 
 def test_a_unit_is_named_only_if_it_or_its_column_is_listed():
@@ -222,7 +224,7 @@ def test_a_unit_is_named_only_if_it_or_its_column_is_listed():
     )
     assert listed.release.findings[0].units == {"site": "Cyd"}
     assert listed.release.coverage.units == {"site": ["Cyd"]}
-    assert claim(unlisted.release.findings[0], unlisted.release).startswith("In one location")
+    assert "applicants in one location" in claim(unlisted.release.findings[0], unlisted.release)
     for secret in ("Ann", "Cyd", unlisted.findings[0].id):
         assert secret not in unlisted.public[0]
 
@@ -291,3 +293,60 @@ def test_a_group_that_fits_about_as_well_is_named_unless_it_is_sparse(women, men
     assert [other.cell for other in exact.alternatives] == [{"race": "Black", "gender": "Woman"}]
     assert public.cell == {"race": "Black"}
     assert ("if the gap is for Black women." in figures(public, one.release)) == is_named
+
+
+@pytest.mark.parametrize("others", [160, 200, 240, 280, 320, 360])
+def test_not_being_behind_and_a_band_do_not_close_in_on_a_small_count(others):
+    rows = [
+        row(audit({"White": (others, 400), "Black": (k, 12)}).release, race="Black")
+        for k in range(13)
+    ]
+    said = [(one.verdict, one.rate, one.side) for one in rows if one.verdict != "behind"]
+    assert min(map(said.count, said)) > 1
+
+
+def applied_elsewhere_too(**more):
+    """In one job 40 of 100 women and 70 of 100 men pass, and each applies for four others."""
+    cells = {(gender, site): (50, 100) for site in "BCDE" for gender in ("Woman", "Man")}
+    cells |= {("Woman", "A"): (40, 100), ("Man", "A"): (70, 100)}
+    one = audit(cells, ["gender"], columns=["site"], **more)
+    shuffled = np.concatenate([np.random.default_rng(n).permutation(100) for n in range(10)])
+    return replace(one, rows=one.rows.assign(person=shuffled + 100 * (one.rows["gender"] == "Man")))
+
+
+def test_a_findings_size_is_of_distinct_people_whatever_they_did_elsewhere():
+    [found] = applied_elsewhere_too().release.findings
+    assert (found.units, bands(found.measures[0].rate)) == ({"site": "A"}, (100, 300, 40, 50))
+
+
+def test_a_correction_in_another_job_keeps_such_a_finding_and_does_not_show():
+    first = applied_elsewhere_too()
+    added = (
+        first.rows[:1].assign(person=200, screen=result) for result in ("selected", "rejected")
+    )
+    passed, rejected = (
+        replace(first, rows=pd.concat([first.rows, one], ignore_index=True), before=first)
+        for one in added
+    )
+    assert passed.public == rejected.public
+    assert [found.units for found in passed.release.findings] == [{"site": "A"}]
+
+
+def test_a_question_is_a_cell_and_is_answered_only_of_enough_people():
+    def asked(passed, people):
+        cells = {(race, site): (135, 150) for race in ("White", "Black") for site in "AB"}
+        cells |= {("White", "C"): (135, 150), ("Black", "C"): (passed, people)}
+        question = Question(cell={"race": "Black"}, where={"site": "C"})
+        return audit(cells, columns=["site"], questions=[question])
+
+    assert asked(0, 6).search.answers[0].verdict == "behind"
+    assert (asked(0, 6).release.questions, asked(0, 6).release.answers) == (1, [])
+    assert [answer.verdict for answer in asked(0, 14).release.answers] == ["behind"]
+    assert asked(0, 14).public == asked(1, 14).public
+
+
+def test_a_band_that_its_parts_bands_only_just_reach_is_widened():
+    rest = {("White", "Man"): (30, 100), ("White", "Woman"): (30, 100)}
+    one = audit(rest | {("Asian", "Man"): (2, 11), ("Asian", "Woman"): (10, 17)}, TWO)
+    assert bands(row(one.release, race="Asian", gender="Man").rate) == (11, 30, 0, 20)
+    assert bands(row(one.release, race="Asian").rate) == (11, 30, 20, 60)

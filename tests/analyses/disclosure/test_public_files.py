@@ -31,6 +31,7 @@ reference: {gender: Zqborn}
 stages: {screen: {column: Result, passed: [In], failed: [Out]}}
 qualification: {stage: screen, column: Met, qualified: [Yes], unqualified: [No]}
 """
+LL144 = "ll144: {sex: gender, race: race, categories: {Zqborn: outside}"
 CELLS = {
     ("White", "Man", "No"): (160, 200),
     ("White", "Woman", "No"): (150, 190),
@@ -176,7 +177,7 @@ def test_with_no_brief_nothing_is_public_but_a_statutory_summary_that_is_asked_f
         return config, {one.file for one, _ in Plan(config).delivered() if one.zone is Zone.PUBLIC}
 
     assert public("")[1] == set()
-    config, files = public("ll144: {sex: gender, race: race, publish: true}")
+    config, files = public(LL144 + ", publish: true}")
     assert files == {"release.json", "ll144.html", "ll144.pdf"}
     release = run_steps(config, "disclose").model("release", Release)
     assert release.ll144
@@ -184,13 +185,13 @@ def test_with_no_brief_nothing_is_public_but_a_statutory_summary_that_is_asked_f
 
 
 def test_the_statutory_tables_stay_out_unless_asked_for(tmp_path):
-    results = run_steps(write_audit(tmp_path, "ll144: {sex: gender, race: race}"), "disclose")
+    results = run_steps(write_audit(tmp_path, LL144 + "}"), "disclose")
     assert results.model("release", Release).ll144 is None
     assert "Non-binary" in results.inputs["release"].read_text()
 
 
 def test_the_brief_adds_no_label_to_what_published_statutory_tables_expose(tmp_path):
-    config = write_audit(tmp_path, "ll144: {sex: gender, race: race, publish: true}")
+    config = write_audit(tmp_path, LL144 + ", publish: true}")
     results = run_steps(config, "disclose")
     assert "Non-binary" not in results.inputs["release"].read_text()
     exposed = results.model("disclosure_check", DisclosureCheck).exposed_by_ll144

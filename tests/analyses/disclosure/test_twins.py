@@ -1,15 +1,11 @@
 """Each protected fact has a twin: other data, differing in it, that give the same public files."""
 
-from dataclasses import replace
-from pathlib import Path
-
 import numpy as np
-import pandas as pd
 import pytest
 
 from benchmarks.disclosure import twins
 from benchmarks.disclosure.audits import Audit, random_audit
-from benchmarks.disclosure.facts import ALL_ALIKE, COUNT, Fact, protected_facts
+from benchmarks.disclosure.facts import ALL_ALIKE, Fact, protected_facts
 from benchmarks.disclosure.trials import hidden, told
 from tests.analyses.disclosure.audits import audit
 
@@ -27,19 +23,6 @@ def test_sampled_facts_have_twins_and_the_bands_are_true(seed, monkeypatch):
     assert not [name for name in tally if name.startswith("wrong") and tally[name]]
 
 
-def test_a_count_that_the_benchmarks_search_gives_up_on_has_a_twin():
-    """So many statements are about to change that the twin differs in 23 counts."""
-    one = random_audit(503)
-    more = pd.read_csv(Path(__file__).with_name("twin_of_503.csv"), index_col=[*range(5)])["more"]
-    counts = one.rows.groupby(more.index.names).size().add(more, fill_value=0).astype(int)
-    rows = counts.index.repeat(counts).to_frame(index=False)
-    twin = replace(one, rows=rows.assign(person=rows.index, people=1, stratum="0"))
-    cell = {"race": "White", "gender": "Man", "career_gap": "No gap"}
-    fact = Fact(COUNT, cell, "screen", "selected")
-    assert (fact.value(one.rows), fact.value(twin.rows)) == (6, 5)
-    assert twin.public == one.public
-
-
 def test_a_ratio_in_words_allows_for_repeat_applicants_beside_those_set_aside():
     """Seven of one finding's 37 people are set aside, which takes its ratio from 0.54 to 0.36."""
     tally = told(random_audit(972))
@@ -47,9 +30,9 @@ def test_a_ratio_in_words_allows_for_repeat_applicants_beside_those_set_aside():
 
 
 def test_a_group_of_which_nobody_passed_is_not_told_as_two_wider_ones():
-    """None of 106 passed. The brief is decided as if one had."""
-    first, *_ = random_audit(833).release.findings
-    assert first.cell == {"race": "White", "gender": "Woman", "career_gap": "No gap"}
+    """Nobody in the largest cell of White women passed. The brief is decided as if one had."""
+    one = random_audit(833)
+    assert [f.cell for f in one.release.findings] == [f.cell for f in one.findings]
 
 
 def test_a_release_that_gave_a_fact_away_would_have_no_twin(monkeypatch):

@@ -73,7 +73,7 @@ def test_such_a_gap_on_its_own_is_told_as_a_doubt(tmp_path):
     export = pd.DataFrame(rows, columns=["Race", "Screen", "Met", "People"])
     results = audited(write_audit(tmp_path, export, "column: Met, label_error: 15%", COUNTED))
     assert not results.model("findings", Findings).findings
-    assert "reviewers’ errors could explain it" in repr(section.remarks(results))
+    assert "reviewers’ errors could explain that" in repr(section.remarks(results))
     table = next(b for b in section.sections(results)[0].blocks if "could explain" in repr(b))
     assert table.rows[0][:3] == ["B", "14.3% (240 of 1,680)", "9.7% (240 of 2,480)"]
 

@@ -110,7 +110,7 @@ class Accounting:
 
         result, exact = judged(self.ledger), check.result
         if self._is_carried(who, check):
-            exact = judged(Ledger(self.sources.counts, self.sources.taxonomy))
+            exact = judged(Ledger(self.sources.counts, self.sources.taxonomy, self.sources.repeats))
         return result if result == exact != "not enough data" else None
 
     def _is_carried(self, who: Description, check: Check) -> bool:

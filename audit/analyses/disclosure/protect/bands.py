@@ -14,6 +14,9 @@ from audit.cells import SPARSE_BELOW
 TENTHS_FROM: Final = 100
 """Rates come in fifths, and in tenths for this many people."""
 
+_POWER_Z: Final = 0.84
+_LEAST_PAST_LINE: Final = 2
+
 
 def size_band(people: float, smallest: int) -> Size:
     low, high = next(edges for edges in pairwise(_size_edges(smallest)) if people < edges[1])
@@ -46,6 +49,30 @@ def opened(known: Range, metric: str, is_behind: ArrayLike = True) -> Range:
     if metric == "false_negative":
         return known._replace(high=np.where(is_open, 1, known.high))
     return known._replace(low=np.where(is_open, 0, known.low))
+
+
+def clear_of_the_line(known: Range, metric: str, detectable: np.ndarray) -> Range:
+    """Drop a band's edge that lies just past the rate at which a sparse group would be behind.
+
+    Not being behind puts a limit on its passes, and such an edge could leave only one count. The
+    line does not depend on how the group fared, so a rate on either side gets both bands.
+
+    Args:
+        known: The rates.
+        metric: What they are rates of.
+        detectable: For those that are not behind, the true rate that would be found 4 times in 5.
+    """
+    low, high, people = known.low, known.high, known.people.clip(min=1)
+    if metric == "false_negative":
+        low, high, detectable = 1 - high, 1 - low, 1 - detectable
+    line = detectable + _POWER_Z * np.sqrt(detectable * (1 - detectable) / people)
+    first, last = np.floor(5 * line) / 5, np.ceil(5 * (line + _LEAST_PAST_LINE / people)) / 5
+    is_near = (people < SPARSE_BELOW) & (low < last)
+    low = np.where(is_near, np.minimum(low, first + 1e-6), low)
+    high = np.where(is_near, np.maximum(high, np.minimum(last, 1) - 1e-6), high)
+    if metric == "false_negative":
+        low, high = 1 - high, 1 - low
+    return known._replace(low=low, high=high)
 
 
 def percent_band(low: float, high: float, people: int, smallest: int) -> Percent:

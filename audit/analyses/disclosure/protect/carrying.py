@@ -14,6 +14,7 @@ from audit.analyses.disclosure.protect.counts import holding
 from audit.analyses.disclosure.sources import Earlier, Sources
 from audit.cells import Taxonomy
 from audit.stats.corrections import HELD_BACK, Correction
+from audit.stats.counts import MEASURES, OUTCOMES
 from audit.stats.search.results import Description
 
 
@@ -27,8 +28,9 @@ def carried_over(sources: Sources) -> Sources:
     first, *later = (*sources.earlier, Earlier(sources.counts, sources.taxonomy, sources.smallest))
     counts, taxonomy, told = first.counts, first.taxonomy, list(first.told)
     for issue in later:
-        # A finding's place has figures of its own, which changes elsewhere do not cover.
-        places = [partial(_in_place, one) for one in told if one.is_local]
+        # The place of a finding or a question is a cell, which changes elsewhere do not cover.
+        asked = [Description(stage="", cell={}, unit=q.where) for q in issue.taxonomy.questions]
+        places = [partial(_in_place, one) for one in (*told, *asked) if one.is_local]
         then = counts.drop(columns=list(HELD_BACK), errors="ignore"), taxonomy
         counts = Correction((issue.counts, issue.taxonomy), then, issue.smallest, places).carried()
         taxonomy = _describing(counts, issue.taxonomy, taxonomy)
@@ -38,7 +40,31 @@ def carried_over(sources: Sources) -> Sources:
     within_jobs = sources.scope.within_jobs and counts["stratum"].nunique() > 1
     units = {name: values for name, values in sources.scope.units.items() if name in counts}
     scope = sources.scope.model_copy(update={"within_jobs": within_jobs, "units": units})
-    return replace(sources, counts=counts, taxonomy=taxonomy, scope=scope, findings=None)
+    repeats = _untouched(sources, counts)
+    return replace(
+        sources, counts=counts, repeats=repeats, taxonomy=taxonomy, scope=scope, findings=None
+    )
+
+
+def _untouched(today: Sources, carried: pd.DataFrame) -> pd.DataFrame | None:
+    """Keep the repeat applications of those who are in no job and cell with changes held back.
+
+    An archive does not say whose applications its counts were, so the others cannot be traced.
+    """
+    keys = [name for name in today.counts if name not in MEASURES]
+    if today.repeats is None or not set(keys) <= set(carried):
+        return None
+    slot = [key for key in keys if key not in ("stage", "attempt", "recency")]
+    is_changed = carried.reindex(columns=list(HELD_BACK), fill_value=0).any(axis=1)
+    is_touched = is_changed.groupby([carried[key] for key in slot]).transform("any")
+    same = [*keys, *OUTCOMES[:3]]
+    kept = carried.loc[~is_touched, same].reset_index(names="carried row")
+    moved = today.counts[same].reset_index(names="today's row").merge(kept, on=same)
+    row = today.repeats["row"].map(moved.set_index("today's row")["carried row"])
+    is_whole = row.notna().groupby(today.repeats["person"]).transform("all")
+    # A sample's weights depend on everyone's outcomes.
+    repeats = today.repeats.assign(row=row, is_qualified=False, qualified=0.0)
+    return repeats[is_whole].astype({"row": int})
 
 
 def _in_place(found: Description, rows: pd.DataFrame) -> np.ndarray:
@@ -74,6 +100,11 @@ def _describing(counts: pd.DataFrame, now: Taxonomy, then: Taxonomy) -> Taxonomy
             },
             "views": [view for view in dict.fromkeys(views) if view] or [tuple(levels)],
             "units": held(now.units),
+            "questions": [
+                question
+                for question in now.questions
+                if {*question.cell, *(question.against or ()), *question.where} <= set(counts)
+            ],
             "periods": sorted(set(counts["period"]) - {""}),
         }
     )

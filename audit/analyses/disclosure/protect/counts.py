@@ -15,6 +15,7 @@ from audit.cells import OVERALL, Taxonomy, is_unknown
 from audit.stats.counts import LABELLED, MEASURES, WEIGHTED
 from audit.stats.persons import LABEL_SHARES, QUALIFIED_PAIRS, SHARES
 from audit.stats.proportions import METRICS, divide
+from audit.stats.search.results import Description
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.subjects import Subjects
 
@@ -51,9 +52,15 @@ class Range(NamedTuple):
 
 
 class ProtectedCounts:
-    def __init__(self, counts: pd.DataFrame, taxonomy: Taxonomy, smallest: int) -> None:
-        self.taxonomy, self.smallest = taxonomy, smallest
-        self._ledger = ledger = Ledger(counts, taxonomy)
+    def __init__(
+        self,
+        counts: pd.DataFrame,
+        taxonomy: Taxonomy,
+        smallest: int,
+        repeats: pd.DataFrame | None = None,
+    ) -> None:
+        self.taxonomy, self.smallest, self._repeats = taxonomy, smallest, repeats
+        self._ledger = ledger = Ledger(counts, taxonomy, repeats)
         self.stages = ledger.stages
         subjects = Subjects(ledger, taxonomy.views)
         self.cells = [{}, *subjects.cells]
@@ -106,6 +113,18 @@ class ProtectedCounts:
         kept = pd.DataFrame(measures, counts.index, list(MEASURES))
         return pd.concat([counts.drop(columns=list(MEASURES)), kept], axis=1)
 
+    def repeats(self) -> pd.DataFrame | None:
+        """Give the repeat applications that are in that table."""
+        if self._repeats is None:
+            return None
+        repeats, row = self._repeats, self._ledger.counts.index.get_indexer(self._repeats["row"])
+        is_kept, has_label = (
+            ~np.any([self._aside[stage, labelled] for stage in self.stages], axis=0)[row]
+            for labelled in (False, True)
+        )
+        labels = {name: repeats[name] * has_label for name in ("is_qualified", "qualified")}
+        return repeats.assign(**labels)[is_kept]
+
     def holding(self, cell: Mapping[str, str], known: bool = False) -> np.ndarray:
         """Flag a cell's rows or, with `known`, all that have an answer in each of its groups."""
         return holding(self._ledger.counts, self.taxonomy, cell, known)
@@ -125,8 +144,10 @@ class ProtectedCounts:
         within = np.ones(len(self._ledger.cell), bool) if rows is None else rows
         known = self._ledger.at(stage) & ~self._aside[stage, labelled]
         event, *rest = _RATES[metric]
+        # Someone who also applied outside these rows is still one whole person in them.
+        scoped = self._ledger if rows is None else self._ledger.only(rows)
         amounts = [
-            self._sum(_PEOPLE.get(metric, list(SHARES))),
+            sum(map(scoped.column, _PEOPLE.get(metric, SHARES))),
             *(
                 self._sum([name + w for name in side])
                 for w in ("", "_w" * labelled)
@@ -155,6 +176,8 @@ class ProtectedCounts:
         unused = np.array([pooled[0], pooled[3] + pooled[4]]) * ~is_used
         hidden = [self._by_cell(amount * within) for amount in self._hidden[stage, labelled]]
         more, unknown = (total(np.array(hidden)) + unused).clip(min=0)
+        if rows is not None and self._ledger.has_repeats:
+            more = more + self._uncounted(stage, labelled, rows)
         return Range(
             whole(people),
             whole(people + more),
@@ -165,7 +188,26 @@ class ProtectedCounts:
             np.nan_to_num(divide(high + unknown, size + unknown), nan=1).clip(0, 1),
         )
 
-    def range_of(self, stage: str, metric: str, cell: Mapping[str, str], rows: np.ndarray) -> Range:
+    def _uncounted(self, stage: str, labelled: bool, rows: np.ndarray) -> float:
+        """Give how many more people some rows could hold, were each application whose person is
+        not traced, or is set aside, made by someone else."""
+        ledger = self._ledger
+        listed = np.zeros(0, int) if self._repeats is None else self._repeats["row"]
+        is_untraced = ledger.at(stage) & ~ledger.counts.index.isin(listed)
+        is_open = rows & (is_untraced | (self._hidden[stage, labelled][0] > 0))
+        return float((ledger.staying - self._sum(list(SHARES))) @ is_open)
+
+    def sides_of(self, who: Description, metric: str) -> tuple[Range, Range]:
+        """Give the rate of those described and of the others."""
+        own, others = who.sides(self._ledger.counts, self.taxonomy)
+        return (
+            self._range_of(who.stage, metric, who.cell, own),
+            self._range_of(who.stage, metric, who.compared_cell or {}, others),
+        )
+
+    def _range_of(
+        self, stage: str, metric: str, cell: Mapping[str, str], rows: np.ndarray
+    ) -> Range:
         """Give one rate. If the rows are the whole of the cell, it is the one in the tables."""
         if cell in self.cells and (rows == self.holding(cell)).all():
             return self.ranges(stage, metric).at(self.cells.index(dict(cell)))

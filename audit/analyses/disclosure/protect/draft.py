@@ -6,10 +6,11 @@ from audit.analyses.disclosure.protect.accountability import Accounting
 from audit.analyses.disclosure.protect.carrying import carried_over
 from audit.analyses.disclosure.protect.coverage import public_coverage
 from audit.analyses.disclosure.protect.findings import is_near, public_findings
+from audit.analyses.disclosure.protect.questions import public_answers
 from audit.analyses.disclosure.protect.ranges import PublicCounts
 from audit.analyses.disclosure.protect.searching import protected_search
 from audit.analyses.disclosure.protect.tables import public_tables, tabulated_views
-from audit.analyses.disclosure.release import Coverage, Release
+from audit.analyses.disclosure.release import Coverage, Release, with_phrases
 from audit.analyses.disclosure.sources import Sources
 from audit.stats.search.results import Disparity
 from audit.stats.within.ledger import Ledger
@@ -26,7 +27,9 @@ class Drafting:
     def __init__(self, sources: Sources) -> None:
         self._today = sources
         self.sources = sources = carried_over(sources)
-        self.protected = PublicCounts(sources.counts, sources.taxonomy, sources.smallest)
+        self.protected = PublicCounts(
+            sources.counts, sources.taxonomy, sources.smallest, sources.repeats
+        )
 
     def draft(self) -> Draft:
         sources, protected, taxonomy = self.sources, self.protected, self.sources.taxonomy
@@ -38,11 +41,13 @@ class Drafting:
         if len(found) < len(searched):
             is_founded = judged["explained_by"].isin([finding.id for finding in found])
             judged = judged[is_founded | (judged["verdict"] != "behind")]
+        protected = protected.with_verdicts(judged)
         told = list(public_findings(sources, protected, found))
         behind = [self._answering(finding) for finding, _ in told]
         plan = sources.actions and Accounting(
-            sources, protected, Ledger(table, taxonomy), behind
+            sources, protected, Ledger(table, taxonomy, protected.repeats()), behind
         ).public(sources.actions)
+        tables = list(public_tables(sources, protected, views))
         release = Release(
             about=sources.about,
             smallest=sources.smallest,
@@ -56,12 +61,14 @@ class Drafting:
             labels=sources.labels,
             is_reissue=bool(sources.earlier),
             findings=[public for _, public in told],
-            tables=list(public_tables(sources, protected, judged, views)),
+            answers=list(public_answers(sources, protected, search.answers, behind, tables)),
+            questions=len(self._today.taxonomy.questions),
+            tables=tables,
             untabulated=[list(view) for view in taxonomy.views if view not in views],
             accountability=plan,
             ll144=sources.ll144,
         )
-        return Draft(release, behind)
+        return Draft(with_phrases(release, taxonomy.called), behind)
 
     def statutory_only(self) -> Draft:
         """With no brief, the release holds the Local Law 144 summary and nothing of the audit."""

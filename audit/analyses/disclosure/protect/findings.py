@@ -30,10 +30,7 @@ def public_findings(
             found,
             *(r for r in found.evidence[1:] if r.supported and r.stage == found.stage),
         ):
-            own, others = (
-                protected.range_of(rate.stage, rate.metric, cell or {}, rows)
-                for cell, rows in zip((found.cell, found.compared_cell), sides, strict=True)
-            )
+            own, others = protected.sides_of(found, rate.metric)
             if min(own.people, others.people) >= protected.smallest:
                 measures.append(_measure(rate, own, others, protected.smallest))
         if measures and measures[0].metric == found.metric:
@@ -69,8 +66,7 @@ def _alternatives(sources: Sources, protected: ProtectedCounts, found: Disparity
     """A sparse group is left out, as a near tie would narrow down how many of it passed."""
     for other in found.alternatives:
         if all(getattr(other, x) == getattr(found, x) for x in ("stage", "unit", "since", "until")):
-            rows, _ = other.sides(sources.counts, sources.taxonomy)
-            people = protected.range_of(found.stage, found.metric, other.cell, rows).people
+            people = protected.sides_of(other, found.metric)[0].people
             if people >= max(SPARSE_BELOW, sources.smallest) and sources.may_name(other.cell):
                 yield other.cell
 
@@ -85,8 +81,8 @@ def _measure(rate: Comparison, own: Range, others: Range, smallest: int) -> Meas
         holds = [name for name, times in _OVER.items() if own.low > times * competitors]
         holds = [name for name in holds if own.low > _OVER[name] * others.high]
     else:
-        # Were all who are set aside to pass: by application, and by person as the ratio counts.
-        known = own.people / own.most_people
+        # Were all who are set aside to pass.
+        known = own.applications / own.most_applications
         most = max(
             rate.ratio * own.high / max(own.rate, 1e-9) * others.rate,
             rate.ratio * known * others.rate + 1 - known,

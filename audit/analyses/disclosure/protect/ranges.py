@@ -1,17 +1,18 @@
 """Leave room in a published rate for changes that are held back, and for the rows within it."""
 
 from collections import defaultdict
+from copy import copy
 from functools import cache, cached_property
 from itertools import combinations
-from typing import Final
+from typing import Any, Final, Self
 
 import numpy as np
 import pandas as pd
 
-from audit.analyses.disclosure.protect.bands import TENTHS_FROM, rate_band
+from audit.analyses.disclosure.protect.bands import TENTHS_FROM, clear_of_the_line, rate_band
 from audit.analyses.disclosure.protect.counts import UNDECIDED, ProtectedCounts, Range, whole
 from audit.analyses.disclosure.release import Rate
-from audit.cells import OVERALL, Taxonomy
+from audit.cells import OVERALL, Taxonomy, view_groups
 from audit.stats.corrections import HELD_BACK
 from audit.stats.proportions import divide
 
@@ -21,10 +22,17 @@ _LEAST_ROOM: Final = 2
 
 
 class PublicCounts(ProtectedCounts):
-    def __init__(self, counts: pd.DataFrame, taxonomy: Taxonomy, smallest: int) -> None:
-        super().__init__(counts, taxonomy, smallest)
+    def __init__(
+        self,
+        counts: pd.DataFrame,
+        taxonomy: Taxonomy,
+        smallest: int,
+        repeats: pd.DataFrame | None = None,
+    ) -> None:
+        super().__init__(counts, taxonomy, smallest, repeats)
         self._held = counts.reindex(columns=list(HELD_BACK), fill_value=0)
         self._tabulated: dict[tuple[str, str], Range] = {}
+        self._judged: dict[tuple[object, ...], dict[str, Any]] = {}
 
     def ranges(self, stage: str, metric: str, rows: np.ndarray | None = None) -> Range:
         if stage == OVERALL or metric == UNDECIDED:
@@ -33,11 +41,27 @@ class PublicCounts(ProtectedCounts):
             flows = self.held_back(stage, metric) @ rows
             return self._with_changes(super().ranges(stage, metric, rows), *flows)
         if (stage, metric) not in self._tabulated:
-            known = self._with_changes(
-                super().ranges(stage, metric), *self._in_cells(stage, metric)
-            )
+            detectable = [row.get("detectable_rate", np.nan) for row in self.judged(stage, metric)]
+            known = clear_of_the_line(self.unwidened(stage, metric), metric, np.array(detectable))
             self._tabulated[stage, metric] = self._unpinned(known)
         return self._tabulated[stage, metric]
+
+    def unwidened(self, stage: str, metric: str) -> Range:
+        """Give each cell's rate with room only for what is set aside or held back."""
+        return self._with_changes(super().ranges(stage, metric), *self._in_cells(stage, metric))
+
+    def with_verdicts(self, judged: pd.DataFrame) -> Self:
+        """Give the same counts, with bands that allow for what the search says of each cell."""
+        copied = copy(self)
+        copied._tabulated, copied._judged = {}, {}
+        for row in judged.to_dict("records"):
+            labels = ((group, row[group]) for group in view_groups(row["view"]))
+            copied._judged[row["stage"], row["metric"], *labels] = row
+        return copied
+
+    def judged(self, stage: str, metric: str) -> list[dict[str, Any]]:
+        """Give the search's row for each of `cells`, which is empty if it has none."""
+        return [self._judged.get((stage, metric, *cell.items()), {}) for cell in self.cells]
 
     def held_back(self, stage: str, metric: str) -> np.ndarray:
         """Give the people who came into each row of the counts, and who went, unseen."""

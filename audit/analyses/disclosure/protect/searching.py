@@ -26,11 +26,11 @@ _OF_LABELS: Final = [
 
 def protected_search(protected: ProtectedCounts) -> tuple[Search, pd.DataFrame]:
     """Give the last search, and the counts that it was run on."""
-    table = protected.table()
+    table, repeats = protected.table(), protected.repeats()
     while True:
-        search = Search(table, protected.taxonomy, fewest=protected.smallest)
+        search = Search(table, protected.taxonomy, protected.smallest, repeats)
         if not _soften(table, list(_findings(search, table, protected))) and not _soften(
-            table, list(_verdicts(search, protected))
+            table, [*_verdicts(search, protected), *_answers(search, table, protected)]
         ):
             return search, table
 
@@ -55,6 +55,15 @@ def _verdicts(search: Search, protected: ProtectedCounts) -> Iterator[Claim]:
         elif row["compared_rate"] == (row["metric"] == "false_negative"):
             rivals = protected.holding(cell, known=True) & ~protected.holding(cell)
             yield row["stage"], row["metric"], rivals, True
+
+
+def _answers(search: Search, table: pd.DataFrame, protected: ProtectedCounts) -> Iterator[Claim]:
+    for answer in search.answers:
+        if answer.figures and answer.verdict != "cannot_tell":
+            own, others = answer.asked.sides(table, protected.taxonomy)
+            rows = own if answer.verdict == "behind" else others
+            stages = protected.stages if answer.asked.stage == OVERALL else [answer.asked.stage]
+            yield from ((stage, answer.figures.metric, rows, True) for stage in stages)
 
 
 def _soften(table: pd.DataFrame, claims: list[Claim]) -> bool:

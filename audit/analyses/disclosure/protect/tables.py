@@ -4,23 +4,29 @@ from collections.abc import Iterator
 from typing import Final
 
 import numpy as np
-import pandas as pd
 
 from audit.analyses.disclosure.protect.bands import opened, rate_band
 from audit.analyses.disclosure.protect.counts import ProtectedCounts, Range
 from audit.analyses.disclosure.protect.ranges import PublicCounts
-from audit.analyses.disclosure.release import Metric, Row, Side, Table
+from audit.analyses.disclosure.release import Metric, Obstacle, Row, Side, Table
 from audit.analyses.disclosure.sources import Sources
-from audit.cells import SPARSE_BELOW, View, is_unknown, view_groups
+from audit.cells import SPARSE_BELOW, View, is_unknown
 from audit.stats.four_fifths import estimate_is_below
 from audit.stats.proportions import divide
 from audit.stats.reference import can_be_reference
+from audit.stats.search.clearing import LEFT, NEVER_MET, THROUGH_A_COLUMN, UNANSWERED
 
 MOST_ROWS: Final = 400
 """At any one stage. The views that would go past it have no table."""
 
 # Between this ratio and four-fifths, what is set aside reverses the side about a third of the time.
 _PROBABLY_UNDER: Final = 0.7
+_OBSTACLES: Final[dict[str, Obstacle]] = {
+    LEFT: "left",
+    NEVER_MET: "never_met",
+    THROUGH_A_COLUMN: "through_a_column",
+    UNANSWERED: "unanswered",
+}
 
 
 def tabulated_views(protected: ProtectedCounts) -> list[View]:
@@ -31,39 +37,39 @@ def tabulated_views(protected: ProtectedCounts) -> list[View]:
     return [view for view, rows in zip(views, totals, strict=True) if rows <= MOST_ROWS]
 
 
-def public_tables(
-    sources: Sources, protected: PublicCounts, judged: pd.DataFrame, views: list[View]
-) -> Iterator[Table]:
-    """`judged` has the verdicts."""
-    verdicts = {}
-    for row in judged.to_dict("records"):
-        labels = ((group, row[group]) for group in view_groups(row["view"]))
-        verdicts[row["stage"], row["metric"], *labels] = row["verdict"], row.get("ratio_low", 0)
+def public_tables(sources: Sources, protected: PublicCounts, views: list[View]) -> Iterator[Table]:
+    """`protected` has the verdicts."""
     cells, smallest = protected.cells, protected.smallest
     for stage, metric, full, is_told in _measures(sources, protected):
-        is_shown = is_told & (full.people >= smallest) & (full.high - full.low < 0.6)
-        said, lows = zip(
-            *(verdicts.get((stage, metric, *cell.items()), ("cannot_tell", 0)) for cell in cells),
-            strict=True,
-        )
+        plain, own = protected.unwidened(stage, metric), protected.judged(stage, metric)
+        is_shown = is_told & (full.people >= smallest) & (plain.high - plain.low < 0.6)
+        said = [row.get("verdict", "cannot_tell") for row in own]
         known = opened(full, metric, [verdict == "behind" for verdict in said])
-        ratio_low = np.array(lows) * protected.rivals_at_worst(stage, metric)
+        lows = np.nan_to_num([row.get("ratio_low", 0) for row in own])
+        ratio_low = lows * protected.rivals_at_worst(stage, metric)
         for view in [(), *views]:
             every = [n for n, cell in enumerate(cells) if tuple(cell) == view]
             shown = [n for n in every if is_shown[n] and sources.may_name(cells[n])]
             ranked = shown if view and metric == "selection" else []
             sides = _sides(protected, known, every, ranked)
-            rows, may_clear = [], _may_clear(full, metric, ratio_low, shown)
+            rows, may_clear = [], may_be_cleared(full, metric, ratio_low, shown)
             for n in shown:
                 verdict = (
                     "cannot_tell" if said[n] == "no_large_gap" and not may_clear[n] else said[n]
                 )
                 rate = rate_band(known.at(n), smallest)
-                rows.append(Row(cell=cells[n], rate=rate, verdict=verdict, side=sides.get(n)))
+                # The obstacle says that the group would otherwise be cleared.
+                why = (
+                    _OBSTACLES.get(own[n].get("not_cleared_because", "")) if may_clear[n] else None
+                )
+                side = None if any(map(is_unknown, cells[n].values())) else sides.get(n)
+                rows.append(Row(cell=cells[n], rate=rate, verdict=verdict, side=side, obstacle=why))
             yield Table(stage=stage, metric=metric, groups=list(view), rows=rows)
 
 
-def _may_clear(known: Range, metric: str, ratio_low: np.ndarray, shown: list[int]) -> np.ndarray:
+def may_be_cleared(
+    known: Range, metric: str, ratio_low: np.ndarray, shown: list[int]
+) -> np.ndarray:
     """No large gap must hold even if all of a cell who are set aside failed.
 
     Nor is it said where it would narrow down a count: of a sparse cell, or where it could turn on
