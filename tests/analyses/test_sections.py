@@ -69,7 +69,7 @@ def measure(folder, table, **changes):
     ("table", "changes", "words"),
     [
         (export(Score=0.1), {}, "nobody was selected"),
-        (export(Score=0.9, Offer="Y", Met="Y"), {}, "none is below four-fifths"),
+        (export(Score=0.9, Offer="Y", Met="Y"), {}, "Each group against the reference"),
         (export(Offer="W"), {}, "no ratio to trace"),
         (export(Race="White", Sex="Man"), {}, "nobody is in an affected group"),
         (export(Race="", Sex=""), {}, "none to bound"),

@@ -57,6 +57,11 @@ def remarks(results: Results) -> list[Remark]:
     taxonomy = results.model("taxonomy", Taxonomy)
     tested = _ranked(results.table("adverse_impact"), taxonomy)
     flagged = tested[tested["look_into"]]
+    for gap in results.model("findings", Findings).between_strata:
+        if gap.through:
+            # It has a sentence of its own.
+            own = flagged[list(gap.cell)] == pd.Series(gap.cell)
+            flagged = flagged[~(own.all(axis=1) & flagged["stage"].isin([gap.stage, OVERALL]))]
     low = flagged[_stands_out(tested, taxonomy)[flagged.index]]
     if low.empty:
         text = (
@@ -78,7 +83,7 @@ def remarks(results: Results) -> list[Remark]:
     if len(flagged) > len(named):
         ending += f" The table adverse_impact.csv marks {f.count(len(flagged))} such rows in all."
     said.append(Remark("look_into", ending, 2))
-    for row in [row for row in named if not _is_job_mix(row)][:1]:
+    for row in [row for row in named if not _what_weakens(row)][:1]:
         decision = (
             f"Decide whether to review the rejections of {_subject(row, taxonomy)}, or to declare "
             "that group as a question for the next audit."
@@ -94,8 +99,17 @@ def _stands_out(tested: pd.DataFrame, taxonomy: Taxonomy) -> pd.Series:
     return is_usual | (tested["p"] * len(tested) < 1)
 
 
-def _is_job_mix(row: Record) -> bool:
-    return f.is_defined(within := row["within_jobs_ratio"]) and not estimate_is_below(within)
+def _what_weakens(row: Record) -> str:
+    """Say what is left of a gap when like is compared with like, if that is much less."""
+    ratio, z = row["within_jobs_ratio"], -row["within_jobs_z"]
+    if f.is_defined(ratio) and not estimate_is_below(ratio):
+        return f" Within the same jobs the ratio is {f.ratio(ratio)}."
+    if f.is_defined(z) and z < min(2, -row["z"] * 2 / 3):
+        return (
+            " Allowing for the jobs and for anyone who applied more than once, the gap is only "
+            f"{f.number(z, 1)} standard deviations."
+        )
+    return ""
 
 
 def _ranked(table: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
@@ -135,12 +149,9 @@ def _sentence(row: Record, taxonomy: Taxonomy) -> str:
         f"{others_named(row['reference'], row['view'], taxonomy)}. That is a ratio of "
         f"{f.ratio(row['ratio'])}, and a gap of {f.number(-row['z'], 1)} standard deviations."
     )
-    within = row["within_jobs_ratio"]
-    if not f.is_defined(within):
+    if not f.is_defined(row["within_jobs_ratio"]):
         return f"{text} The two never applied for the same job."
-    if _is_job_mix(row):
-        return f"{text} Within the same jobs the ratio is {f.ratio(within)}."
-    return text
+    return text + _what_weakens(row)
 
 
 def _table(

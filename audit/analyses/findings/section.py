@@ -18,8 +18,8 @@ from audit.analyses.findings.sentences import (
 from audit.cells import OVERALL, Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Facts, NotMeasured, Paragraph, Section, Table
-from audit.documents.contributions import Note, Remark
-from audit.documents.naming import title, when, who
+from audit.documents.contributions import Note, Remark, Topic
+from audit.documents.naming import row_cell, title, when, who
 from audit.documents.rate_rows import RateRow, left_out, place
 from audit.documents.shortlist import records
 from audit.engine.results import Results
@@ -56,7 +56,10 @@ def about(finding: Disparity, results: Results) -> list[Note]:
             text = f"It falls on the qualified too: {statement(finding, taxonomy, rate)}"
             notes.append(Note("who", text))
     if finding.alternatives:
-        others = "; or ".join(title(one, taxonomy) for one in finding.alternatives)
+        others = "; or ".join(
+            title(one, taxonomy) + " as a whole" * (finding.is_local and not one.is_local)
+            for one in finding.alternatives
+        )
         text = f"The records cannot fix its exact limits. It may instead fall on {others}."
         notes.append(Note("who", text))
     return notes + _on_the_evidence(finding)
@@ -110,13 +113,7 @@ def _every_rate(finding: Disparity) -> Table | None:
 
 def remarks(results: Results) -> list[Remark]:
     found, taxonomy = results.model("findings", Findings), results.model("taxonomy", Taxonomy)
-    said = [
-        Remark("look_into", text, 2)
-        if gap.through
-        else Remark("also", text, 1 if gap.explained and gap.gap_size == "large" and not at else 0)
-        for at, gap in enumerate(found.between_strata[:_MOST_TOTALS])
-        for text in [in_the_totals(gap, taxonomy)]
-    ]
+    said = list(_in_the_totals(found, results))
     rates = results.table("rates")
     alone = rates[(rates["metric"] == "selection") & rates["view"].isin(taxonomy.groups)]
     if len(alone):
@@ -125,6 +122,25 @@ def remarks(results: Results) -> list[Remark]:
         alone = alone.assign(label=labels, who=names).sort_values("ratio", kind="stable")
         said += [*_not_cleared(alone), *_by_stage(alone, found, results.config.stage_names)]
     return [*_questions(found, taxonomy), *said]
+
+
+def _in_the_totals(found: Findings, results: Results) -> Iterator[Remark]:
+    """Tell the gaps that only wider comparisons show, unless the standard table has told them."""
+    taxonomy = results.model("taxonomy", Taxonomy)
+    low = results.table("adverse_impact").query("look_into")
+    low = low[low[list(taxonomy.units)].isna().all(axis=1)]
+    told = [(row["stage"], row_cell(row)) for row in records(low)]
+    for at, gap in enumerate(found.between_strata[:_MOST_TOTALS]):
+        text = in_the_totals(gap, taxonomy)
+        if gap.through:
+            yield Remark("look_into", text, 2)
+            decision = (
+                f"Ask why {f.listing(gap.through)} matters to who passes, and whether that is "
+                "job-related."
+            )
+            yield Remark("decision", decision, 2)
+        elif (gap.stage, gap.cell) not in told:
+            yield Remark("also", text, 1 if gap.gap_size == "large" and not at else 0)
 
 
 def _questions(found: Findings, taxonomy: Taxonomy) -> Iterator[Remark]:
@@ -153,6 +169,7 @@ def _not_cleared(alone: pd.DataFrame) -> Iterator[Remark]:
             "could be large, so they are not cleared."
         )
         yield Remark("look_into", text, 2)
+        yield Remark("decision", f"Find out why so many {row['who']} withdrew or were left out.")
     if unmet := _few(alone.loc[alone["not_cleared_because"] == NEVER_MET, "who"]):
         text = (
             f"{f.capital(unmet)} never applied for the same job as the group that they are to be "
@@ -164,6 +181,7 @@ def _not_cleared(alone: pd.DataFrame) -> Iterator[Remark]:
 def _by_stage(alone: pd.DataFrame, found: Findings, stages: Sequence[str]) -> Iterator[Remark]:
     """A label that is part of a finding at a stage is neither ruled out there nor left open."""
     said: dict[str, list[str]] = {}
+    topic: Topic = "untold"
     for stage in stages:
         there = (one for one in found.findings if {stage, OVERALL} & {one.stage, *one.stages})
         harmed = {pair for one in there for pair in one.cell.items()}
@@ -173,16 +191,16 @@ def _by_stage(alone: pd.DataFrame, found: Findings, stages: Sequence[str]) -> It
         ]
         if len(rows):
             is_clear = rows["verdict"] == "no_large_gap"
+            topic = "ruled_out" if is_clear.any() else topic
             words = _ruled_out(rows["who"][is_clear], rows["who"][~is_clear], bool(harmed))
             said.setdefault(words, []).append(stage)
     for words, where in said.items():
         at = f.at_stage(where[0])
         if len(where) > 1:
             at = f"at the {f.listing(map(f.group_words, where))} stages"
-        yield Remark("ruled_out", f"{f.capital(at)}, {words}.", 2)
-    yield Remark("ruled_out", _LARGE_GAP, 2)
-    if (alone["verdict"] == "no_large_gap").any():
-        yield Remark("ruled_out", _A_PART, 2)
+        yield Remark(topic, f"{f.capital(at)}, {words}.", 2)
+    if said:
+        yield Remark(topic, _LARGE_GAP + f" {_A_PART}" * (topic == "ruled_out"), 2)
 
 
 def _ruled_out(clear: pd.Series, unsettled: pd.Series, beside_findings: bool) -> str:

@@ -21,17 +21,22 @@ _DID: Final = {
 }
 _FRACTIONS: Final = {
     **{1 / 10: "a tenth", 1 / 5: "a fifth", 1 / 4: "a quarter", 1 / 3: "a third"},
-    **{2 / 5: "two-fifths", 1 / 2: "half", 2 / 3: "two-thirds", 3 / 4: "three-quarters"},
+    **{2 / 5: "two-fifths", 1 / 2: "half", 3 / 5: "three-fifths"},
+    **{2 / 3: "two-thirds", 3 / 4: "three-quarters"},
 }
 # A ratio well under four-fifths is told as a fraction, if it is within this share of one.
 _NEAR: Final = 0.11
+_NOTABLE: Final = 0.05
 
 
 def overview(results: Findings) -> str:
     if not results.comparisons:
         return "The audit could not compare any group with another, so it has no finding."
     if not results.findings:
-        return "The audit has no finding: no gap was too large to be put down to chance."
+        return (
+            "The audit has no finding: among comparable applicants, no gap was too large to be "
+            "put down to chance."
+        )
     found = f.plural(len(results.findings), "finding")
     return f"The audit has {'at least ' * results.cut_short}{found}."
 
@@ -139,9 +144,14 @@ def answered(answer: Answer, findings: Sequence[Disparity], phrases: Phrases) ->
 
 
 def _hidden(found: Disparity) -> str:
-    gap = found.observed.rate - found.compared.rate
-    is_ahead = gap <= 0 if found.metric == "false_negative" else gap >= 0
-    return " The totals hide this, because the two applied to different jobs." * is_ahead
+    """Explain a ratio that is far from the quotient of the two rates that stand beside it."""
+    own, other = found.observed.rate, found.compared.rate
+    if found.metric == "false_negative":
+        own, other = 1 - own, 1 - other
+    if not other or abs(own / other - found.ratio) < _NOTABLE:
+        return ""
+    size = "hide this" if own >= other else f"give {f.ratio(own / other)}"
+    return f" The totals {size}, because the two differ in where or how often they applied."
 
 
 def masking(found: Disparity) -> str:

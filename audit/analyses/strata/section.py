@@ -2,33 +2,16 @@
 
 from typing import Final
 
-from audit.analyses.findings.artifacts import Disparity, Findings
+from audit.analyses.findings.artifacts import Findings
 from audit.analyses.intake.artifacts import Scope
 from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
-from audit.documents.contributions import Note
 from audit.documents.rate_rows import place, verdict_words
 from audit.documents.shortlist import records, shown_of
 from audit.engine.results import Results
 
 _ROWS: Final = 5
-_NOTABLE: Final = 0.05
-
-
-def about(finding: Disparity, results: Results) -> list[Note]:
-    own, other = finding.observed.rate, finding.compared.rate
-    if finding.metric == "false_negative":
-        own, other = 1 - own, 1 - other
-    if not (finding.within_strata and other):
-        return []
-    if abs(own / other - finding.ratio) < _NOTABLE:
-        return []
-    text = (
-        f"Over all jobs and applications together, the ratio is {f.ratio(own / other)}. The "
-        "difference comes from where, and how often, people applied."
-    )
-    return [Note("evidence", blocks=[Paragraph(text)])]
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:

@@ -19,8 +19,9 @@ from audit.cells import OVERALL
 from audit.stats.codes import combine
 from audit.stats.four_fifths import FOUR_FIFTHS
 from audit.stats.search.allowance import FALSE_ALARM_RATE, Rival
-from audit.stats.search.parts import beyond_its_labels, contrast, standing_out, widest
+from audit.stats.search.parts import DIFFERS_Z, beyond_its_labels, contrast, standing_out, widest
 from audit.stats.search.scan import Apart, Candidate, Evidence, Scan, candidates_in
+from audit.stats.search.tails import tail_z
 from audit.stats.within.beyond import beyond
 from audit.stats.within.estimates import SLIGHT_ODDS_RATIO, Gaps
 from audit.stats.within.tables import tables_of
@@ -140,7 +141,8 @@ class Chooser:
                 options = [cause for cause in options if cause.scan.stage != OVERALL] or options
             if not options:
                 break
-            chosen.append(self._widen(self._look_ahead(options, chosen), chosen))
+            best = self._narrow(self._look_ahead(options, chosen), chosen)
+            chosen.append(self._widen(best, chosen))
         return chosen
 
     def _look_ahead(self, options: Sequence[Cause], chosen: Sequence[Cause]) -> Cause:
@@ -162,6 +164,19 @@ class Chooser:
 
         return max([best, *others], key=with_the_next) if others else best
 
+    def _narrow(self, cause: Cause, others: Sequence[Cause]) -> Cause:
+        """Prefer a place that fits about as well, if it stands out and the rest shows no gap."""
+        scan, whole = cause.scan, cause.candidate
+        apart = _apart(_touching([*self._given, *others], scan), whole.subject)
+        for part in [] if cause.is_declared or cause.is_slight else cause.close:
+            is_a_place = part.scan is scan and part.who[2] == whole.span and _is_within(part, cause)
+            if is_a_place and standing_out(scan, part.candidate, whole, apart) >= DIFFERS_Z:
+                inside, outside = scan.sides(whole)
+                rest = tables_of(scan.trials_for(whole, apart), inside & ~part.here, outside)
+                if tail_z(rest) < DIFFERS_Z:
+                    return replace(part, close=[cause, *cause.close])
+        return cause
+
     def _widen(self, cause: Cause, others: Sequence[Cause]) -> Cause:
         """Drop each label, place and date that the data do not show to matter."""
         scan, others = cause.scan, _touching([*self._given, *others], cause.scan)
@@ -182,7 +197,7 @@ class Chooser:
         taken = {other.who for other in others}
         options = [one for one in self._best(cause.scan, others) if one.who not in taken]
         options = [one for one in options if overlap(one, cause)]
-        best = self._widen(_pick(options), others) if options else cause
+        best = self._widen(self._narrow(_pick(options), others), others) if options else cause
         return best if best.who != cause.who else cause
 
     def _best(self, scan: Scan, chosen: Sequence[Cause]) -> list[Cause]:
