@@ -22,6 +22,7 @@ rule publish:
 include: "workflow/rules/intake.smk"
 include: "workflow/rules/labels.smk"
 include: "workflow/rules/findings.smk"
+include: "workflow/rules/drivers.smk"
 include: "workflow/rules/rates.smk"
 include: "workflow/rules/units.smk"
 include: "workflow/rules/trend.smk"

@@ -15,6 +15,7 @@ MEASUREMENTS: Final = _packages(
     "intake",
     "labels",
     "findings",
+    "drivers",
     "rates",
     "units",
     "trend",

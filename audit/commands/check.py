@@ -11,6 +11,7 @@ from audit.analyses.actions.plan import ActionPlan
 from audit.analyses.intake.artifacts import Reconciliation, Scope
 from audit.analyses.intake.cohorts import count_cohort
 from audit.analyses.intake.drafting.columns import GUESS
+from audit.analyses.intake.explanations import refuse_groups_as_controls
 from audit.analyses.intake.population import read_population
 from audit.analyses.intake.section.terminal import left_out_lines, unknown_label_lines
 from audit.analyses.intake.skips import Skip, count_skips
@@ -78,6 +79,8 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
             for line in unknown_label_lines(taxonomy, config.group_rules, every_group=True):
                 yield f"{line}\n"
     if population and cells is not None:
+        with problems.gathered():
+            refuse_groups_as_controls(population.controls, cells, population.people["people"])
         with problems.gathered():
             yield from check_labels(config, population, cells)
         with problems.gathered():

@@ -15,7 +15,9 @@ from pydantic.dataclasses import dataclass
 
 from audit.documents.blocks import Block
 
-type Aspect = Literal["who", "evidence", "where", "driver", "alternative", "action", "public"]
+type Aspect = Literal[
+    "who", "evidence", "where", "driver", "adjusted", "cost", "alternative", "action", "public"
+]
 type Topic = Literal[
     "answer",
     "scope",
@@ -34,6 +36,8 @@ ASPECTS: Final[dict[Aspect, str]] = {
     "evidence": "Evidence",
     "where": "Where and when",
     "driver": "Likely cause",
+    "adjusted": "Other factors",
+    "cost": "Cost in hires",
     "alternative": "Best alternative",
     "action": "Action",
     "public": "Public brief",
@@ -51,6 +55,9 @@ class Note:
     blocks: list[Block] = field(default_factory=list)
     caveat: bool = False
     """Whether the gist could overturn the finding, so that the memo must not go without it."""
+
+    support: float = 0
+    """For a driver, how much of the finding it accounts for. The memo tells the best-supported."""
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,8 @@ def answer(
         return [scope, first, *_paragraphs(remarks, "look_into", "change")]
     blocks: list[Block] = [scope]
     for chapter in chapters[:most]:
-        causes = [note.gist for note in chapter.notes if note.aspect == "driver" and note.gist]
+        notes = sorted(chapter.notes, key=lambda note: -note.support)
+        causes = [note.gist for note in notes if note.aspect == "driver" and note.gist]
         text = " ".join([cost(chapter.finding), *(causes[:1] or ["The records do not show why."])])
         lead = f"Finding {chapter.number}. {in_short(chapter.finding, chapter.taxonomy)}"
         blocks.append(Paragraph(text, lead))

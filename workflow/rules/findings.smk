@@ -10,7 +10,7 @@ rule findings:
         receipts=audit.receipts("findings"),
     output:
         judged_cells=audit.output("findings/judged_cells.parquet"),
-        findings_table=audit.output("findings/findings_table.parquet"),
+        listed_findings=audit.output("findings/listed_findings.parquet"),
         questions=audit.output("findings/questions.parquet"),
         findings=audit.output("findings/findings.json"),
         receipt=audit.output("findings/receipt.json"),

@@ -36,11 +36,10 @@ RATES = Table(
     """,
 )
 
+# The drivers analysis completes it, and delivers it as findings.csv.
 FINDINGS = Table(
-    "findings_table.parquet",
+    "listed_findings.parquet",
     Zone.RESTRICTED,
-    delivered=True,
-    delivered_as="findings.csv",
     by_group=True,
     open_columns="the columns under by",
     columns="""

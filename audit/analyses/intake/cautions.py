@@ -31,7 +31,7 @@ def _note_unread_reasons(export: Export) -> None:
     if name := next((name for name in unread if export.rows[name].count()), None):
         export.account.unread_reasons = name
         export.note(
-            f'The column "{name}" is not used, so any cancelled requisition or no-show that is '
+            f'The column "{name}" decides nothing, so any cancelled requisition or no-show that is '
             "filed as a rejection counts as one. Name it in reason, and list its values."
         )
 

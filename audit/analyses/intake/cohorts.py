@@ -65,6 +65,8 @@ def _settings(config: AuditConfig, cohort: Cohort) -> dict[str, Any]:
         "person": "none",
         "by": [],
         "breakdown": [],
+        "reasons": [],
+        "controls": [],
         "strata": config.strata if _needs_strata(config) else ["none"],
         "feature_columns": [],
         "label_columns": [cohort.label.column] if cohort.label else [],

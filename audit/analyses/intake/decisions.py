@@ -71,6 +71,8 @@ def _read_column(
         recorded.dispositions += count_dispositions(column, reasons, results, sizes)
     recorded.results[name] = results = results if at is None else results[at]
     recorded.never_applied |= results == NO_APPLICANT
+    own = table if at is None else table.iloc[at].set_axis(export.rows.index)
+    export.endings[name] = own[stage.column], own[stage.reason] if stage.reason else None
 
 
 def _read_course(
@@ -91,6 +93,11 @@ def _read_course(
     if course.status is not None:
         recorded.dispositions += count_dispositions(course.status, course.reason, counted, sizes)
     recorded.never_applied |= course.final == NO_APPLICANT
+    status, reason = (
+        None if column is None else column.set_axis(export.rows.index)
+        for column in (course.status, course.reason)
+    )
+    export.endings |= dict.fromkeys(steps, (status, reason))
     results = course.results(len(steps))
     recorded.results[list(steps)] = np.column_stack(results)
     if (unseen := (results[-1] == SELECTED) & (course.furthest < len(steps) - 1)).any():

@@ -20,7 +20,7 @@ UNLISTED: Final = -2
 _NAMES: Final = (*OUTCOMES, NOT_AN_APPLICANT)
 
 # Reasons that only repeat the rejection, or say that none was given.
-_PLAIN: Final = ("we rejected them", "rejected", "not selected", "none specified", *NO_VALUE)
+PLAIN_REASONS: Final = ("we rejected them", "rejected", "not selected", "none specified", *NO_VALUE)
 
 
 def code_decisions(column: pd.Series, listed: Decisions, blanks: Sequence[str] = ()) -> np.ndarray:
@@ -40,7 +40,7 @@ def apply_reasons(results: np.ndarray, reasons: pd.Series, listed: Decisions) ->
     lists = {
         code: filter(None, words) for code, words in _lists(listed).items() if code != SELECTED
     }
-    meant = code_listed(reasons, {BLANK: _PLAIN, **lists}, UNLISTED)
+    meant = code_listed(reasons, {BLANK: PLAIN_REASONS, **lists}, UNLISTED)
     decides = (results == REJECTED) & (meant != BLANK)
     decides |= (meant == NO_APPLICANT) & np.isin(results, (WITHDREW, PENDING))
     return np.where(decides, meant, results)

@@ -42,6 +42,9 @@ class Export:
     stage_files: dict[str, tuple[pd.DataFrame, pd.Series]] = field(default_factory=dict)
     """For a stage with a file of its own, its rows, and each application's position there."""
 
+    endings: dict[str, tuple[pd.Series | None, pd.Series | None]] = field(default_factory=dict)
+    """For each stage with recorded decisions, every row's status and reason."""
+
     _dates: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @property
@@ -134,7 +137,7 @@ def read_export(
     if config.duplicates:
         text += _named([*config.duplicates.by, config.duplicates.date])
     elsewhere = config.demographics or config.groups_optional
-    numbers = [*(stage.score for stage in stages), *config.feature_columns]
+    numbers = [*(stage.score for stage in stages), *config.feature_columns, *config.controls]
     numbers += [group.column for group in groups if group.is_numeric]
     persons, jobs = headers_to_try(config)
     request = Request(
@@ -191,7 +194,7 @@ def _audited_columns(config: AuditConfig) -> tuple[list[str], list[str]]:
     """Give those of free text or numbers, and those that hold a few different words."""
     groups, stages = config.group_rules.values(), config.stages.values()
     words = [*config.strata_columns, *config.by, config.source, *config.label_columns]
-    words += config.breakdown
+    words += [*config.breakdown, *config.reasons]
     own = [stage for stage in stages if not stage.file]
     words += [column for stage in own for column in (stage.column, stage.reason)]
     words += [stage.per for stage in stages]
@@ -202,6 +205,7 @@ def _audited_columns(config: AuditConfig) -> tuple[list[str], list[str]]:
         *(config.progress.files.values() if config.progress else []),
     ]
     text += [file.matches for file in files if file]
+    text += config.controls
     text += [*config.feature_columns, *(group.applied for group in groups)]
     text.append(config.demographics.matches if config.demographics else None)
     for jobs in filter(None, (group.employment for group in groups)):

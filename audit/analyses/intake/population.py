@@ -12,6 +12,7 @@ from audit.analyses.intake.cautions import note_cautions, note_repeats
 from audit.analyses.intake.decisions import read_decisions
 from audit.analyses.intake.demographics import collect_answers
 from audit.analyses.intake.duplicates import resolve_duplicates
+from audit.analyses.intake.explanations import read_controls, read_reasons
 from audit.analyses.intake.export import Export, read_export
 from audit.analyses.intake.left_out import read_left_out
 from audit.analyses.intake.people import (
@@ -50,6 +51,8 @@ class Population:
     features: pd.DataFrame
     label_answers: pd.DataFrame
     breakdown: pd.DataFrame
+    reasons: pd.DataFrame
+    controls: pd.DataFrame
     extra: pd.DataFrame
     left_answers: pd.DataFrame
     """The rows that were left out although they are within the audit's jobs and dates."""
@@ -129,6 +132,8 @@ def _split(export: Export, extra_columns: Sequence[str]) -> Population:
         features=text(config.feature_columns),
         label_answers=rows[config.label_columns].reset_index(drop=True),
         breakdown=pd.DataFrame(breakdown, pd.RangeIndex(len(rows))),
+        reasons=read_reasons(export, results.outcomes),
+        controls=read_controls(export, results.outcomes, competition.sizes),
         extra=text(extra_columns),
         left_answers=read_left_out(export, roles.strata, people, every),
         reconciliation=export.account,
@@ -143,7 +148,7 @@ def _unfolded(found: Population, export: Export) -> Population:
     names = ("people", "answers", "scores", "thresholds", "features", "label_answers", "extra")
     frames = {
         name: getattr(found, name).take(row).reset_index(drop=True)
-        for name in (*names, "breakdown")
+        for name in (*names, "breakdown", "reasons", "controls")
     }
     people = frames["people"]
     people["id"] += "/" + people.groupby(row).cumcount().astype("str")

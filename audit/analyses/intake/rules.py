@@ -8,7 +8,7 @@ READING = """
     applicants sheet hidden_rows encoding source id demographics count only period duplicates
     date_order time_zone decimal_mark
     person strata by breakdown group_rules stages progress status_history cohort_rows
-    groups_optional has_only_swaps
+    groups_optional has_only_swaps reasons controls
 """
 
 RULES = (
@@ -27,6 +27,8 @@ RULES = (
             tables.FEATURES,
             tables.LABEL_ANSWERS,
             tables.BREAKDOWN,
+            tables.REASONS,
+            tables.CONTROLS,
             tables.CLASSES,
             tables.SHOWN,
             tables.LEFT_ANSWERS,
@@ -39,7 +41,7 @@ RULES = (
     Rule(
         "map_taxonomy",
         "Turn each applicant's answers into a cell.",
-        reads="people answers left_answers scope",
+        reads="people answers left_answers controls scope",
         settings="group_rules all_views reference question_rules",
         makes=(
             tables.CELLS,

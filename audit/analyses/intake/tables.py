@@ -16,6 +16,8 @@ THRESHOLDS = Table("thresholds.parquet", Zone.RECORDS, open_columns="each stage 
 FEATURES = Table("features.parquet", Zone.RECORDS, open_columns="each of the screener’s features")
 LABEL_ANSWERS = Table("label_answers.parquet", Zone.RECORDS, open_columns="each column of labels")
 BREAKDOWN = Table("breakdown.parquet", Zone.RECORDS, open_columns="each column of breakdown")
+REASONS = Table("reasons.parquet", Zone.RECORDS, open_columns="each column of reasons")
+CONTROLS = Table("controls.parquet", Zone.RECORDS, open_columns="each control")
 CLASSES = Table("classes.parquet", Zone.RECORDS, open_columns="the class that a tool gave")
 SHOWN = Table("shown.parquet", Zone.RECORDS, open_columns="what a packet’s reviewers saw")
 LEFT_ANSWERS = Table(

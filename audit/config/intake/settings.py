@@ -82,6 +82,14 @@ class IntakeSettings(Section):
     """Columns, such as the recruiter or the source, whose values are looked at one by one. They
     never change who is compared with whom, and their values are never published."""
 
+    reasons: Words = []
+    """Columns that say why people were rejected and decide no result, such as knock-out questions.
+    Any `reason` is used as well. By default, so is a header such as Rejection Reason."""
+
+    controls: Words = []
+    """Columns of job-related factors, as numbers or categories, that may account for a gap. Each
+    finding gets a ratio adjusted for them, and stays a finding."""
+
     groups: Annotated[dict[str, Annotated[Group, short_for("column", Group)]], Field(min_length=1)]
     """The attributes to cross, each under a name of your choice. Only an audit with
     `screener.swaps` can do without."""
@@ -239,6 +247,8 @@ class IntakeSettings(Section):
             ("strata", self.strata),
             ("by", self.by),
             ("breakdown", self.breakdown),
+            ("reasons", self.reasons),
+            ("controls", self.controls),
         ):
             if "" in columns or len(set(map(fold, columns))) < len(columns):
                 raise ValueError(f"{key}: name each column once, or remove the key.")
@@ -262,6 +272,31 @@ class IntakeSettings(Section):
         for reason, columns in others.items():
             if held := [name for name in self.breakdown if fold(name) in map(fold, columns)]:
                 raise ValueError(f'breakdown: "{held[0]}" {reason}. Remove it from breakdown.')
+        return self
+
+    @model_validator(mode="after")
+    def _check_reasons_and_controls(self) -> Self:
+        for_both = {
+            "holds a group": self.identity_columns,
+            "identifies applicants": self.id_columns,
+        }
+        for_controls = {
+            "follows from the decision, or makes it": [*self.outcome_columns, *self.reasons],
+            "is under by or strata, so people are already compared within it": [
+                *self.by,
+                *self.strata,
+            ],
+            "is under breakdown, and so no job-related factor": self.breakdown,
+        }
+        decisions = [stage.column for stage in self.stages.values() if stage.column]
+        checks = (
+            ("reasons", self.reasons, for_both | {"holds a result": decisions}),
+            ("controls", self.controls, for_both | for_controls),
+        )
+        for key, listed, others in checks:
+            for why, columns in others.items():
+                if held := [name for name in listed if fold(name) in map(fold, columns)]:
+                    raise ValueError(f'{key}: "{held[0]}" {why}. Remove it from {key}.')
         return self
 
     @model_validator(mode="after")

@@ -142,7 +142,7 @@ SITES = [
 def test_a_local_finding_is_one_row_of_its_table_and_explains_its_cell(tmp_path):
     [found] = audit(tmp_path, SITES, ("race", "job"), strata="job").findings
     results = run_steps(tmp_path / "audit.yaml", "tabulate_rates")
-    row = results.table("findings_table").squeeze()
+    row = results.table("listed_findings").squeeze()
     assert row[["id", "race", "job", "metrics"]].tolist() == [found.id, "B", "York", "selection"]
     assert row[["ratio", "shortfall"]].tolist() == pytest.approx([0.2, 40])
     assert pd.isna(row["since"])

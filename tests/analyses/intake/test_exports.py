@@ -114,7 +114,7 @@ def test_a_rejections_reason_must_be_listed_and_decides(tmp_path):
     export = (
         "Race,Result,Rejection Reason\nA,Fail,Skills\nA,Fail,No show\nB,Fail,Cancelled\nB,Fail,"
     )
-    assert "is not used" in Read(tmp_path, export).account.notes[0]
+    assert "decides nothing" in Read(tmp_path, export).account.notes[0]
     stage = "{s: {column: Result, reason: Rejection Reason, failed: [Fail, Skills], %s}}"
     message = refusal(tmp_path, export, stages=stage % "withdrew: No show")
     assert '"Cancelled", a reason that stages.s does not list' in message

@@ -50,6 +50,11 @@ def remarks(results: Results) -> list[Remark]:
     elif people and review and not review.done:
         when = due_words(review.due, review.done, status.re_review_overdue)
         said.append(f"See through the {doubtful} ({review.owner}, {when}).")
+    elif findings and not totals.rule:
+        said.append(
+            "Decide who gets a fresh review. The rejected applications within each finding are in "
+            "records/rejected_in_findings.csv."
+        )
     elif review and not totals.rule:
         said.append("Decide who gets the promised fresh reviews, as this audit cannot list them.")
     decisions = [Remark("decision", text, weight=2) for text in said]
@@ -67,6 +72,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         blocks.append(Paragraph(" ".join(_re_review(totals, status)), lead="Fresh human review."))
     section = Section("Actions and follow-up", [*blocks, _follow_up(status)])
     why = "It takes qualification labels or a screener section to tell doubtful rejections."
+    if found.findings:
+        why += " records/rejected_in_findings.csv lists every rejection within each finding."
     return [section] if totals.rule else [section, NotMeasured("Who is owed a fresh review", why)]
 
 

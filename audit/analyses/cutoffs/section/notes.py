@@ -49,6 +49,7 @@ def _notes(trace: ScoreTrace, finding: Disparity) -> Iterator[Note]:
             "driver",
             f"Recorded decisions depart from the score: {departures_in_words(one.model_dump())}, "
             f"against {others} others.",
+            support=0.15,
         )
     if trace.in_use:
         yield from _other_cutoff(trace, trace.in_use)

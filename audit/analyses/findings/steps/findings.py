@@ -11,6 +11,6 @@ def run(job: Job) -> None:
     search = Search(job.table("counts"), taxonomy, repeats=job.table("repeats"))
     found = list_findings(search)
     job.write_table("judged_cells", search.cells)
-    job.write_table("findings_table", findings_table(found.findings, taxonomy))
+    job.write_table("listed_findings", findings_table(found.findings, taxonomy))
     job.write_table("questions", questions_table(found.answers, taxonomy))
     job.write_model("findings", found)

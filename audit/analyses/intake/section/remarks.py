@@ -48,8 +48,8 @@ def _reasons(account: Reconciliation) -> Iterator[Remark]:
     if account.unread_reasons:
         yield Remark(
             "data",
-            f"The column “{account.unread_reasons}” was not used, so any cancelled requisition or "
-            "no-show that is filed as a rejection counts as one.",
+            f"The column “{account.unread_reasons}” decided no result, so any cancelled "
+            "requisition or no-show that is filed as a rejection counts as one.",
         )
 
 

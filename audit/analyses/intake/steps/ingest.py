@@ -13,6 +13,7 @@ def run(job: Job) -> None:
     tables = {name: getattr(population, name) for name in names}
     tables["left_answers"] = population.left_answers
     tables["breakdown"] = population.breakdown
+    tables["reasons"], tables["controls"] = population.reasons, population.controls
     tables["classes"] = population.extra[job.config.class_columns]
     tables["shown"] = population.extra.filter(items=job.config.reviewed_columns)
     tables["names"] = population.extra.filter(dict.fromkeys([*config.name_columns, *NAME_HEADERS]))

@@ -21,6 +21,7 @@ from audit.documents.contributions import Note
 from audit.engine.results import Results
 
 _SCENARIOS_SHOWN: Final = 3
+_SURROGATE_WEIGHT: Final = 0.8
 _MODELS: Final = {
     "surrogate": "a surrogate of the screen",
     "employer": "the employer’s model",
@@ -55,14 +56,34 @@ def _notes(finding: Disparity, trace: ScreenerTrace, results: Results) -> Iterat
     if finding.stage != summary.stage:
         gap += f" at {f.stage_words(summary.stage)}"
     if trace.drivers and (gist := _driver(trace.drivers, summary, gap)):
-        yield Note("driver", gist, _table(trace.drivers, trace.of_qualified))
+        table = _table(trace.drivers, trace.of_qualified)
+        yield Note("driver", gist, table, support=_support(trace.drivers, summary))
     if trace.reads:
-        yield Note("driver", f"{f.listing(trace.reads)} is itself among the screen’s inputs.")
+        text = f"{f.listing(trace.reads)} is itself among the screen’s inputs."
+        yield Note("driver", text, support=0.15)
     if trace.alternative:
         yield Note("alternative", _alternative(trace.alternative, gap))
+    elif _is_withheld(trace, summary):
+        text = "The model does not reproduce their results well enough to judge other screens."
+        yield Note("alternative", text)
     elif not results.model("alternatives_summary", AlternativesSummary).not_run:
         tried = f.plural(len(results.table("alternatives")) - 1, "other screen")
         yield Note("alternative", f"None of {tried} is shown to narrow it at no other cost.")
+
+
+def _is_withheld(trace: ScreenerTrace, summary: ScreenerSummary) -> bool:
+    """Whether finding no better screen may say more of the model than of the screen."""
+    drivers = trace.drivers
+    return bool(summary.withheld or (drivers and (drivers.withheld or drivers.unexplained)))
+
+
+def _support(drivers: Drivers, summary: ScreenerSummary) -> float:
+    """Give the share of the gap that the best removal closes. A surrogate's counts for less."""
+    after = [each.after.gap for each in drivers.removals.values() if each.narrows]
+    if drivers.unexplained or not after:
+        return 0
+    share = min(1 - max(after) / drivers.recorded.gap, 1)
+    return share * (_SURROGATE_WEIGHT if summary.source == "surrogate" else 1)
 
 
 def _driver(drivers: Drivers, summary: ScreenerSummary, gap: str) -> str:

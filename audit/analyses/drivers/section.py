@@ -1,0 +1,188 @@
+"""What may account for a finding, what allowing for job-related factors leaves, and its cost."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from audit.analyses.drivers.artifacts import (
+    LEAST_NAMED,
+    Adjusted,
+    Driver,
+    Explanation,
+    Explanations,
+)
+from audit.analyses.findings.artifacts import Disparity
+from audit.cells import OVERALL
+from audit.documents import formats as f
+from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
+from audit.documents.contributions import Note, Remark
+from audit.engine.results import Results
+
+_ROWS_SHOWN: Final = 4
+# A score says where a gap arises and not why, so anything that is named comes before it.
+_SCORE_SUPPORT: Final = LEAST_NAMED / 2
+
+
+def about(finding: Disparity, results: Results) -> list[Note]:
+    if not results.has("explanations"):
+        return []
+    explained = results.model("explanations", Explanations).by_finding[finding.id]
+    notes = list(_causes(explained))
+    if explained.adjusted:
+        controls = [one for one in explained.drivers if one.kind == "control"]
+        notes.append(Note("adjusted", " ".join(_adjusted(explained.adjusted, controls))))
+    last = results.config.stage_names[-1]
+    if explained.hires is not None and finding.stage not in (last, OVERALL):
+        hires = f"about {f.count(explained.hires)}" if explained.hires >= 0.5 else "less than one"
+        text = (
+            f"At the rates of those who did go on, that shortfall comes to {hires} at the end of "
+            f"{f.stage_words(last)}, the last one audited."
+        )
+        notes.append(Note("cost", text))
+    return notes
+
+
+def remarks(results: Results) -> list[Remark]:
+    if not results.has("explanations"):
+        return []
+    practices: dict[str, list[int]] = {}
+    explained = results.model("explanations", Explanations).by_finding.values()
+    for number, explanation in enumerate(explained, 1):
+        for one in explanation.drivers:
+            if one.named and one.kind != "breakdown":
+                practice = f"the use of {one.column}"
+                if one.kind == "reason":
+                    practice = f"rejecting people {_for(one)}"
+                practices.setdefault(practice, []).append(number)
+    if not practices:
+        return []
+    told = (f"{practice} ({f.numbered('finding', at)})" for practice, at in practices.items())
+    ending = "is job-related, or change it"
+    ending = ending if len(practices) == 1 else "are job-related, or change them"
+    return [Remark("decision", f"Show that {f.listing(told)} {ending}.", weight=2)]
+
+
+def sections(results: Results) -> list[Section | NotMeasured]:
+    if not results.has("explanations"):
+        return []
+    explained = results.model("explanations", Explanations).by_finding.values()
+    if not explained:
+        return [NotMeasured("What accounts for a finding", "There is no finding.")]
+    kinds = {one.kind for explanation in explained for one in explanation.drivers}
+    lacking = {
+        "reason": NotMeasured(
+            "Which reasons for rejection account for a finding",
+            "No column gives them. If the export has one, name it under reasons.",
+        ),
+        "control": NotMeasured(
+            "Whether job-related factors account for a finding",
+            "The config lists none under controls, such as years of experience or a licence.",
+        ),
+    }
+    return [why for kind, why in lacking.items() if kind not in kinds]
+
+
+def method(results: Results) -> list[Block]:
+    if not (results.has("explanations") and len(results.table("drivers", ["kind"]))):
+        return []
+    text = (
+        "A reason’s share is its surplus among the group’s rejections, within jobs. It is named if "
+        "it holds a fifth of the shortfall and is clearly more common in their rejections than in "
+        "others’. A recorded reason need not be the true one."
+    )
+    if results.config.controls:
+        text += (
+            " Adjusted ratios are from Poisson regression within jobs, with a curve for each "
+            "number and a term for each category and for a blank. A factor that accounts for a "
+            "finding is a practice to validate, and the finding stands."
+        )
+    return [Paragraph(text, lead="Likely causes.")]
+
+
+def _causes(explained: Explanation) -> Iterator[Note]:
+    named = sorted((one for one in explained.drivers if one.named), key=lambda d: -(d.share or 0))
+    for one in named[:_ROWS_SHOWN]:
+        yield Note("driver", _cause(one), support=min(one.share or 0, 1))
+    if share := explained.score_share:
+        text = f"Their scores account for {_part(share)} of the gap."
+        yield Note("driver", text, support=_SCORE_SUPPORT)
+    reasons = [one for one in explained.drivers if one.kind == "reason"]
+    if reasons and not any(one.named for one in reasons):
+        text = "No recorded reason for rejection clearly accounts for it."
+        yield Note("driver", text)
+    if reasons:
+        yield Note("driver", blocks=[_reasons_table(reasons)])
+
+
+def _cause(one: Driver) -> str:
+    part, own, others = _part(one.share or 0), f.percent(one.own, 0), f.percent(one.others, 0)
+    if one.kind == "reason":
+        return (
+            f"Rejections {_for(one)} account for {part} of the shortfall. They are "
+            f"{own} of the group’s rejections, against {others} of others’ in the same jobs."
+        )
+    if one.kind == "control":
+        return (
+            f"Differences in {one.column} account for {part} of the gap. The finding stands, and "
+            "that is the practice to validate."
+        )
+    if one.value is None:
+        return (
+            f"Differences in {one.column} account for {part} of the shortfall. Those with "
+            f"“{one.example}” pass more often, and are {own} of the group against "
+            f"{others} of others."
+        )
+    return (
+        f"{f.capital(part)} of the shortfall arises where the {one.column} is “{one.value}”, which "
+        f"has {own} of the group’s applications."
+    )
+
+
+def _for(reason: Driver) -> str:
+    if reason.is_answer:
+        return f"for answering “{reason.value}” to “{reason.column}”"
+    return f"for “{reason.value}”"
+
+
+def _part(share: float) -> str:
+    return "about all" if share >= 0.95 else f"about {f.percent(share, 0)}"
+
+
+def _adjusted(adjusted: Adjusted, controls: Sequence[Driver]) -> Iterator[str]:
+    names = f.listing(one.column for one in controls)
+    if adjusted.ratio is None:
+        why = "almost none have a competitor with similar values"
+        why = why if adjusted.hardly_overlap else "too few passed"
+        yield f"The ratio cannot be adjusted for {names}, as {why}."
+    else:
+        ends = f.interval(adjusted.low, adjusted.high, f.ratio)
+        yield (
+            f"Among competitors who are alike in {names}, they passed at {f.ratio(adjusted.ratio)} "
+            f"times the others’ rate (95% interval {ends})."
+        )
+        if adjusted.hardly_overlap:
+            yield "The two sides hardly overlap in this, so that figure rests on few people."
+        if adjusted.unmeasured and adjusted.unmeasured[1] > 1:
+            yield (
+                "To account for what is left, an unmeasured factor would have to be "
+                f"{f.number(adjusted.unmeasured[0], 1)} times as common among the others, and "
+                "multiply the chance of passing by as much."
+            )
+    if proxies := [one.column for one in controls if one.close_proxy]:
+        verb = "is a close proxy" if len(proxies) == 1 else "are close proxies"
+        yield f"{f.listing(proxies)} {verb} for the group, so allowing for that can hide the harm."
+
+
+def _reasons_table(reasons: Sequence[Driver]) -> Table:
+    shown = sorted(reasons, key=lambda one: (not one.named, -(one.share or 0)))[:_ROWS_SHOWN]
+    has_several = len({one.column for one in reasons}) > 1
+    rows = [
+        [
+            f"{one.column}: " * has_several + one.title,
+            f.count(one.rejections),
+            *(f.percent(share, 0) for share in (one.own, one.others, one.share)),
+        ]
+        for one in shown
+    ]
+    columns = ["Reason", "Their rejections", "Share of theirs", "Of others’", "Of the shortfall"]
+    note = "Shares are within the same jobs. drivers.csv has every reason."
+    return Table("The reasons behind most of the shortfall", columns, rows, note=note)
