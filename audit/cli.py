@@ -85,7 +85,10 @@ def build_parser() -> argparse.ArgumentParser:
         help="your own config, whose trust settings the repeat may use",
     )
     command("diff", "Say what changed between two archives or output folders.", "before", "after")
-    command("clean", "Delete cached data that the latest run does not use.", "config")
+    clean = command("clean", "Delete cached data that the latest run does not use.", "config")
+    clean.add_argument(
+        "--earlier-runs", action="store_true", help="also delete the kept reports of earlier runs"
+    )
     return parser
 
 

@@ -1,20 +1,40 @@
-"""Delete cached data that the published run does not use."""
+"""Delete cached data that the published run does not use, and on request the earlier runs."""
 
 import shutil
 from pathlib import Path
 
 from audit.config.loading import load_config
+from audit.engine.archives import earlier
 from audit.engine.archives.manifest import read_manifest
-from audit.engine.layout import MANIFEST
+from audit.engine.layout import EARLIER_RUNS, MANIFEST
 from audit.runs.job_files import forget_jobs
 from audit.runs.retention import cached_results
 from audit.runs.workspace import claim
 
 
-def run(config: Path) -> None:
-    output = load_config(config).output
-    assert output
-    output = output.resolve()
+def run(config: Path, earlier_runs: bool = False) -> None:
+    settings = load_config(config)
+    assert settings.output
+    output = settings.output.resolve()
+    _clean_cache(output)
+    if not (kept := earlier.earlier_runs(output)):
+        return
+    if not earlier_runs:
+        print(
+            f"Earlier runs kept in {output / EARLIER_RUNS}: {len(kept):,}. They hold exact counts, "
+            "and no records. Add --earlier-runs to delete them."
+        )
+        return
+    named = settings.previous and settings.previous.resolve()
+    with claim(output):
+        for folder in (spare := [folder for folder in kept if folder != named]):
+            shutil.rmtree(folder)
+    print(f"Earlier runs deleted: {len(spare):,}. A new brief is no longer checked against theirs.")
+    if named in kept:
+        print(f"{named} is kept, as the config names it under previous.")
+
+
+def _clean_cache(output: Path) -> None:
     work = output / "work"
     if not work.is_dir():
         print(f"Nothing is cached in {work}.")

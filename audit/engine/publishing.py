@@ -121,28 +121,41 @@ def _set_aside(output: Path, names: list[str]) -> None:
 def publish_unless_corrected(
     output: Path, sources: Mapping[str, Path], manifest: dict[str, Any], brief: Mapping[str, Any]
 ) -> None:
-    """Publish a run, but not its public files if they could give away a small correction."""
+    """Publish a run, but not its public files if they could give away a small correction.
+
+    The run that it replaces is kept if its records were different, or its brief is withdrawn.
+    """
     try:
         last = json.loads(_read_manifest(output))
-        last_counts = last["outputs"][COUNTS] if last.get("brief", "written") == "written" else None
+        last_counts, had_brief = last["outputs"][COUNTS], last.get("brief", "written") == "written"
+        is_same = last_counts == digest(sources[COUNTS]) and _export(last) == _export(manifest)
     except (ValueError, KeyError, TypeError):
-        last = last_counts = None
+        publish(output, sources, manifest)
+        return
     has_brief = manifest["brief"] == "written"
-    if last and not (has_brief and last_counts == digest(sources[COUNTS])):
+    if not is_same or had_brief != has_brief:
         # Most runs publish without pandas, and half a second sooner.
-        from audit.engine.archives import corrections
+        from audit.engine.archives import corrections, earlier
 
         previous = brief["previous"] and Path(brief["previous"])
-        kept = last_counts and corrections.keep_brief(output, previous)
+        if kept := (had_brief or not is_same) and earlier.keep_run(output, previous):
+            print(earlier.announcement(kept, output))
+        is_new = not had_brief or last_counts != digest(sources[COUNTS])
         now = sources[COUNTS], sources[TAXONOMY], brief["smallest"]
-        if has_brief and brief["is_answered"]:
-            if kept and not (previous and digest(previous / "data" / COUNTS) == last_counts):
+        if is_new and has_brief and brief["is_answered"]:
+            is_named = previous and digest(previous / "data" / COUNTS) == last_counts
+            if kept and had_brief and not is_named:
                 print(corrections.reminder(kept))
-        elif has_brief and (archive := corrections.corrected_brief(output, *now)):
+        elif is_new and has_brief and (archive := corrections.corrected_brief(output, *now)):
             print(corrections.why_held_back(archive, brief["smallest"]))
             sources = {n: path for n, path in sources.items() if not n.startswith("public/")}
             manifest = manifest | {"brief": "held back"}
     publish(output, sources, manifest)
+
+
+def _export(manifest: Mapping[str, Any]) -> set[str]:
+    inputs = manifest["inputs"]
+    return {inputs[key]["sha256"] for key in inputs if key.startswith("applicants")}
 
 
 def main() -> None:

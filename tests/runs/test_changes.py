@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +11,7 @@ from audit.analyses.findings.artifacts import finding_id
 from audit.analyses.history.artifacts import Changes
 from audit.analyses.history.comparison import compare
 from audit.analyses.history.releases import copy_releases
-from audit.analyses.history.snapshots import Listing, snapshot_of_kept
+from audit.analyses.history.snapshots import snapshot_of_kept
 from audit.commands import archive as archive_command
 from audit.commands import diff, verify
 from audit.engine.archives.bags import FORMAT, open_archive
@@ -75,7 +74,7 @@ def test_every_earlier_release_is_carried_forward(remedied, tmp_path):
 
 
 def test_a_slight_correction_gets_no_brief_until_previous_is_answered(config, capsys):
-    out, first = config.parent / "out", config.parent / "out/earlier-briefs/1"
+    out, first = config.parent / "out", config.parent / "out/earlier-runs/1"
     published = (out / "public/release.json").read_bytes()
     tiny.write_export(config.parent, black_women_passed=13)
     for _ in range(2):
@@ -136,13 +135,6 @@ def test_a_run_whose_config_is_now_refused_is_compared_by_its_manifest(remedied,
     (kept.folder / CONFIG).write_text("withdrawn_setting: 1")
     kept.manifest.outputs[CONFIG] = digest(kept.folder / CONFIG)
     assert snapshot_of_kept(kept).settings["paper"] == "a4"
-
-
-def test_a_finding_that_is_neither_found_nor_cleared_reads_cannot_tell(remedied):
-    before = snapshot_of_kept(open_archive(remedied / "first"))
-    rates = {key: rate._replace(verdict="cannot_tell") for key, rate in before.rates.items()}
-    changes = compare(before, replace(before, rates=rates, findings=Listing(findings=[])))
-    assert {finding.status for finding in changes.findings} == {"cannot tell"}
 
 
 def test_a_delivered_table_reads_back_as_it_was(tmp_path):

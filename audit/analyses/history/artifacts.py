@@ -37,13 +37,36 @@ class RateChange(BaseModel, frozen=True):
         return None
 
 
+class Fate(BaseModel, frozen=True):
+    """What became of a finding, going by the applications that came after it."""
+
+    verdict: Literal["fixed", "still there", "too early to tell"]
+    since: str | None = None
+    """The first day of those applications. None where the runs have no dates."""
+
+    ratio: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
 class FindingChange(RateChange, frozen=True):
     id: str
     unit: dict[str, str] = {}
     since: str | None = None
+    until: str | None = None
     status: Literal[
-        "new", "still a finding", "cannot tell", "no longer a finding", "no longer measured"
+        "new",
+        "still a finding",
+        "ended",
+        "cannot tell",
+        "no longer a finding",
+        "no longer measured",
     ]
+    was_found: bool = False
+    """Whether the earlier run had this very finding."""
+
+    fate: Fate | None = None
+    """Given for each finding of the earlier run that the later one measures."""
 
 
 class ActionChange(BaseModel, frozen=True):

@@ -1,6 +1,7 @@
 """The changes between two runs as blocks, for the appendix and for `diff`."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import Final
 
 from audit.analyses.history.artifacts import Changes, Counted, Difference, FindingChange, RateChange
@@ -52,13 +53,25 @@ def _findings(changes: Changes) -> Iterator[Paragraph | Table]:
         return
     statuses = [finding.status for finding in changes.findings]
     text = "; ".join(f"{f.count(statuses.count(s))} {s}" for s in dict.fromkeys(statuses)) + "."
-    if set(statuses) - {"new", "still a finding"}:
+    if "cannot tell" in statuses:
         text += " A finding can lapse for want of evidence, so that alone does not show a remedy."
     yield Paragraph(text, lead="Findings.")
     ordered = sorted(changes.findings, key=lambda finding: finding.status == "still a finding")
     rows = [[one.id, *_rate_cells(one, _place(one)), one.status] for one in ordered]
     columns = ["Finding", "Cell", "Rate", "Before", "After", "Status"]
     yield _table("The findings of either run", columns, rows, labels=3)
+    if fates := [(one, one.fate) for one in changes.findings if one.fate]:
+        rows = [
+            [
+                one.id,
+                f"since {f.date_words(date.fromisoformat(fate.since))}" if fate.since else "all",
+                f.estimate(fate.ratio, fate.low, fate.high, f.ratio),
+                fate.verdict,
+            ]
+            for one, fate in fates
+        ]
+        columns = ["Finding", "Applications", "Ratio in them (95%)", "What became of it"]
+        yield _table("Each earlier finding, in the applications that followed", columns, rows, 2)
 
 
 def _actions(changes: Changes) -> Iterator[Paragraph | Table]:
@@ -74,7 +87,7 @@ def _actions(changes: Changes) -> Iterator[Paragraph | Table]:
 
 def _place(finding: FindingChange) -> str:
     return "".join(
-        f" {words}" for words in (where(finding.unit), when(finding.since, None)) if words
+        f" {words}" for words in (where(finding.unit), when(finding.since, finding.until)) if words
     )
 
 

@@ -12,6 +12,7 @@ from audit.analyses.history.artifacts import (
     FindingChange,
     RateChange,
 )
+from audit.analyses.history.fates import fate_of
 from audit.analyses.history.snapshots import Listed, Rate, RateKey, Snapshot
 from audit.cells import fold
 from audit.engine.archives.provenance import flatten
@@ -82,17 +83,19 @@ def _counted(run: Snapshot, key: RateKey) -> Counted | None:
 def _findings(before: Snapshot, after: Snapshot) -> Iterator[FindingChange]:
     earlier = {finding.id: finding for finding in before.findings.findings}
     later = {finding.id: finding for finding in after.findings.findings}
-    explained = {name for finding in later.values() for name in finding.answers_to}
+    fates = {name: fate_of(finding, before, after) for name, finding in earlier.items()}
 
     def status(finding: Listed) -> str:
         if finding.id in later:
             is_old = earlier.keys() & {finding.id, *finding.answers_to}
-            return "still a finding" if is_old else "new"
-        if finding.id in explained:
-            return "still a finding"
+            return ("ended" if finding.until else "still a finding") if is_old else "new"
+        if now_told := [one for one in later.values() if finding.id in one.answers_to]:
+            return "ended" if all(one.until for one in now_told) else "still a finding"
         now = after.rate_where(finding)
         if now is None or now.counted.rate is None:
             return "no longer measured"
+        if (fate := fates[finding.id]) and fate.ratio is not None:
+            return "no longer a finding" if fate.verdict == "fixed" else "cannot tell"
         # Applications from before a gap began would dilute it.
         is_cleared = now.verdict == "no_large_gap" and after.lies_within(finding.since)
         return "no longer a finding" if is_cleared else "cannot tell"
@@ -105,9 +108,10 @@ def _findings(before: Snapshot, after: Snapshot) -> Iterator[FindingChange]:
 
     for finding in (*later.values(), *(f for f in earlier.values() if f.id not in later)):
         yield FindingChange.model_validate(
-            finding.model_dump(include={"id", "stage", "metric", "cell", "unit", "since"})
+            finding.model_dump(include={"id", "stage", "metric", "cell", "unit", "since", "until"})
             | {"before": counted(finding, before, earlier), "after": counted(finding, after, later)}
-            | {"status": status(finding)}
+            | {"status": status(finding), "fate": fates.get(finding.id)}
+            | {"was_found": finding.id in earlier}
         )
 
 

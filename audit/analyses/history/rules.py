@@ -16,7 +16,7 @@ RULES = (
     Rule(
         "compare_previous",
         "Say what has changed since the previous archive.",
-        reads="rates units taxonomy findings action_status",
+        reads="rates units counts taxonomy findings action_status",
         settings=" ".join(EVERY_SETTING),
         makes=(Artifact("changes.json", Zone.RESTRICTED, delivered=True),),
         when=lambda config: config.previous,

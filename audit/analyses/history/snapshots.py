@@ -1,6 +1,6 @@
 """The parts of a run that are compared, from a kept run or from one under way."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,16 +11,19 @@ from pydantic import BaseModel, ValidationError
 
 from audit.analyses.actions.artifacts import ActionStatus
 from audit.analyses.history.artifacts import Counted
-from audit.cells import fold, view_groups
+from audit.cells import Every, fold, view_groups
 from audit.config.loading import load_config
+from audit.engine.archives.corrections import read_counted
 from audit.engine.archives.kept import KeptRun
 from audit.engine.archives.manifest import InputFile
 from audit.engine.archives.provenance import input_files, resolved_settings
 from audit.engine.files import digest
-from audit.engine.layout import CONFIG
+from audit.engine.layout import CONFIG, COUNTS, TAXONOMY
 from audit.engine.results import Results
 from audit.engine.spreadsheets import read_csv
 from audit.errors import AuditError
+from audit.stats.counts import MEASURES
+from audit.stats.within.ledger import Ledger
 
 _UNITS: Final = "restricted/tables/units.csv"
 
@@ -46,6 +49,9 @@ class Listed(BaseModel, frozen=True):
     observed: Counted
     unit: dict[str, str] = {}
     since: str | None = None
+    until: str | None = None
+    compared_cell: dict[str, str] | None = None
+    ratio: float | None = None
     answers_to: list[str] = []
 
 
@@ -58,6 +64,7 @@ class Places(BaseModel, frozen=True):
 
     units: dict[str, list[str]] = {}
     periods: list[str] = []
+    every: Every | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,16 @@ class Snapshot:
     actions: ActionStatus
     places: Places
     units_file: Path | None
+    counted: Callable[[], tuple[Path, Path]] | None = None
+    """Gives the files of the counts and of their taxonomy."""
+
+    @cached_property
+    def ledger(self) -> Ledger | None:
+        """None for a run whose release did not count who competed with whom as this one does."""
+        if not self.counted:
+            return None
+        counts, taxonomy = read_counted(*self.counted())
+        return Ledger(counts, taxonomy) if {"attempt", *MEASURES} <= {*counts} else None
 
     def rate_where(self, finding: Listed) -> Rate | None:
         """Give the rate of a finding's cell in the finding's unit, over the whole of this run."""
@@ -102,8 +119,9 @@ def snapshot_of_kept(run: KeptRun) -> Snapshot:
         rates=_read_rates(run.file("restricted/tables/rates.csv")),
         findings=_read_model(run.file("restricted/findings.json"), Listing),
         actions=_read_model(run.file("restricted/action_status.json"), ActionStatus),
-        places=_read_model(run.file("restricted/taxonomy.json"), Places),
+        places=_read_model(run.file(TAXONOMY), Places),
         units_file=run.file(_UNITS) if _UNITS in run.manifest.outputs else None,
+        counted=lambda: (run.file(COUNTS), run.file(TAXONOMY)),
     )
 
 
@@ -119,6 +137,7 @@ def snapshot_of_results(results: Results) -> Snapshot:
         actions=results.model("action_status", ActionStatus),
         places=results.model("taxonomy", Places),
         units_file=results.inputs["units"].with_suffix(".csv"),
+        counted=lambda: (results.inputs["counts"].with_suffix(".csv"), results.inputs["taxonomy"]),
     )
 
 

@@ -1,22 +1,17 @@
 """Hold back a brief that would be a small correction of one that it has not been told of."""
 
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Final
 
 import pandas as pd
 
 from audit.cells import Taxonomy
-from audit.engine.archives.archiving import write_archive
-from audit.engine.archives.kept import open_output
-from audit.engine.files import atomic, digest
-from audit.engine.layout import COUNTS, EARLIER_BRIEFS, LAST_ARCHIVE, MANIFEST, TAXONOMY
+from audit.engine.archives.earlier import earlier_runs, has_brief
+from audit.engine.files import digest
+from audit.engine.layout import COUNTS, LAST_ARCHIVE, TAXONOMY
 from audit.engine.spreadsheets import read_csv
 from audit.stats.corrections import Correction
 from audit.stats.counts import MEASURES
-
-MOST_KEPT: Final = 10
 
 type Counted = tuple[pd.DataFrame, Taxonomy]
 
@@ -25,24 +20,6 @@ def read_counted(counts: Path, taxonomy: Path) -> Counted:
     """Read a delivered table of counts, of any release, with its taxonomy."""
     table = read_csv(counts, numbers=MEASURES)
     return table.fillna(""), Taxonomy.model_validate_json(taxonomy.read_bytes())
-
-
-def keep_brief(output: Path, previous: Path | None) -> Path:
-    """Archive the run that is about to be replaced, as its brief may have been published."""
-    run, kept = open_output(output), _kept(output)
-    # Files that were edited or moved by hand are no longer the run's, and cannot be archived.
-    listed = run.manifest.outputs
-    intact = {n: h for n, h in listed.items() if (output / n).is_file() and digest(output / n) == h}
-    if intact != listed:
-        with atomic(output / MANIFEST) as path:
-            manifest = run.manifest.model_copy(update={"outputs": intact})
-            path.write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
-    folder = output / EARLIER_BRIEFS / str(int(kept[0].name) + 1 if kept else 1)
-    write_archive(open_output(output), folder, inputs=None)
-    for old in kept[MOST_KEPT - 1 :]:
-        if not (previous and previous.resolve() == old):
-            shutil.rmtree(old)
-    return folder
 
 
 def corrected_brief(output: Path, counts: Path, taxonomy: Path, smallest: int) -> Path | None:
@@ -74,14 +51,10 @@ def reminder(archive: Path) -> str:
 
 def _earlier(output: Path) -> Iterator[tuple[Path, Path, Path]]:
     """Give each archive with its counts and taxonomy. The auditor's own stands in for a copy."""
-    counts = {folder: folder / "data" / COUNTS for folder in _kept(output)}
+    counts = {
+        folder: folder / "data" / COUNTS for folder in filter(has_brief, earlier_runs(output))
+    }
     if (own := output / LAST_ARCHIVE / "counts.csv").exists():
         counts[Path(own.with_name("where.txt").read_text(encoding="utf-8"))] = own
     distinct = {digest(path): (folder, path) for folder, path in counts.items() if path.exists()}
     return ((folder, path, folder / "data" / TAXONOMY) for folder, path in distinct.values())
-
-
-def _kept(output: Path) -> list[Path]:
-    """Newest first."""
-    folders = (path for path in output.glob(f"{EARLIER_BRIEFS}/*/") if path.name.isdecimal())
-    return sorted(folders, key=lambda path: -int(path.name))

@@ -60,7 +60,9 @@ def remarks(results: Results) -> list[Remark]:
     decisions = [Remark("decision", text, weight=2) for text in said]
     if not status.next_evaluation:
         decisions.append(Remark("decision", "Set a date for the next audit.", weight=1))
-    return decisions
+    # The rest are told with their findings.
+    apart = [a for a in status.actions if not {one.id for one in findings} & set(a.findings)]
+    return decisions + [Remark("change", _gist(a)) for a in apart if a.done and a.result]
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:

@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from audit.analyses.history import section
+from audit.analyses.history.comparison import compare
+from audit.analyses.history.snapshots import snapshot_of_results
+from tests.analyses.actions.test_since_done import HARMED, audit
+
+FAIR, STEPS = ("2027-02-01", "York", 300, 500), ("tabulate_rates", "tabulate_units")
+
+
+@pytest.fixture(scope="module")
+def before(tmp_path_factory):
+    return snapshot_of_results(audit(tmp_path_factory.mktemp("before"), HARMED, "", STEPS)[1])
+
+
+@pytest.mark.parametrize(
+    ("batches", "done", "status", "verdict"),
+    [
+        ([*HARMED, FAIR], "", "ended", "fixed"),
+        ([FAIR], "", "no longer a finding", "fixed"),
+        ([("2027-02-01", "York", 12, 20)], "", "cannot tell", "too early to tell"),
+        ([*HARMED, ("2027-02-01", "York", 9, 20)], "", "still a finding", "too early to tell"),
+        ([*HARMED, ("2027-02-01", "York", 200, 500)], "", "still a finding", "still there"),
+        ([("2027-02-01", "York", 2600, 5000)], "", "still a finding", "still there"),
+        ([("2027-01-10", "York", 100, 500), FAIR], "2027-01-20", "still a finding", "fixed"),
+    ],
+    ids=["added", "alone", "few", "few added", "as it was", "narrower", "since its action"],
+)
+def test_a_finding_is_judged_by_what_followed_it(before, tmp_path, batches, done, status, verdict):
+    _, results = audit(tmp_path, batches, done, STEPS)
+    changes = compare(before, snapshot_of_results(results))
+    [change] = changes.findings
+    assert (change.status, change.fate.verdict) == (status, verdict)
+    assert change.fate.since == (done or "2026-10-01")
+    results.inputs["changes"] = tmp_path / "changes.json"
+    results.inputs["changes"].write_text(json.dumps(changes.model_dump()))
+    [remark] = section.remarks(results)
+    assert verdict in remark.text
+    assert "the gap for women at the screen stage" in remark.text.lower()
