@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from audit.cells import Question, Taxonomy
-from audit.stats.counts import Counted, count_applications
+from audit.stats.counts import Counted, count_applications, count_breakdown
 from audit.stats.search.engine import Search
 
 type Rng = np.random.Generator
@@ -126,7 +126,15 @@ class Employer:
     ) -> Search:
         counts, repeats = self.counted(labels)
         taxonomy = self.taxonomy.model_copy(update={"questions": list(questions)})
-        return Search(counts, taxonomy, repeats=repeats)
+        return Search(counts, taxonomy, repeats=repeats, breakdown=self.by_recruiter(labels))
+
+    def by_recruiter(self, labels: pd.DataFrame | None = None) -> Counted | None:
+        """Give the counts with the recruiter as a breakdown column, if there are several."""
+        rows, taxonomy = self.applications, self.taxonomy
+        if rows["recruiter"].nunique() < 2:
+            return None
+        tables = rows[["recruiter"]], rows, rows[list(taxonomy.groups)], rows[list(self.stages)]
+        return count_breakdown(*tables, labels, STAGES[0], taxonomy.unit_names)
 
     def labels(self, chance: np.ndarray | float, rng: Rng) -> pd.DataFrame:
         """Review each application with some chance, and without error."""

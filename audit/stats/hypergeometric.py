@@ -56,11 +56,19 @@ def distributions(
     n: np.ndarray, other_n: np.ndarray, total: np.ndarray
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Give each table's least possible count, and the chance of each count from there up."""
-    table, count = _possible_counts(n, other_n, total)
-    chance = np.exp(_log_chance(count, n[table], other_n[table], total[table]))
+    table, count, log_chance = log_chances(n, other_n, total)
+    chance = np.exp(log_chance)
     table, count, chance = table[chance > 0], count[chance > 0], chance[chance > 0]
     starts = np.flatnonzero(np.diff(table, prepend=-1))
     yield from zip(count[starts].tolist(), np.split(chance, starts[1:]), strict=True)
+
+
+def log_chances(
+    n: np.ndarray, other_n: np.ndarray, total: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """List each count that a table could hold: the table's position, the count, its log chance."""
+    table, count = _possible_counts(n, other_n, total)
+    return table, count, _log_chance(count, n[table], other_n[table], total[table])
 
 
 def _possible_counts(

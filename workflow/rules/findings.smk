@@ -6,6 +6,8 @@ rule findings:
     input:
         counts=audit.input("count_cells/counts.parquet"),
         repeats=audit.input("count_cells/repeats.parquet"),
+        breakdown_counts=audit.input("count_breakdown/breakdown_counts.parquet"),
+        breakdown_repeats=audit.input("count_breakdown/breakdown_repeats.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         receipts=audit.receipts("findings"),
     output:

@@ -30,13 +30,15 @@ def findings_table(findings: Sequence[Disparity], taxonomy: Taxonomy) -> pd.Data
         _row(found, found)
         | {"metrics": " ".join(found.metrics), "stages": "; ".join(found.stages)}
         | {"alternatives": "; ".join(map(_named, found.alternatives))}
+        | {"concentrated_in": "; ".join(dict.fromkeys(one.column for one in found.concentrated))}
+        | {"share_exposed": next((one.exposed for one in found.concentrated), None)}
         for found in findings
     ]
     first, named = FINDINGS.fixed_names[:2], [*taxonomy.groups, *taxonomy.unit_names]
     table = pd.DataFrame(rows, columns=[*first, *named, *FINDINGS.fixed_names[2:]])
-    beyond = [name for name in table if name.startswith("beyond_parts")]
+    shares = [name for name in table if name.startswith(("beyond_parts", "share_exposed"))]
     return table.astype(
-        dict.fromkeys([*named, "since", "until"], "str") | dict.fromkeys(beyond, float)
+        dict.fromkeys([*named, "since", "until"], "str") | dict.fromkeys(shares, float)
     )
 
 

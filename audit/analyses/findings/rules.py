@@ -7,7 +7,7 @@ RULES = (
     Rule(
         "findings",
         "Search groups, places and starts for harm, and give every cell a verdict.",
-        reads="counts repeats taxonomy",
+        reads="counts repeats breakdown_counts breakdown_repeats taxonomy",
         makes=(
             tables.JUDGED_CELLS,
             tables.FINDINGS,

@@ -46,7 +46,7 @@ FINDINGS = Table(
         id stage since until metrics stages metric numerator denominator rate people compared_with
         compared_numerator compared_denominator compared_rate compared_people ratio ratio_low
         ratio_high z shortfall p_adjusted gap_size beyond_parts beyond_parts_low beyond_parts_high
-        declared sparse masked against_survivors alternatives
+        concentrated_in share_exposed declared sparse masked against_survivors alternatives
     """,
 )
 

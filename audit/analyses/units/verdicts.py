@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from audit.cells import Taxonomy, is_unknown, view_groups
+from audit.cells import OVERALL, Taxonomy, is_unknown, view_groups
 from audit.stats.search.clearing import give_verdicts
 from audit.stats.search.results import Disparity
 
@@ -19,8 +19,20 @@ def judge(
     """Give `verdict` and `explained_by`."""
     behind, explained_by = _cover(rows, taxonomy, findings)
     doubted = _cover(rows, taxonomy, label_doubts)[0] & (rows["metric"] == "false_negative")
-    verdict = give_verdicts(behind, doubted, rows["excludes_large"])
+    verdict = give_verdicts(behind, doubted, rows["excludes_large"] & ~_may_hide(rows, findings))
     return pd.DataFrame({"verdict": verdict, "explained_by": explained_by})
+
+
+def _may_hide(rows: pd.DataFrame, findings: Sequence[Disparity]) -> pd.Series:
+    """Flag the rows that sum over a column in which their people's gap is concentrated."""
+    hides = pd.Series(False, rows.index)
+    for found in findings:
+        own = found.cell | found.unit
+        within = (rows[list(own)].fillna(found.unit) == pd.Series(own)).all(axis=1)
+        for one in found.concentrated[:1]:
+            is_summed = rows[one.column].isna() if one.column in rows else True
+            hides |= within & rows["stage"].isin([one.stage, OVERALL]) & is_summed
+    return hides
 
 
 def _cover(

@@ -11,6 +11,9 @@ FALSE_ALARM_RATE: Final = 0.05
 FOR_QUESTIONS: Final = 0.5
 """The part of it that goes to the questions, if any were declared."""
 
+FOR_CONCENTRATION: Final = 0.1
+"""The part that goes to gaps in only some jobs or units, if there are several."""
+
 _BY_CONDITIONS: Final = (0.5, 0.25, 0.15, 0.1)
 # Harms that ended are sought everywhere and in single units, and mostly for a label or two.
 _ENDED_BY_CONDITIONS: Final = {1: 0.08, 2: 0.03}

@@ -24,6 +24,7 @@ UNANSWERED: Final = "missing answers"
 LEFT: Final = "withdrawn or left out"
 NEVER_MET: Final = "never met the reference"
 THROUGH_A_COLUMN: Final = "a gap within strata"
+IN_SOME_UNITS: Final = "a gap in some units"
 
 
 class Clearing:

@@ -8,9 +8,16 @@ import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, view_groups
+from audit.stats.counts import Counted
 from audit.stats.four_fifths import FOUR_FIFTHS
-from audit.stats.search.allowance import FALSE_ALARM_RATE, FOR_QUESTIONS, share_out
+from audit.stats.search.allowance import (
+    FALSE_ALARM_RATE,
+    FOR_CONCENTRATION,
+    FOR_QUESTIONS,
+    share_out,
+)
 from audit.stats.search.causes import MOST_CAUSES, Cause, Chooser
+from audit.stats.search.concentration import Concentrations
 from audit.stats.search.figures import describe
 from audit.stats.search.limits import refuse_if_too_large
 from audit.stats.search.places import Places
@@ -18,6 +25,7 @@ from audit.stats.search.questions import answer, declare
 from audit.stats.search.results import Answer, Disparity, TotalsGap, finding_id
 from audit.stats.search.scan import Scan
 from audit.stats.search.verdicts import judge_cells
+from audit.stats.within.divisions import divisions_of
 from audit.stats.within.estimates import Gaps
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.subjects import Subjects
@@ -35,6 +43,7 @@ class Search:
         taxonomy: Its groups, units, periods and questions.
         fewest: A candidate with fewer people on a side keeps its share, and is never found.
         repeats: The table of repeat applications, which `Ledger` explains.
+        breakdown: The counts by each value of the breakdown columns.
     """
 
     def __init__(
@@ -43,13 +52,15 @@ class Search:
         taxonomy: Taxonomy,
         fewest: int = 0,
         repeats: pd.DataFrame | None = None,
+        breakdown: Counted | None = None,
     ) -> None:
         refuse_if_too_large(counts, taxonomy)
         self._ledger, self._fewest = Ledger(counts, taxonomy, repeats), fewest
         self._subjects = Subjects(self._ledger, taxonomy.views)
         self._scans = self._scan(self._ledger, local=True)
         self._asked = declare(taxonomy.questions, self._scans)
-        _share_out(self._scans)
+        self._divisions = list(divisions_of(self._ledger, breakdown))
+        _share_out(self._scans, 1 - FOR_CONCENTRATION * bool(self._divisions))
 
     @property
     def candidates(self) -> int:
@@ -59,12 +70,12 @@ class Search:
     @property
     def cut_short(self) -> bool:
         """Whether there may be more causes than are told. Their cells are still `behind`."""
-        return len(self._causes) >= MOST_CAUSES
+        return len(self._searched) >= MOST_CAUSES
 
     @cached_property
     def findings(self) -> list[Disparity]:
         """One a cause, large gaps first. `answers_to` is left to `with_answers`."""
-        return describe(self._causes, self._scans, trusting=False)
+        return describe(self._causes, self._scans, False, self._concentrations.found)
 
     @cached_property
     def label_doubts(self) -> list[Disparity]:
@@ -77,7 +88,7 @@ class Search:
     def cells(self) -> pd.DataFrame:
         """A row for each rate of each cell that holds anyone, with its figures and verdict."""
         parts = [
-            judge_cells(scan, totals, self.findings)
+            judge_cells(scan, totals, self.findings, self._concentrations.suspected)
             for scan, totals in zip(self._scans, self._totals, strict=True)
         ]
         keys = ["stage", "metric", "view", *self._ledger.taxonomy.groups]
@@ -128,8 +139,17 @@ class Search:
         return [found.model_copy(update={"answers_to": answers(found)}) for found in self.findings]
 
     @cached_property
-    def _causes(self) -> list[Cause]:
+    def _searched(self) -> list[Cause]:
         return Chooser(self._scans).choose()
+
+    @cached_property
+    def _concentrations(self) -> Concentrations:
+        return Concentrations(self._scans, self._divisions, self._searched)
+
+    @cached_property
+    def _causes(self) -> list[Cause]:
+        told = self._concentrations
+        return [one for one in self._searched if one not in told.absorbed] + told.causes
 
     @cached_property
     def _totals(self) -> Sequence[Scan]:
@@ -180,8 +200,8 @@ class Search:
         ]
 
 
-def _share_out(scans: list[Scan]) -> list[Scan]:
-    left = 1 - FOR_QUESTIONS * any(scan.declared for scan in scans)
+def _share_out(scans: list[Scan], whole: float = 1) -> list[Scan]:
+    left = whole - FOR_QUESTIONS * any(scan.declared for scan in scans)
     shares = share_out({kind: reach for scan in scans for kind, reach in scan.reach.items()}, left)
     for scan in scans:
         scan.allow(shares)

@@ -1,6 +1,6 @@
 """Give a cause its description and its one set of figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final
 
 import numpy as np
@@ -17,7 +17,14 @@ from audit.stats.reference import can_be_reference
 from audit.stats.search.allowance import Rival
 from audit.stats.search.causes import Cause, overlap, owes_to_survivors
 from audit.stats.search.parts import beyond_its_labels
-from audit.stats.search.results import Comparison, Description, Disparity, Observed, finding_id
+from audit.stats.search.results import (
+    Comparison,
+    Concentration,
+    Description,
+    Disparity,
+    Observed,
+    finding_id,
+)
 from audit.stats.search.scan import Candidate, Evidence, Scan
 from audit.stats.two_rates import Z_95
 from audit.stats.within.estimates import Gaps
@@ -28,7 +35,12 @@ from audit.stats.within.tables import tables_of
 _MOST_ALTERNATIVES: Final = 3
 
 
-def describe(causes: Sequence[Cause], scans: Sequence[Scan], trusting: bool) -> list[Disparity]:
+def describe(
+    causes: Sequence[Cause],
+    scans: Sequence[Scan],
+    trusting: bool,
+    concentrated: Mapping[tuple[int, int, int], list[Concentration]] | None = None,
+) -> list[Disparity]:
     """Make one finding of the causes that are about the same people. Large gaps come first."""
     merged: dict[tuple[int, int, int], list[Cause]] = {}
     for cause in causes:
@@ -40,8 +52,11 @@ def describe(causes: Sequence[Cause], scans: Sequence[Scan], trusting: bool) -> 
             for other in {one.who: one for one in reversed(same[0].close)}.values()
             if other.who not in merged and overlap(other, same[0])
         ][::-1][:_MOST_ALTERNATIVES]
-        doubt = {"against_survivors": all(owes_to_survivors(one, causes) for one in same)}
-        found.append(_finding(same, scans, trusting, alternatives).model_copy(update=doubt))
+        more = {
+            "against_survivors": all(owes_to_survivors(one, causes) for one in same),
+            "concentrated": (concentrated or {}).get(same[0].who, []),
+        }
+        found.append(_finding(same, scans, trusting, alternatives).model_copy(update=more))
     spans = [(one.id, (one.since or "", one.until or "")) for one in found]
     for at, one in enumerate(found):
         later = sum(name == one.id and span < spans[at][1] for name, span in spans)

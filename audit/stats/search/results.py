@@ -112,6 +112,23 @@ class Comparison(BaseModel, frozen=True):
     """Whether this rate would be a finding on its own."""
 
 
+class Concentration(BaseModel, frozen=True):
+    """A gap that falls on some of one column's values, and is not one that all of them share."""
+
+    stage: str
+    column: str
+    """A column of units, a breakdown column, or "stratum" for the jobs."""
+
+    units: int
+    """How many of its values could be compared."""
+
+    exposed: float
+    """The estimated share of the people's applications that went to the worse values."""
+
+    p_adjusted: float
+    """Against one gap that is the same everywhere."""
+
+
 class Disparity(Description, Comparison, frozen=True):
     """A cause: its description, and the figures of the rate that shows it best."""
 
@@ -136,6 +153,10 @@ class Disparity(Description, Comparison, frozen=True):
     beyond_parts_low: float | None = None
     beyond_parts_high: float | None = None
     """For an intersection, its ratio over the one that its labels would predict between them."""
+
+    concentrated: list[Concentration] = []
+    """The columns over which it is uneven, clearest first. Its own ratio, which is the total's, can
+    then be near 1 or even above it."""
 
     declared: bool = False
     """Whether it answers a question that was fixed in advance."""

@@ -88,6 +88,9 @@ class Scan(Contest):
         self.declared: dict[Candidate, float] = {}
         """The questions about this rate, with their shares of the allowance."""
 
+        self.admitted: list[Candidate] = []
+        """Those that are findings for their gaps in some units."""
+
         self.scope = lru_cache(_SCOPES_KEPT)(self._scope)
         self._labels = np.array([min(len(cell), MOST_LABELS) for cell in subjects.cells], int)
         self._shares: Mapping[Kind, float] = {}
@@ -135,6 +138,17 @@ class Scan(Contest):
         if theirs.p_adjusted < own.p_adjusted and not own.is_clear:
             vouched = replace(own, p_adjusted=theirs.p_adjusted, margin=theirs.margin)
             self._weighed[whole, trusting] = self._graded(whole, self.tables_for(whole), vouched)
+
+    def admit(self, candidate: Candidate, p_adjusted: float) -> bool:
+        """Let a gap in some units be a finding whatever the total is, unless too few hold it."""
+        if self._has_too_few(candidate):
+            return False
+        for trusting in (False, True):
+            own = self.alone(candidate, trusting)
+            p = min(own.p_adjusted, p_adjusted)
+            self._weighed[candidate, trusting] = Evidence(own.z, p, own.variance, own.margin)
+        self.admitted.append(candidate)
+        return True
 
     def weigh(self, candidate: Candidate, apart: Apart, trusting: bool) -> Evidence:
         """With `trusting`, labels are taken to have no errors."""

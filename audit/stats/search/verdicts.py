@@ -9,16 +9,25 @@ from audit.cells import OVERALL, cell_name, view_name
 from audit.stats.counts import MEASURES
 from audit.stats.proportions import divide
 from audit.stats.search.allowance import FALSE_ALARM_RATE, Rival
-from audit.stats.search.clearing import Clearing, give_verdicts
+from audit.stats.search.clearing import IN_SOME_UNITS, Clearing, give_verdicts
 from audit.stats.search.power import detectable_share, growth_needed
-from audit.stats.search.results import Disparity, Observed
+from audit.stats.search.results import Description, Disparity, Observed
 from audit.stats.search.scan import Candidate, Scan, candidates_in
 from audit.stats.within.estimates import Gaps
 from audit.stats.within.observed import observed_rates
 
 
-def judge_cells(scan: Scan, totals: Scan, findings: Sequence[Disparity]) -> pd.DataFrame:
-    """Give a row for each cell that holds anyone, over the whole audit. `totals` ignores jobs."""
+def judge_cells(
+    scan: Scan, totals: Scan, findings: Sequence[Disparity], suspected: Sequence[Description]
+) -> pd.DataFrame:
+    """Give a row for each cell that holds anyone, over the whole audit.
+
+    Args:
+        scan: The rate.
+        totals: The same, ignoring jobs.
+        findings: The audit's findings.
+        suspected: Cells whose gap may be concentrated, though it is no finding.
+    """
     subjects, everyone = scan.subjects, np.arange(len(scan.subjects))
     gaps = {rival: scan.against(rival) for rival in scan.tables}
     plain, crude = gaps[Rival.EVERYONE_ELSE], totals.against(Rival.EVERYONE_ELSE)
@@ -39,13 +48,15 @@ def judge_cells(scan: Scan, totals: Scan, findings: Sequence[Disparity]) -> pd.D
 
     explained_by, inside = _explain(scan, plain, holds.any(axis=0), findings)
     behind = holds.any(axis=0) | pd.notna(own) | (inside & (plain.interval[1] < 1))
-    verdict = give_verdicts(behind, doubted, clearing.is_cleared)
-    is_open = (verdict == "cannot_tell") & subjects.known & (clearing.obstacle != "")
+    is_scattered = clearing.is_cleared & _within_scattered(scan, findings, suspected)
+    obstacle = np.where(is_scattered, IN_SOME_UNITS, clearing.obstacle)
+    verdict = give_verdicts(behind, doubted, clearing.is_cleared & ~is_scattered)
+    is_open = (verdict == "cannot_tell") & subjects.known & (obstacle != "")
     table = table.assign(
         verdict=verdict,
         explained_by=pd.array(np.where(pd.notna(own), own, explained_by), "str"),
         finding_id=pd.array(own, "str"),
-        not_cleared_because=pd.array(np.where(is_open, clearing.obstacle, np.array(None)), "str"),
+        not_cleared_because=pd.array(np.where(is_open, obstacle, np.array(None)), "str"),
         retention_ratio=np.where(
             subjects.known & (clearing.retention < 1), clearing.retention, np.nan
         ),
@@ -64,6 +75,16 @@ def judge_cells(scan: Scan, totals: Scan, findings: Sequence[Disparity]) -> pd.D
     return pd.concat([keys, table, plan], axis=1)
 
 
+def _within_scattered(
+    scan: Scan, findings: Sequence[Disparity], suspected: Sequence[Description]
+) -> np.ndarray:
+    """Flag the cells whose people all belong to one with a gap in some units, which totals hide."""
+    scattered = [(one.stage, found.cell) for found in findings for one in found.concentrated]
+    scattered += [(one.stage, one.cell) for one in suspected]
+    cells = [cell.items() for stage, cell in scattered if scan.stage in (stage, OVERALL)]
+    return np.array([any(x <= own.items() for x in cells) for own in scan.subjects.cells], bool)
+
+
 def _is_of(scan: Scan, stage: str, metric: str) -> bool:
     return (scan.stage, scan.metric) == (stage, metric)
 
@@ -73,7 +94,8 @@ def _weigh(scan: Scan) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     p = np.ones((len(Rival), len(scan.subjects)))
     holds, doubted = np.zeros(p.shape, bool), np.zeros(len(scan.subjects), bool)
     asked = [one for one in scan.declared if not one.is_local and one.rival in scan.tables]
-    for candidate in [*candidates_in(scan.hopeful.query("place == 0 and span == 0")), *asked]:
+    hopeful = candidates_in(scan.hopeful.query("place == 0 and span == 0"))
+    for candidate in [*hopeful, *asked, *scan.admitted]:
         at, weighed = (candidate.rival, candidate.subject), scan.alone(candidate)
         p[at], holds[at] = weighed.p_adjusted, weighed.holds
         if len(scan.trials) > 1:

@@ -232,7 +232,9 @@ def test_a_unit_is_cleared_as_an_audit_of_it_alone_would_be(seed):
         return -0.5 * ((rows["race"] == "Race 3") & (rows["site"] == "Site 2"))
 
     rng = np.random.default_rng(seed)
-    employer = simulate(rng, harm, families=[1], sites=2, quarters=QUARTERS[:2], stages=2)
+    # How alike one person's applications fare is learned from the whole audit, so none has two.
+    shape = {"families": [1], "sites": 2, "quarters": QUARTERS[:2], "returning": lambda rows: 0}
+    employer = simulate(rng, harm, stages=2, **shape)
     taxonomy = employer.taxonomy.model_copy(update={"reference": {"race": "Race 4"}})
     counts, keys = employer.counts(), ["stage", "metric", "view", *LEVELS]
     for site, rows in place_gaps(counts, taxonomy).query("breakdown == 'site'").groupby("site"):

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
 from audit.analyses.disclosure.protect.accountability import Accounting
 from audit.analyses.disclosure.protect.carrying import carried_over
 from audit.analyses.disclosure.protect.coverage import public_coverage
@@ -41,6 +43,11 @@ class Drafting:
         if len(found) < len(searched):
             is_founded = judged["explained_by"].isin([finding.id for finding in found])
             judged = judged[is_founded | (judged["verdict"] != "behind")]
+        # Breakdown columns are not searched here, so a gap that only they show could be cleared.
+        for exact in (one for one in sources.exact_findings if one.concentrated):
+            is_theirs = (judged[list(exact.cell)] == pd.Series(exact.cell)).all(axis=1)
+            is_theirs &= judged["stage"].isin([one.stage for one in exact.concentrated])
+            judged = judged[~is_theirs | (judged["verdict"] != "no_large_gap")]
         protected = protected.with_verdicts(judged)
         told = list(public_findings(sources, protected, found))
         behind = [self._answering(finding) for finding, _ in told]
