@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING, Final
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.intake.population import Population, read_population
+from audit.analyses.intake.questions import with_questions
 from audit.analyses.intake.taxonomy import map_taxonomy
 from audit.analyses.labels.answer_words import UNREVIEWED
 from audit.analyses.labels.applicants import Applicants
@@ -19,14 +20,16 @@ from audit.analyses.labels.key import read_key
 from audit.analyses.labels.packet.blinding import refuse_barred, refuse_suspects
 from audit.analyses.labels.packet.folder import returned_folder
 from audit.analyses.labels.reviews import TOKEN
-from audit.cells import is_unknown
+from audit.cells import Taxonomy, is_unknown
 from audit.commands.check_labels import as_records, join_reviews
 from audit.config.labels import Packet
 from audit.config.model import AuditConfig
+from audit.documents.naming import subject
 from audit.errors import AuditError
 from audit.masking.texts import Marked, Masker, name_finder, usual_name_columns
 from audit.reading.header import header_key
 from audit.stats.counts import OUTCOMES
+from audit.stats.search.results import Description
 
 if TYPE_CHECKING:
     from audit.analyses.labels.packet.telling import Reading, Term
@@ -71,7 +74,7 @@ def read_candidates(
     refuse_barred(packet.show, barred)
     usual = usual_name_columns(packet, packet.show)
     population = read_population(audit, [*packet.show, *packet.name_columns], usual)
-    cells, _, _ = map_taxonomy(
+    cells, taxonomy, _ = map_taxonomy(
         population.answers, population.people["people"], audit.group_rules, audit.all_views, {}
     )
     reached = population.outcomes[stage].isin(OUTCOMES[:4])
@@ -89,7 +92,23 @@ def read_candidates(
     masker = Masker.of(audit, packet, population.people, cells, own_names, rubric)
     known = cells.astype("str").mask(cells.map(is_unknown).astype(bool))
     known[_OUTCOME] = outcome.astype("str").map({"selected": "passed", "rejected": "rejected"})
-    return Candidates(everyone.among(reached), shown[reached], known[reached], masker)
+    taxonomy = with_questions(population.scope.place(taxonomy), audit.question_rules)
+    records = pd.concat([population.people[list(taxonomy.units)], cells], axis=1)[reached]
+    applicants = replace(everyone.among(reached), asked=_asked(records, taxonomy, stage))
+    return Candidates(applicants, shown[reached], known[reached], masker)
+
+
+def _asked(records: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> dict[str, np.ndarray]:
+    """Flag the groups that the questions about a stage name. Everyone else needs no favour."""
+    groups = (
+        Description(stage=stage, cell=cell, unit=question.where)
+        for question in taxonomy.questions
+        if question.stage in (None, stage)
+        for cell in (question.cell, question.against)
+        if cell
+    )
+    flags = {subject(group, taxonomy): group.sides(records, taxonomy)[0] for group in groups}
+    return {name: own for name, own in flags.items() if own.any()}
 
 
 def blind(

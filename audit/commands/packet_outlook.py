@@ -26,6 +26,11 @@ def describe_outlook(plan: Plan, budget: int | None, reviews_each: int) -> str:
     lines = [
         f"This draw takes {count(len(plan.drawn))} of {plural(len(plan.chance), 'application')}, "
         f"for {plural(len(plan.drawn) * reviews_each, 'verdict')}.",
+        *(
+            f"A question names {name}, so it takes {count(own[plan.drawn].sum())} of their "
+            f"{count(own.sum())}."
+            for name, own in plan.outlook.applicants.asked.items()
+        ),
         "",
         "The margin of each false-negative rate, in points, with these reviewed:",
         _table(cells, list(plans), later),

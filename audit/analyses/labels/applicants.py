@@ -1,6 +1,7 @@
 """From each applicant's verdict to the labels, weights and coverage that the audit uses."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Final
 
@@ -36,6 +37,8 @@ class Applicants:
     outcome: pd.Series
     label: pd.Series
     score: pd.Series | None = None
+    asked: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """For a packet, flags for each group that a declared question names. None is empty."""
 
     @cached_property
     def decided(self) -> np.ndarray:
@@ -161,6 +164,7 @@ def _describe_draw(applicants: Applicants, key: PacketKey) -> Draw:
     told = {"seed", "per_cell", "budget", "population", "shown", "names_removed", "rubric_sha256"}
     return Draw(
         **key.model_dump(include=told),
+        for_questions=key.for_questions,
         drawn=len(key.tokens),
         blinding=[wave.blinding for wave in key.waves],
         waves=[len(wave.tokens) for wave in key.waves],

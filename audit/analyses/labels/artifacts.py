@@ -49,6 +49,7 @@ class Draw(BaseModel, frozen=True):
     """The size of an even first draw, unless a budget set it."""
 
     budget: int | None
+    for_questions: bool = False
     population: int
     drawn: int
     waves: list[int]

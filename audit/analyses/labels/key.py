@@ -35,6 +35,9 @@ class PacketKey(BaseModel, frozen=True):
     seed: int
     per_cell: int | None
     budget: int | None
+    for_questions: bool = False
+    """Whether any wave favoured the groups that declared questions name."""
+
     shown: list[str]
     names_removed: bool
     reviewers: list[str]

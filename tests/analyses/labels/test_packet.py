@@ -177,7 +177,9 @@ def test_from_packet_to_rulings_to_weighted_rates(tmp_path):
 
     fill_in(rulings, tmp_path / "rulings.xlsx")
     config = write_audit(tmp_path, EXPORT, f"{RETURNED}, adjudications: rulings.xlsx")
-    results = run_steps(config, *FOR_SECTION, "measure_agreement", "list_disagreements")
+    results = run_steps(
+        config, *FOR_SECTION, "estimate_rates", "measure_agreement", "list_disagreements"
+    )
     assert set(sheet_rows(results.inputs["disagreements.xlsx"])["Ruling"]) == {"Qualified"}
     summary = results.model("label_summary", LabelSummary)
     assert (summary.provenance, summary.labelled, summary.weighted) == ("packet", 66, True)

@@ -14,7 +14,7 @@ from audit.errors import AuditError
 from audit.stats.counts import tally
 from audit.stats.proportions import exact_interval, proportion
 from benchmarks.labels.reviewing import world
-from tests.analyses.labels.audits import applicants, fill_in, sheet_rows, write_audit
+from tests.analyses.labels.audits import CONFIG, applicants, fill_in, sheet_rows, write_audit
 from tests.support import run_steps
 
 PLAN = "rubric: rubric.md, packet: {show: [Work], find_names: false, budget: 160, waves: 2}"
@@ -136,3 +136,28 @@ def test_a_predictive_value_is_no_surer_than_its_reviews_allow():
     counts = audit.count(audit.labels(audit.even_packet(200, seed=0)))
     precision = proportion(tally(counts, audit.taxonomy, ()), "positive_predictive").iloc[0]
     assert precision["effective"] == pytest.approx(precision["denominator"], rel=0.2)
+
+
+@pytest.mark.parametrize("size", ["budget: 320", "per_cell: 20"])
+def test_a_declared_question_gets_reviews_first_and_the_rates_stay_right(tmp_path, size, capsys):
+    export = applicants(White=600, Black=600, Asian=600).assign(Site=list("AAABBBCCC") * 200)
+    plan = f"rubric: rubric.md, packet: {{show: [Work], find_names: false, {size}}}"
+    plan += ", key: review/key.json, reviews: review/returned"
+    question = (
+        "by: [Site]\nquestions: [{cell: {race: black}, where: {Site: C}, why: A complaint.}]\n"
+    )
+    config = write_audit(tmp_path, export, plan, CONFIG + question)
+    packet.run(config)
+    assert "A question names Black applicants" in capsys.readouterr().out
+    send_back(tmp_path, "to-send")
+    if "budget" in size:
+        packet.run(config)
+        send_back(tmp_path, "to-send-wave-2")
+    is_asked = (export["Race"] == "Black") & (export["Site"] == "C")
+    for wave in read_key(tmp_path / "review/key.json").waves:
+        is_drawn = export["Application ID"].isin(wave.tokens.values())
+        assert is_drawn[is_asked].mean() > 3 * is_drawn[~is_asked].mean()
+    counts = run_steps(config, "count_cells").table("counts")
+    stood_for = counts.filter(regex="^(un)?qualified_(selected|rejected)_w$").sum(axis=1)
+    by_site = stood_for[counts["race"] == "Black"].groupby(counts["Site"] == "C").sum()
+    assert by_site.tolist() == pytest.approx([402, 198], rel=0.3)

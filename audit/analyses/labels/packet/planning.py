@@ -16,9 +16,11 @@ from audit.analyses.labels.packet.waves import (
     guess_qualified,
     spread,
     wave_size,
+    with_questions,
     worth_of_review,
 )
 from audit.errors import AuditError
+from audit.stats.codes import combine
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,19 @@ class Plan:
 
 
 def plan_even_draw(applicants: Applicants, per_cell: int, seed: int) -> Plan:
-    chosen, chance = draw_evenly(applicants.people["id"], applicants.cell_number, per_cell, seed)
+    """Those of a cell whom a question is about are a cell of their own, with twice as many."""
+    is_asked = np.any([applicants.cell_number < 0, *applicants.asked.values()], axis=0)
+    cell = combine([applicants.cell_number, is_asked.astype(int)])
+    chosen, chance = draw_evenly(applicants.people["id"], cell, per_cell * (1 + is_asked), seed)
     return _first(applicants, np.flatnonzero(chosen), chance)
 
 
 def plan_first_wave(applicants: Applicants, budget: int, waves: int, seed: int) -> Plan:
     cell = applicants.cell_number
-    chance = spread(cell, wave_size(budget, 0, 0, waves, len(cell)))
-    order = pd.DataFrame({"cell": cell, "lot": lots(applicants.people["id"], seed)})
+    size = wave_size(budget, 0, 0, waves, len(cell))
+    chance = spread(cell, size, list(applicants.asked.values()))
+    order = pd.DataFrame({"cell": cell, "chance": chance})
+    order["lot"] = lots(applicants.people["id"], seed)
     return _first(applicants, draw_wave(chance * 0, chance, chance > 0, order, [seed, 0]), chance)
 
 
@@ -61,7 +68,8 @@ def plan_next_wave(applicants: Applicants, key: PacketKey, budget: int, waves: i
     labels = amounts.assign(label=applicants.label, weight=weights.values, corrected=0.0)
     outlook = Outlook(applicants, predicted, before, labels)
     views = [(cell, outlook.is_open(cell, before)) for cell in outlook.views()]
-    worth = worth_of_review(applicants, predicted, views)
+    asked = [own for own in applicants.asked.values() if outlook.is_open(own * 1, before)[-1]]
+    worth = _worth(applicants, predicted, views, asked)
     undrawn = ~ids.isin(key.tokens.values()).to_numpy()
     size = wave_size(budget, len(key.tokens), len(key.waves), waves, len(ids))
     chance = focus(applicants, before, worth, undrawn, size)
@@ -78,9 +86,20 @@ def _first(applicants: Applicants, drawn: np.ndarray, chance: np.ndarray) -> Pla
     outlook = Outlook(applicants, guess, chance * 0)
     views = [(cell, np.ones(cell.max() + 1, bool)) for cell in outlook.views()]
     undrawn = ~np.isin(np.arange(len(chance)), drawn)
-    return Plan(
-        drawn, chance * 0, chance, outlook, worth_of_review(applicants, guess, views), undrawn
-    )
+    worth = _worth(applicants, guess, views, list(applicants.asked.values()))
+    return Plan(drawn, chance * 0, chance, outlook, worth, undrawn)
+
+
+def _worth(
+    applicants: Applicants,
+    predicted: np.ndarray,
+    views: list[tuple[np.ndarray, np.ndarray]],
+    asked: list[np.ndarray],
+) -> np.ndarray:
+    """`asked` flags the people of each question that is still open."""
+    both = np.ones(2, bool)
+    own = [worth_of_review(applicants, predicted, [(one * 1, both)]) * one for one in asked]
+    return with_questions(worth_of_review(applicants, predicted, views), own)
 
 
 def _chances_so_far(applicants: Applicants, key: PacketKey) -> np.ndarray:

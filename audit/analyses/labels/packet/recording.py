@@ -32,6 +32,7 @@ def record_wave(
     everyone = ids.iloc[order].tolist()
     drawn = {
         "shown": list(shown.columns),
+        "for_questions": bool(applicants.asked or (key and key.for_questions)),
         "population": len(ids),
         "population_sha256": population_digest(everyone),
         "ids": everyone,

@@ -20,7 +20,7 @@ def lots(ids: pd.Series, seed: int) -> np.ndarray:
 
 
 def draw_evenly(
-    ids: pd.Series, cell: np.ndarray, per_cell: int, seed: int
+    ids: pd.Series, cell: np.ndarray, per_cell: int | np.ndarray, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Say who is drawn, and with what chance. A larger `per_cell` only adds cases."""
     population = np.bincount(cell)[cell]

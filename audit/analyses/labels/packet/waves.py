@@ -4,6 +4,7 @@ A wave raises everyone's chance of having been drawn, and draws the difference. 
 therefore treat all the waves as one sample.
 """
 
+from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
@@ -36,10 +37,21 @@ def wave_size(budget: int, drawn: int, done: int, waves: int, population: int) -
     return -(-left // (waves - done))
 
 
-def spread(cell: np.ndarray, size: int) -> np.ndarray:
+def spread(cell: np.ndarray, size: int, asked: Sequence[np.ndarray] = ()) -> np.ndarray:
     """Give the first wave's chances: about as many from each cell. No outcome is passed in."""
-    nobody = np.zeros(len(cell))
-    return _raise_chances(nobody, 1 / (np.bincount(cell)[cell] + _TINY), nobody == 0, size)
+    nobody, worth = np.zeros(len(cell)), 1 / (np.bincount(cell)[cell] + _TINY)
+    return _raise_chances(nobody, with_questions(worth, asked), nobody == 0, size)
+
+
+def with_questions(worth: np.ndarray, asked: Sequence[np.ndarray]) -> np.ndarray:
+    """Give half of all the worth to the declared questions, in equal parts.
+
+    Args:
+        worth: What each record's review is worth to the search as a whole.
+        asked: For each group that a question is about, the worth of each review to it.
+    """
+    parts = [own / own.sum() for own in asked if own.any()]
+    return np.asarray(worth + worth.sum() * np.mean(parts, axis=0)) if parts else worth
 
 
 def guess_qualified(applicants: Applicants) -> np.ndarray:

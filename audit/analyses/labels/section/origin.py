@@ -140,7 +140,8 @@ def _describe_draw(draw: Draw) -> str:
             f", and then {count(later)} in {plural(len(draw.waves) - 1, 'further wave')} where a "
             "label would tell most"
         )
-    return f"{text}."
+    favoured = " More were drawn from the groups that the declared questions name."
+    return f"{text}.{favoured * draw.for_questions}"
 
 
 def _row(outcome: str, of: Coverage) -> list[str]:
