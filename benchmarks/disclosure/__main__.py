@@ -7,7 +7,9 @@ from collections import Counter
 import numpy as np
 
 from benchmarks.disclosure.audits import random_audit
+from benchmarks.disclosure.shapes import SHAPES
 from benchmarks.disclosure.trials import hidden, told
+from benchmarks.disclosure.twins import MOST_TRIES, find_twin
 
 SHARES = [
     ("Briefs that clear a group whose true ratio is 0.5", "wrongly cleared", "halved"),
@@ -33,13 +35,29 @@ SHARES = [
 def report(audits, tally, tries):
     print(f"\n{audits} audits, {time.process_time() / 60:.1f} CPU minutes")
     for kind, taken in sorted(tries.items()):
-        found = [n for n in taken if n]
-        print(
-            f"{kind}: {len(found)} of {len(taken)} have a twin, {found.count(1)} at the first try"
-        )
+        print(_twins_found(kind, taken))
     for words, part, whole in SHARES:
         share = tally[part] / max(tally[whole], 1)
         print(f"{words}: {tally[part]:.0f} of {tally[whole]} ({share:.1%})", flush=True)
+
+
+def hard_shapes(seeds, most_tries):
+    for name, shape in SHAPES.items():
+        taken = []
+        for seed in seeds:
+            random = np.random.default_rng(seed)
+            audit, fact = shape(random)
+            if fact:
+                twin, tries = find_twin(audit, fact, random, most_tries)
+                taken.append(twin and tries)
+                if not twin:
+                    print(f"Seed {seed} of {name} has no twin for {fact}", flush=True)
+        print(_twins_found(name, taken), flush=True)
+
+
+def _twins_found(kind, taken):
+    found = [n for n in taken if n]
+    return f"{kind}: {len(found)} of {len(taken)} have a twin, {found.count(1)} at the first try"
 
 
 def main():
@@ -47,13 +65,20 @@ def main():
     parser.add_argument("--audits", type=int, default=1000)
     parser.add_argument("--first", type=int, default=0, help="the first audit's seed")
     parser.add_argument("--every", type=int, default=1, help="seek twins in one audit of so many")
+    parser.add_argument("--tries", type=int, default=MOST_TRIES, help="the most for each twin")
+    parser.add_argument("--shapes", action="store_true", help="draw so many of each hard shape")
     asked, tally, tries = parser.parse_args(), Counter(), {}
-    for done, seed in enumerate(range(asked.first, asked.first + asked.audits), 1):
+    seeds = range(asked.first, asked.first + asked.audits)
+    if asked.shapes:
+        hard_shapes(seeds, asked.tries)
+        return
+    for done, seed in enumerate(seeds, 1):
         audit = random_audit(seed)
         tally.update(result := told(audit))
         if faults := [name for name in result if name.startswith("wrong") and result[name]]:
             print(f"Audit {seed}: {', '.join(faults)}", flush=True)
-        sought = [] if seed % asked.every else hidden(audit, np.random.default_rng(seed))
+        random = np.random.default_rng(seed)
+        sought = [] if seed % asked.every else hidden(audit, random, most_tries=asked.tries)
         for fact, twin, taken in sought:
             tries.setdefault(fact.kind, []).append(twin and taken)
             if not twin:

@@ -5,8 +5,6 @@ import pandas as pd
 
 from benchmarks.disclosure.facts import ADDED, OPPOSITE, RARE_LABEL, SIZE
 
-_JOB = ["site", "stratum", "period"]
-
 
 def differing(audit, fact, way, random):
     """Change the fact: up if `way` is 1, down if it is -1, and either way if it is 0."""
@@ -90,7 +88,7 @@ def _moved(rows, one, fact, audit, random):
     names = [*fact.cell] or audit.groups
     name = names[-1] if random.random() < 0.5 else random.choice(names)
     rows, theirs = rows.copy(), rows["person"] == one["person"].iloc[0]
-    columns = _JOB if name == "site" else [name]
+    columns = _job(rows) if name == "site" else [name]
     others = rows.index[rows[name] != one[name].iloc[0]]
     if len(others):
         rows.loc[theirs, columns] = rows.loc[random.choice(others), columns].to_numpy()
@@ -102,10 +100,10 @@ def _transferred(rows, one, fact, audit, random):
     if "site" not in rows:
         return _swapped(rows, one, fact, audit, random)
     rows = rows.copy()
-    job = rows.loc[random.choice(rows.index), _JOB]
+    job = rows.loc[random.choice(rows.index), _job(rows)]
     is_near = job["site"] == one["site"].iloc[0]
     theirs = one.index if is_near else rows["person"] == one["person"].iloc[0]
-    rows.loc[theirs, _JOB] = job.to_numpy()
+    rows.loc[theirs, _job(rows)] = job.to_numpy()
     return rows
 
 
@@ -118,7 +116,7 @@ def _joined(rows, fact, audit, random):
     if not near.any():
         return rows
     rows, theirs = rows.copy(), rows["person"] == random.choice(rows["person"][near])
-    columns = _JOB if name == "site" else [name]
+    columns = _job(rows) if name == "site" else [name]
     rows.loc[theirs, columns] = rows.loc[random.choice(rows.index[inside]), columns].to_numpy()
     return rows
 
@@ -134,6 +132,10 @@ def _swapped(rows, one, fact, audit, random):
     rows, pair = rows.copy(), [one.name, others.idxmin()]
     rows.loc[pair, results] = rows.loc[pair[::-1], results].to_numpy()
     return rows
+
+
+def _job(rows):
+    return [name for name in ("site", "stratum", "period") if name in rows]
 
 
 def _flipped(rows, at, stage, stages, random):

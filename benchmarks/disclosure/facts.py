@@ -1,5 +1,6 @@
 """The facts about an audit that its public files must not prove."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ class Fact(NamedTuple):
     def rows(self, rows):
         flags = np.ones(len(rows), bool)
         for name, label in self.cell.items():
-            flags &= (rows[name] == label).to_numpy()
+            flags &= rows[name].isin(label if name == "period" else [label]).to_numpy()
         return flags
 
     def value(self, rows):
@@ -28,9 +29,15 @@ class Fact(NamedTuple):
         return rows.loc[self.rows(rows) & rows[self.stage].isin(outcomes), "person"].nunique()
 
 
-def protected_facts(audit):
-    """Cover every view's cells at every stage: in all, at each site, and among the qualified."""
-    rows, facts = audit.rows, []
+def protected_facts(audit, spans=()):
+    """Cover every view's cells at every stage: in all, at each site, among the qualified, and in
+    each of `spans`, which are tuples of periods."""
+    rows = audit.rows
+    facts = [
+        fact._replace(cell=fact.cell | {"period": span})
+        for span in spans
+        for fact in protected_facts(replace(audit, rows=rows[rows["period"].isin(span)]))
+    ]
     within = [[], *([name] for name in ("site", "label") if name in rows)]
     for stage in audit.stages:
         decided = rows[rows[stage].isin(OPPOSITE)]

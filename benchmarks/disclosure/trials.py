@@ -10,17 +10,23 @@ from audit.stats.four_fifths import estimate_is_below
 from audit.stats.reference import can_be_reference
 from benchmarks.disclosure.audits import HALVED, with_one_more
 from benchmarks.disclosure.facts import Fact, added_result, protected_facts
-from benchmarks.disclosure.twins import find_twin
+from benchmarks.disclosure.twins import MOST_TRIES, find_twin
 
 _RATIOS = {"half": 0.5, "four-fifths": 0.8}
 
 
-def hidden(audit, random, facts=1):
-    """Seek twins for some facts, and for one audit in four for a person added in a re-issue.
+def hidden(audit, random, facts=1, most_tries=MOST_TRIES):
+    """Seek twins for some facts, and for one audit in four for a person added in a re-issue."""
+    pairs = [(audit, fact) for fact in sampled_facts(audit, random, facts)]
+    if random.random() < 0.25:
+        reissue = with_one_more(audit, random)
+        pairs.append((reissue, added_result(reissue)))
+    return [(fact, *find_twin(one, fact, random, most_tries)) for one, fact in pairs]
 
-    Most facts are about cells that the brief never mentions. So half are drawn from those about a
-    cell that it does, that of a finding if there is one, and the rest evenly by kind.
-    """
+
+def sampled_facts(audit, random, facts=1):
+    """Most facts are about cells that the brief never mentions. So half are drawn from those about
+    a cell that it does, that of a finding if there is one, and the rest evenly by kind."""
     every, release = protected_facts(audit), audit.release
     rows = [row.cell for table in release.tables for row in table.rows]
     found = [finding.cell | finding.units for finding in release.findings]
@@ -29,16 +35,11 @@ def hidden(audit, random, facts=1):
         return [f for f in every if {k: v for k, v in f.cell.items() if k != "label"} in cells]
 
     kinds = sorted({fact.kind for fact in every})
-    pairs = []
     for _ in range(facts if every else 0):
         kind = kinds[random.integers(len(kinds))]
         pool = (about(found) or about(rows)) if random.random() < 0.5 else []
         pool = pool or [fact for fact in every if fact.kind == kind]
-        pairs.append((audit, pool[random.integers(len(pool))]))
-    if random.random() < 0.25:
-        reissue = with_one_more(audit, random)
-        pairs.append((reissue, added_result(reissue)))
-    return [(fact, *find_twin(one, fact, random)) for one, fact in pairs]
+        yield pool[random.integers(len(pool))]
 
 
 def told(audit):

@@ -30,7 +30,7 @@ class _Lead(NamedTuple):
         return self.distance + step * self.steps
 
 
-def find_twin(audit, fact, random):
+def find_twin(audit, fact, random, most_tries=MOST_TRIES):
     """Give an audit with the same public files and another value of the fact, and the tries taken.
 
     A try changes the fact, or follows a lead by changing someone behind a statement that differs.
@@ -39,7 +39,7 @@ def find_twin(audit, fact, random):
     """
     original, value = _Original(audit), fact.value(audit.rows)
     leads, tried, walk = {}, Counter(), None
-    for tries in range(1, MOST_TRIES + 1):
+    for tries in range(1, most_tries + 1):
         patience, step = random.choice(_MANNERS)
         is_walking = tries > _WALK and tries % 2
         walk = walk if tries % (2 * _WALK) else None
@@ -66,7 +66,7 @@ def find_twin(audit, fact, random):
         known = leads.get(lead.apart, lead)
         if lead.cost(step / 5) <= known.cost(step / 5) + random.exponential(_UPHILL / 10):
             leads[lead.apart] = lead
-    return None, MOST_TRIES
+    return None, most_tries
 
 
 def _behind(apart, fact, audit, random):
@@ -76,7 +76,7 @@ def _behind(apart, fact, audit, random):
         cell = [pair for pair in fact.cell.items() if random.random() < 0.7]
     elif choice < 0.3:
         rival = audit.rows.iloc[random.integers(len(audit.rows))]
-        cell = [(name, rival[name]) for name, _ in cell]
+        cell = [(name, rival[name]) for name, _ in cell if name != "period"]
     elif choice < 0.5:
         cell = [pair for pair in cell if random.random() < 0.4]
     among = {"label": "qualified"} if metric == "false_negative" and random.random() < 0.5 else {}

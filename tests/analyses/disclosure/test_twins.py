@@ -6,6 +6,7 @@ import pytest
 from benchmarks.disclosure import twins
 from benchmarks.disclosure.audits import Audit, random_audit
 from benchmarks.disclosure.facts import ALL_ALIKE, Fact, protected_facts
+from benchmarks.disclosure.shapes import SHAPES
 from benchmarks.disclosure.trials import hidden, told
 from tests.analyses.disclosure.audits import audit
 
@@ -13,14 +14,19 @@ SEEDS = range(6)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_sampled_facts_have_twins_and_the_bands_are_true(seed, monkeypatch):
-    monkeypatch.setattr(twins, "MOST_TRIES", 100)
+def test_sampled_facts_have_twins_and_the_bands_are_true(seed):
     one = random_audit(seed, most=600)
-    sought = hidden(one, np.random.default_rng(seed), facts=2)
+    sought = hidden(one, np.random.default_rng(seed), facts=2, most_tries=100)
     assert sought
     assert [fact for fact, twin, _ in sought if not twin] == []
     tally = told(one)
     assert not [name for name in tally if name.startswith("wrong") and tally[name]]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_hard_shape_has_a_twin(shape):
+    random = np.random.default_rng(1)
+    assert twins.find_twin(*SHAPES[shape](random), random, 100)[0]
 
 
 def test_a_ratio_in_words_allows_for_repeat_applicants_beside_those_set_aside():
@@ -38,7 +44,6 @@ def test_a_group_of_which_nobody_passed_is_not_told_as_two_wider_ones():
 def test_a_release_that_gave_a_fact_away_would_have_no_twin(monkeypatch):
     fact = Fact(ALL_ALIKE, {"race": "Black"}, "screen", "selected")
     monkeypatch.setattr(Audit, "public", property(lambda one: fact.value(one.rows) == 0))
-    monkeypatch.setattr(twins, "MOST_TRIES", 20)
     one = audit({"White": (50, 100), "Black": (0, 27)})
     assert fact in protected_facts(one)
-    assert twins.find_twin(one, fact, np.random.default_rng(0)) == (None, 20)
+    assert twins.find_twin(one, fact, np.random.default_rng(0), 20) == (None, 20)
