@@ -8,6 +8,7 @@ rule check_typed_ids:
     input:
         people=audit.input("ingest/people.parquet"),
         names=audit.input("ingest/names.parquet"),
+        breakdown=audit.input("ingest/breakdown.parquet"),
         counts=audit.input("count_cells/counts.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         scope=audit.input("ingest/scope.json"),

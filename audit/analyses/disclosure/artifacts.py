@@ -1,12 +1,15 @@
 """What the auditor is told about the public files."""
 
-from pydantic import BaseModel, RootModel
+from pydantic import BaseModel
 
 from audit.stats.search.results import Description
 
 
-class TypedTexts(RootModel[dict[str, str]]):
-    """The auditor's words for the public, by where they were typed. None points to an applicant."""
+class TypedTexts(BaseModel, frozen=True):
+    """What was seen in the auditor's words for the public. None of them points to an applicant."""
+
+    small_groups: list[str]
+    """Standard labels that they name, and that fewer people hold than the threshold."""
 
 
 class Untold(BaseModel, frozen=True):
@@ -42,6 +45,9 @@ class DisclosureCheck(BaseModel, frozen=True):
 
     unnamed_groups: list[str]
     """Groups with a large label that is left out, as it could be one person's own words."""
+
+    small_groups_named: list[str] = []
+    """Standard labels of few people that the auditor's own words name."""
 
     actions_without_text: list[int]
     feedback_without_text: list[int]

@@ -75,6 +75,17 @@ def public_texts(config: AuditConfig, status: ActionStatus) -> dict[str, str]:
     return {place: text for place, text in typed.items() if text}
 
 
+def labels_named(texts: Collection[str], labels: Collection[str]) -> list[str]:
+    """List the labels that some text names, whole or by a part such as "Pacific Islander"."""
+    words = f" {' | '.join(map(_plain, texts))} "
+    return [
+        label
+        for label in labels
+        for parts in [re.split(r" or (?:other )?", _plain(label.split("(")[0]))]
+        if any(part[3:] and re.search(rf" {re.escape(part)}s? ", words) for part in parts)
+    ]
+
+
 @dataclass(frozen=True)
 class TextCheck:
     ids: pd.DataFrame
@@ -86,6 +97,8 @@ class TextCheck:
     """The other labels, which may hold a rare one or a name, as American Indian holds Indian."""
 
     publishable: Collection[str] = ()
+    breakdown: Collection[str] = ()
+    """The values of the breakdown columns, such as recruiters' names."""
 
     def refuse_leaks(self, typed: Mapping[str, str]) -> None:
         texts = {place: self._unlisted(text) for place, text in typed.items()}
@@ -100,6 +113,7 @@ class TextCheck:
                     f"an answer that could identify those who gave it ({one})"
                     for one in self._rare(text)
                 ),
+                *(f"a value of a breakdown column ({one})" for one in self._broken_down(text)),
                 *(
                     f"a finding's id ({one.capitalize()})"
                     for one in _FINDING_ID.findall(fold(text))
@@ -111,7 +125,7 @@ class TextCheck:
             raise AuditError(
                 "Nothing was published, as text for the public could expose someone.",
                 *lines,
-                "Take those words out. If they point to no applicant, list them in the config "
+                "Take those words out. If they point to nobody, list them in the config "
                 "under disclosure.publishable.",
             )
 
@@ -191,6 +205,19 @@ class TextCheck:
             if is_few(held) and (before.lower() in _TITLES or (is_alone and key not in ordinary)):
                 yield word
         yield from (word for word in holders if _is_unspaced(word) and word in _plain(text))
+
+    def _broken_down(self, text: str) -> Iterator[str]:
+        """One word counts only as the export writes it, since a source may be any common word."""
+        words, written = f" {_plain(text)} ", set(re.findall(r"\w+", text))
+        for value in self.breakdown:
+            spelt = _plain(value)
+            if is_standard(value) or _AMOUNT_OR_PERIOD.fullmatch(spelt.replace(" ", "")):
+                continue
+            turned = _plain(" ".join(reversed(value.split(","))))
+            if value in written or (
+                " " in spelt and any(f" {x} " in words for x in (spelt, turned))
+            ):
+                yield value
 
     def _rare(self, text: str) -> Iterator[str]:
         phrases = {_plain(part): label for label in self.rare for part in _parts(label)}

@@ -7,7 +7,7 @@ RULES = (
     Rule(
         "check_typed_ids",
         "Check text for the public for ids, names, contact details and rare labels.",
-        reads="people names counts taxonomy scope action_status",
+        reads="people names breakdown counts taxonomy scope action_status",
         settings="name auditor employer only id count stage_names group_rules disclosure ll144",
         makes=(Artifact("typed_texts.json", Zone.RESTRICTED),),
         when=lambda config: config.has_public_files or (config.ll144 and config.ll144.employers),

@@ -76,7 +76,7 @@ def to_know(results: Results, in_full: bool = True) -> list[str]:
         return []
     check = results.model("disclosure_check", DisclosureCheck)
     if not results.config.disclosure.brief:
-        return list(on_the_statutory_summary(check))
+        return [*on_your_words(check), *on_the_statutory_summary(check)]
     return [*before_publishing(check), *(left_unsaid(check) if in_full else ())]
 
 
@@ -91,7 +91,7 @@ def before_publishing(check: DisclosureCheck) -> Iterator[str]:
     if reworded := [one.number for one in check.untold if one.told_within]:
         yield (
             f"The public brief tells {numbered('finding', reworded)} with a different group, "
-            "stage, place or start, as it is decided from protected counts."
+            "stage, place or time, as it is decided from protected counts."
         )
     if check.only_public:
         yield (
@@ -103,7 +103,17 @@ def before_publishing(check: DisclosureCheck) -> Iterator[str]:
             f"The public brief leaves out some labels of {listing(groups)}, which could be one "
             "person’s own words. Set person, or list them under disclosure.publishable."
         )
+    yield from on_your_words(check)
     yield from on_the_statutory_summary(check)
+
+
+def on_your_words(check: DisclosureCheck) -> Iterator[str]:
+    if labels := [f"“{label}”" for label in check.small_groups_named]:
+        yield (
+            f"Your words for the public name {listing(labels)}, an answer that only a few "
+            "applicants gave. Before publishing, make sure that they do not say how many those "
+            "were or how they fared."
+        )
 
 
 def on_the_statutory_summary(check: DisclosureCheck) -> Iterator[str]:

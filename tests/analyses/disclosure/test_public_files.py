@@ -197,3 +197,22 @@ def test_the_brief_adds_no_label_to_what_published_statutory_tables_expose(tmp_p
     exposed = results.model("disclosure_check", DisclosureCheck).exposed_by_ll144
     assert "White with a sex that is unknown or outside the categories, 9 of 21 selected" in exposed
     assert "summary exposes: Asian and Woman, 2 of 3 selected" in remarks(results)[-1].text
+
+
+def test_no_value_of_a_breakdown_column_is_published_even_in_typed_text(tmp_path):
+    config = write_audit(tmp_path, "breakdown: [Recruiter]\nactions: actions.yaml")
+    export = tmp_path / "zq-export.csv"
+    text = export.read_text().replace("Resume", "Recruiter").replace("zq-résumé", '"Zqson, Pat"')
+    export.write_text(text)
+    plan = "actions: [{action: Train Pat Zqson., public: %s, owner: HR, due: 2027-01-31}]"
+    (tmp_path / "actions.yaml").write_text(plan % "We will train one recruiter.")
+    assert "Zqson" not in run_steps(config, "disclose").inputs["release"].read_text()
+    (tmp_path / "actions.yaml").write_text(plan % "We will train Pat Zqson.")
+    with pytest.raises(AuditError, match=r"a breakdown column \(Zqson, Pat\)"):
+        run_steps(config, "disclose")
+
+
+def test_the_run_points_out_a_small_standard_group_in_your_words(tmp_path):
+    config = write_audit(tmp_path, "employer: Friends of Asians and Black people")
+    [note] = [line for line in to_know(run_steps(config, "disclose")) if "Your words" in line]
+    assert "name “Asian”, an answer that only a few" in note

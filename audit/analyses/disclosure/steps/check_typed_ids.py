@@ -2,10 +2,10 @@
 
 from audit.analyses.actions.artifacts import ActionStatus
 from audit.analyses.disclosure.artifacts import TypedTexts
-from audit.analyses.disclosure.public_text import TextCheck, public_texts
+from audit.analyses.disclosure.public_text import TextCheck, labels_named, public_texts
 from audit.analyses.disclosure.sources import knows_people, own_words
 from audit.analyses.intake.artifacts import Scope
-from audit.cells import Taxonomy
+from audit.cells import Taxonomy, fold, is_unknown
 from audit.engine.job import Job
 from audit.stats.persons import people_in
 from audit.vocabulary import EEO1_RACES
@@ -13,14 +13,16 @@ from audit.vocabulary import EEO1_RACES
 
 def run(job: Job) -> None:
     config, taxonomy, counts = job.config, job.model("taxonomy", Taxonomy), job.table("counts")
-    rare, first = own_words(config, taxonomy), counts[counts["stage"] == config.stage_names[0]]
+    first, small = counts[counts["stage"] == config.stage_names[0]], set()
+    people = first.assign(people=people_in(first, "advancement"))
+    for group, levels in taxonomy.levels.items():
+        sizes = people.groupby(group)["people"].sum().round(2)
+        for label, held in ({one: [one] for one in levels} | taxonomy.shown(group)).items():
+            if sizes.reindex(held).sum() < config.disclosure.threshold:
+                small.add((group, label))
+    rare = own_words(config, taxonomy)
     if knows_people(config, job.model("scope", Scope)):
-        people = first.assign(people=people_in(first, "advancement"))
-        for group, levels in taxonomy.levels.items():
-            sizes = people.groupby(group)["people"].sum().round(2)
-            for label, held in ({one: [one] for one in levels} | taxonomy.shown(group)).items():
-                if sizes.reindex(held).sum() >= config.disclosure.threshold:
-                    rare -= {(group, label)}
+        rare &= small
     labels = {label for g in taxonomy.groups for label in [*taxonomy.levels[g], *taxonomy.shown(g)]}
     secret = {label for _, label in rare}
     check = TextCheck(
@@ -30,7 +32,17 @@ def run(job: Job) -> None:
         rare=sorted(secret),
         known=sorted((labels | set(EEO1_RACES)) - secret),
         publishable=config.disclosure.publishable,
+        breakdown=sorted(
+            {
+                value
+                for _, column in job.table("breakdown").items()
+                for value in column.dropna().unique()
+                if not is_unknown(value)
+            }
+        ),
     )
     typed = public_texts(config, job.model("action_status", ActionStatus))
     check.refuse_leaks(typed)
-    job.write_model("typed_texts", TypedTexts(typed))
+    listed = set(map(fold, config.disclosure.publishable))
+    few = sorted({x for _, x in small - rare if not is_unknown(x) and fold(x) not in listed})
+    job.write_model("typed_texts", TypedTexts(small_groups=labels_named(typed.values(), few)))
