@@ -118,6 +118,9 @@ class Taxonomy(BaseModel, frozen=True):
     """For a group, the phrase for each label that has its own, such as "Deaf applicants"."""
 
     views: list[View]
+    views_by_place: list[View] | None = None
+    """The views that tables give for each unit, stratum and period, if not all of them."""
+
     career_gap: GapGroup | None = None
 
     units: dict[str, list[str]] = {}
@@ -132,6 +135,12 @@ class Taxonomy(BaseModel, frozen=True):
     @property
     def unit_names(self) -> tuple[str, ...]:
         return tuple(self.units)
+
+    def by_place(self, *more: View) -> "Taxonomy":
+        """Keep only the views that are tabulated place by place, and any `more`."""
+        kept = {frozenset(view) for view in (*(self.views_by_place or self.views), *more)}
+        kept |= {frozenset(question.cell) for question in self.questions}
+        return self.model_copy(update={"views": [v for v in self.views if frozenset(v) in kept]})
 
     def last_day(self, first_day: str) -> str:
         """Give the end of a period, as YYYY-MM-DD."""

@@ -210,6 +210,12 @@ def stood_for(labels: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(STOOD_FOR, (yes, no, yes), strict=True)), copy=False)
 
 
+def over_all_jobs(counts: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
+    """Sum the counts to a row for each stage and finest cell, from which a view is soon tallied."""
+    keys = ["stage", *taxonomy.groups]
+    return counts.groupby(keys, sort=False, as_index=False)[list(MEASURES)].sum()
+
+
 def tally(
     counts: pd.DataFrame, taxonomy: Taxonomy, view: View, by: Sequence[str] = ("stage",)
 ) -> pd.DataFrame:

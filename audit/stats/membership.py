@@ -1,5 +1,6 @@
 """Which cells of a view hold which finest cells. Where labels overlap, several hold the same."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple, Self
@@ -29,6 +30,15 @@ def link(finest: pd.DataFrame, taxonomy: Taxonomy, view: View) -> Links:
         kept, label = np.nonzero(holds.reshape(-1, len(shown))[codes[row]])
         row, cell = row[kept], cell[kept] * len(shown) + label
     return Links(row, cell)
+
+
+def are_known(cells: pd.DataFrame, groups: Sequence[str]) -> np.ndarray:
+    """Flag the rows that have no unknown label, such as Declined, in any of some groups."""
+    known = np.ones(len(cells), bool)
+    for group in groups:
+        codes, labels = pd.factorize(cells[group])
+        known &= np.array([*(not is_unknown(label) for label in labels), True])[codes]
+    return known
 
 
 def labels_of(cells: np.ndarray, taxonomy: Taxonomy, view: View) -> list[dict[str, str]]:
@@ -69,8 +79,7 @@ class ViewCells:
     @classmethod
     def of(cls, finest: pd.DataFrame, taxonomy: Taxonomy, view: View) -> Self:
         labels = pd.DataFrame(list(product(*map(taxonomy.shown, view))), columns=list(view))
-        unknown = finest[list(view)].map(is_unknown).to_numpy(dtype=bool).any(axis=1)
-        return cls(labels, member_matrix(finest, labels, taxonomy, view), ~unknown)
+        return cls(labels, member_matrix(finest, labels, taxonomy, view), are_known(finest, view))
 
     def others(self, totals: np.ndarray) -> np.ndarray:
         """From rows of totals by finest cell, give those of the known people outside each cell."""

@@ -7,10 +7,11 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.cells import OVERALL, SPARSE_BELOW, Taxonomy, View, cell_name, is_unknown, view_name
-from audit.stats.counts import LABELLED, tally
+from audit.cells import OVERALL, SPARSE_BELOW, Taxonomy, View, cell_name, view_name
+from audit.stats.counts import LABELLED, over_all_jobs, tally
 from audit.stats.four_fifths import fraction_is_below
 from audit.stats.funnel_rate import funnel_rate
+from audit.stats.membership import are_known
 from audit.stats.persons import design_effect, people_in
 from audit.stats.proportions import divide, proportion
 from audit.stats.reference import can_be_reference, highest
@@ -43,6 +44,7 @@ def estimate_rates(
     how many people the denominator stands for, and `reviewed` how many have a label.
     """
     parts: dict[tuple[str, str], list[pd.DataFrame]] = {}
+    counts = over_all_jobs(counts, taxonomy)
     for view in [(), *taxonomy.views]:
         for stage, metric, cells in _measure(tally(counts, taxonomy, view), view, labelled_stage):
             siblings = parts.setdefault((stage, metric), [])
@@ -125,7 +127,7 @@ def _compare(
 
 
 def _can_be_reference(cells: pd.DataFrame, view: View, any_size: bool) -> np.ndarray:
-    known = ~cells[list(view)].map(is_unknown).any(axis=1) & cells["rate"].notna()
+    known = are_known(cells, view) & cells["rate"].notna()
     return can_be_reference(cells["denominator"], known, any_size)
 
 

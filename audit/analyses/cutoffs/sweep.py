@@ -8,8 +8,9 @@ import pandas as pd
 
 from audit.analyses.cutoffs.ladder import Ladder, failing, ladders, passing, ratio_within_jobs
 from audit.analyses.cutoffs.scored import Scored
-from audit.cells import SPARSE_BELOW, is_unknown
+from audit.cells import SPARSE_BELOW
 from audit.stats.counts import MEASURES, tally
+from audit.stats.membership import are_known
 from audit.stats.proportions import proportion
 from audit.stats.reference import impact_ratios
 
@@ -32,7 +33,7 @@ def _rates(scored: Scored, ladder: Ladder, any_size: bool) -> Iterator[pd.DataFr
         steps = ladder.steps.iloc[cut].reset_index(drop=True)
         rates = scored.keyed(view, steps.join(proportion(tallied, "selection")[_RATE]))
         if view:
-            known = ~cells.labels.map(is_unknown).to_numpy(dtype=bool).any(axis=1)
+            known = are_known(cells.labels, view)
             rates["impact_ratio"] = impact_ratios(
                 rates["rate"], rates["denominator"], np.tile(known, cuts), any_size, cut
             )

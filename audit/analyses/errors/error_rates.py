@@ -5,8 +5,9 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.cells import Taxonomy, View, is_unknown, view_groups, view_name
-from audit.stats.counts import tally
+from audit.cells import Taxonomy, View, view_groups, view_name
+from audit.stats.counts import over_all_jobs, tally
+from audit.stats.membership import are_known
 from audit.stats.proportions import proportion
 from audit.stats.rate_rows import cell_names
 from audit.stats.rate_status import describe
@@ -31,9 +32,9 @@ _GAPS: Final = {
 
 def estimate_error_rates(counts: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> pd.DataFrame:
     """Give a row for each metric, view and cell. The view "" is everyone together."""
-    parts = []
+    counts, parts = over_all_jobs(counts[counts["stage"] == stage], taxonomy), []
     for view in [(), *taxonomy.views]:
-        cells = tally(counts[counts["stage"] == stage], taxonomy, view)
+        cells = tally(counts, taxonomy, view)
         for metric, when_empty in _METRICS.items():
             rates = _qualified_share(cells) if metric == "qualified" else proportion(cells, metric)
             keys = cells[["stage", *view]].assign(metric=metric, view=view_name(view))
@@ -70,7 +71,7 @@ def widest_gaps(error_rates: pd.DataFrame) -> pd.DataFrame:
     for (stage, name), cells in of_cells.groupby(["stage", "view"], sort=False):
         view = view_groups(name)
         cells = cells[cells["rate"].notna()]
-        unknown = cells[list(view)].map(is_unknown).astype(bool).any(axis=1)
+        unknown = ~are_known(cells, view)
         for scope, chosen in (("all", cells), ("established", cells[~unknown & ~cells["sparse"]])):
             rows += [
                 {"stage": stage, "view": name, "measure": measure, "scope": scope}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, View
-from audit.stats.counts import tally
+from audit.stats.counts import over_all_jobs, tally
 from audit.stats.proportions import divide
 from audit.stats.rate_rows import cell_keys, cell_names, reference_position, selection_rates
 from audit.stats.two_rates import ratio_interval
@@ -36,7 +36,7 @@ def trace_funnel(counts: pd.DataFrame, rates: pd.DataFrame, taxonomy: Taxonomy) 
     for _, view, cells in selection_rates(rates):
         views.setdefault(view, []).append(cells)
     complete = not counts[["withdrew", "pending", "not_reached"]].to_numpy().any()
-    parts = []
+    counts, parts = over_all_jobs(counts, taxonomy), []
     for view, stages in views.items():
         results = tally(counts, taxonomy, view) if complete else None
         traced = _trace(stages, view, results).reindex(columns=_COLUMNS)

@@ -5,12 +5,13 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.funnel.decomposition import COMPOUNDING, OFFSET
-from audit.cells import OVERALL, Taxonomy, is_unknown, view_groups
+from audit.cells import OVERALL, Taxonomy, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.naming import Phrases, others_named, row_name
 from audit.documents.shortlist import Record, holds, records, shown_of
 from audit.engine.results import Results
+from audit.stats.membership import are_known
 
 _ROWS: Final = 4
 _INTRODUCTION: Final = (
@@ -39,8 +40,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     if compared.empty:
         none = "No known group has anyone who passed every stage, so there is no ratio to trace."
         return [Section("The whole funnel", [*blocks, Paragraph(none)])]
-    unknown = compared[results.config.group_names].map(is_unknown).astype(bool).any(axis=1)
-    ranked = compared[~unknown].sort_values(["sparse", "_depth", "ratio_high"])
+    ranked = compared[are_known(compared, taxonomy.groups)].sort_values(
+        ["sparse", "_depth", "ratio_high"]
+    )
     patterns = [
         describe(row, taxonomy)
         for name, describe in ((COMPOUNDING, _compounds), (OFFSET, _is_offset))

@@ -42,7 +42,7 @@ RULES = (
         "map_taxonomy",
         "Turn each applicant's answers into a cell.",
         reads="people answers left_answers controls scope",
-        settings="group_rules all_views reference question_rules",
+        settings="group_rules all_views views_by_place reference question_rules",
         makes=(
             tables.CELLS,
             tables.LEFT_OUT,

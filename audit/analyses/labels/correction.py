@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.labels.allowance import correct
-from audit.cells import Taxonomy, View, is_unknown, view_name
+from audit.cells import Taxonomy, View, view_name
 from audit.stats.counts import PRODUCTS, count_cells, tally
+from audit.stats.membership import are_known
 from audit.stats.proportions import divide, proportion
 
 _Z_DIFFERS: Final = 3.0
@@ -57,7 +58,7 @@ def _base_rates(cells: pd.DataFrame, view: View) -> pd.DataFrame:
 
     Either the screen favours it, or every reviewer is harsher on it. Labels cannot tell which.
     """
-    known = ~cells[list(view)].map(is_unknown).astype(bool).any(axis=1).to_numpy()
+    known = are_known(cells, view)
 
     def sides(*columns: str) -> np.ndarray:
         own = cells[list(columns)].sum(axis=1).to_numpy(dtype=float)

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.strata.counts import StratumCounts
-from audit.cells import OVERALL, SPARSE_BELOW, Taxonomy, View, is_unknown
+from audit.cells import OVERALL, SPARSE_BELOW, Taxonomy, View
 from audit.stats import four_fifths
 from audit.stats.hypergeometric import fisher_p
+from audit.stats.membership import are_known
 from audit.stats.proportions import divide, exact_interval
 from audit.stats.rate_rows import cell_keys, cell_names, reference_position, selection_rates
 from audit.stats.reference import can_be_reference, highest
@@ -22,10 +23,10 @@ def list_stratum_results(
     """Give the impact ratio within the stratum, and a test against the audit's one reference."""
     parts = []
     for stage, view, cells in selection_rates(rates):
-        if stage == OVERALL:
+        if stage == OVERALL or view not in counts:
             continue
         found, names = counts[view][stage], cell_names(cells, view)
-        known = ~cells[list(view)].map(is_unknown).astype(bool).any(axis=1).to_numpy()
+        known = are_known(cells, view)
         k, n = found.k, found.n
         low, high = exact_interval(k, n)
         columns = {

@@ -16,5 +16,6 @@ def run(job: Job) -> None:
     blocks = counts.assign(stratum=Ledger(counts, taxonomy).blocks(np.arange(len(counts))))
     compared = compare_within_strata(count_by_stratum(blocks, taxonomy), rates, taxonomy)
     job.write_table("strata", compared)
-    each, any_size = count_by_stratum(counts, taxonomy), job.config.impact_reference == "highest"
+    each = count_by_stratum(counts, taxonomy.by_place())
+    any_size = job.config.impact_reference == "highest"
     job.write_table("stratum_results", list_stratum_results(each, rates, taxonomy, any_size))

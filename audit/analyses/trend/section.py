@@ -6,7 +6,7 @@ import pandas as pd
 
 from audit.analyses.findings.artifacts import Disparity, Findings
 from audit.analyses.units.artifacts import PERIOD
-from audit.cells import Taxonomy, is_unknown
+from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Figure, NotMeasured, Paragraph, Section
 from audit.documents.charts.marks import Mark
@@ -15,6 +15,7 @@ from audit.documents.contributions import Note
 from audit.documents.naming import row_name, when
 from audit.documents.shortlist import records
 from audit.engine.results import Results
+from audit.stats.membership import are_known
 
 _TITLE: Final = "Over time"
 _MOST_STARTS: Final = 3
@@ -84,7 +85,7 @@ def _chart(results: Results, trend: pd.DataFrame) -> list[Figure]:
     else:
         rows = trend[(trend["stage"] == trend["stage"].iloc[0]) & (trend["metric"] == "selection")]
         rows = rows[rows["view"].isin(taxonomy.groups)].dropna(subset="ratio")
-        rows = rows[~rows[list(taxonomy.groups)].map(is_unknown).any(axis=1)]
+        rows = rows[are_known(rows, taxonomy.groups)]
         by_cell = rows.assign(view=[row_name(row, taxonomy) for row in records(rows)]).groupby(
             "view"
         )

@@ -5,6 +5,7 @@ import pandas as pd
 
 from audit.cells import OVERALL, Taxonomy, View, is_unknown
 from audit.stats import four_fifths
+from audit.stats.membership import are_known
 from audit.stats.proportions import divide
 from audit.stats.rate_rows import cell_keys, cell_names, selection_rates
 
@@ -18,8 +19,8 @@ def bound_ratios(rates: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
     parts = []
     for stage, view, cells in selection_rates(rates):
         if stage != OVERALL:
-            known = ~cells[list(view)].map(is_unknown).astype(bool).any(axis=1)
-            bounds = _bound(cells, known.to_numpy(), taxonomy, view)
+            known = are_known(cells, view)
+            bounds = _bound(cells, known, taxonomy, view)
             parts.append(pd.concat([cell_keys(cells, taxonomy), bounds], axis=1)[known])
     return pd.concat(parts, ignore_index=True)
 

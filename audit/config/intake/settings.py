@@ -97,6 +97,11 @@ class IntakeSettings(Section):
     views: list[Words] | None = None
     """The crossings to tabulate and search. By default every one of up to three groups, and all."""
 
+    every_view_by_place: bool = False
+    """With four or more groups, the tables of units, strata and periods have each group alone, the
+    first two crossed and the questions. Set this, or list `views`, to have every view there. The
+    search covers them all either way."""
+
     reference: dict[str, Text] = {}
     """For each group, the label that others are compared with."""
 
@@ -141,6 +146,13 @@ class IntakeSettings(Section):
         """The groups without their prose, so that editing it recounts nothing."""
         blank: dict[str, object] = {"rationale": None, "protocol": None, "consulted": []}
         return {name: group.model_copy(update=blank) for name, group in self.groups.items()}
+
+    @property
+    def views_by_place(self) -> list[View] | None:
+        names = self.group_names
+        if self.views or self.every_view_by_place or len(names) < 4:
+            return None
+        return [*((name,) for name in names), tuple(names[:2])]
 
     @property
     def all_views(self) -> list[View]:

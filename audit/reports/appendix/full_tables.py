@@ -14,7 +14,7 @@ from audit.documents.rate_rows import counts, observed, verdict_words
 from audit.documents.shortlist import Record, records
 from audit.engine.results import Results
 
-MOST_ROWS: Final = 20_000
+MOST_ROWS: Final = 5_000
 """More would make the page slow to write and to open."""
 
 type Column = Callable[[Record], str]

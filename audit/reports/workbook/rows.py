@@ -12,10 +12,13 @@ from typing import IO, Any, Final
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from xlsxwriter.utility import xl_col_to_name, xl_range
+
+from audit.engine.spreadsheets import as_written
 
 _CELL_LETTERS: Final = 32_767
 _CUT: Final = "… [cut short: the CSV has it all]"
@@ -62,6 +65,9 @@ def _rows(table: pd.DataFrame, first: int) -> bytes:
 
 def _endings(column: pd.Series) -> pa.Array:
     """Give what follows each cell's address. An undefined value is null, and so has no cell."""
+    if pd.api.types.is_float_dtype(column) and not np.isinf(column).any():
+        numbers = as_written(column).cast(pa.string())
+        return pc.binary_join_element_wise('"><v>', numbers, "</v></c>", "")
     codes, values = pd.factorize(column)
     distinct = pa.array([_ending(value) for value in values.tolist()], pa.string())
     return distinct.take(pa.array(codes, mask=codes < 0))

@@ -12,7 +12,7 @@ from audit.errors import AuditError
 MOST_ENTRIES: Final = 30_000_000
 """Of rows of the counts that anyone reached, times views."""
 
-MOST_CANDIDATES: Final = 30_000_000
+MOST_CANDIDATES: Final = 3_000_000_000
 """Of cells, places and starts, for one rate."""
 
 

@@ -6,7 +6,7 @@ from typing import Final
 import pandas as pd
 
 from audit.analyses.intake.artifacts import Scope
-from audit.cells import Taxonomy, is_unknown, view_groups
+from audit.cells import Taxonomy, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Figure, Table
 from audit.documents.charts.sweep import Panel, sweep_chart
@@ -14,6 +14,7 @@ from audit.documents.naming import row_name
 from audit.documents.shortlist import Record, records, shown_of
 from audit.engine.results import Results
 from audit.stats.four_fifths import FOUR_FIFTHS
+from audit.stats.membership import are_known
 
 _MOST_CELLS: Final = 5
 # Where fewer than this share of everyone pass, a ratio is mostly noise.
@@ -26,7 +27,7 @@ def sweep_and_table(results: Results) -> Iterator[Figure | Table]:
     lead = (clear if len(clear) else differences).iloc[0]
     groups = list(view_groups(lead["view"]))
     view = _like(differences, lead, ["stage", "view"])
-    known = view[~view[groups].map(is_unknown).any(axis=1)]
+    known = view[are_known(view, groups)]
     if known.empty:
         return
     chosen = [*known.nsmallest(1, "z").index, *known.nlargest(_MOST_CELLS, "scored").index]

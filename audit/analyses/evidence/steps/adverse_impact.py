@@ -8,7 +8,7 @@ import pandas as pd
 
 from audit.analyses.evidence.tables import ADVERSE_IMPACT
 from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.cells import OVERALL, Taxonomy, cell_name, is_unknown, view_name
+from audit.cells import OVERALL, Taxonomy, View, cell_name, is_unknown, view_name
 from audit.engine.job import Job
 from audit.stats.four_fifths import is_below
 from audit.stats.hypergeometric import fisher_p
@@ -25,16 +25,18 @@ _DEVIATIONS: Final = 2
 def run(job: Job) -> None:
     taxonomy = job.model("taxonomy", Taxonomy)
     ledger = Ledger(job.table("counts"), taxonomy, job.table("repeats"))
-    table = tabulate(ledger, job.config.impact_reference == "highest")
     findings = job.model("findings", Findings).findings
+    in_units = taxonomy.by_place(*(tuple(found.cell) for found in findings)).views
+    table = tabulate(ledger, in_units, job.config.impact_reference == "highest")
     job.write_table("adverse_impact", with_findings(table, taxonomy, findings))
 
 
-def tabulate(ledger: Ledger, any_size_reference: bool = False) -> pd.DataFrame:
+def tabulate(ledger: Ledger, in_units: Sequence[View], any_size_reference: bool) -> pd.DataFrame:
     """Give a row for each stage, place and cell that had a decision there."""
-    taxonomy, subjects = ledger.taxonomy, Subjects(ledger, ledger.taxonomy.views)
+    taxonomy = ledger.taxonomy
+    overall, local = (Subjects(ledger, views) for views in (taxonomy.views, in_units))
     contests = (
-        Contest(ledger, subjects, stage, metric, by)
+        Contest(ledger, local if by else overall, stage, metric, by)
         for by in ([], *([name] for name in taxonomy.unit_names))
         for stage, metric in ledger.measures()
         if metric == "selection"

@@ -12,7 +12,7 @@ from audit.config.intake.groups import Group
 from audit.documents.blocks import Block, Facts, NotMeasured, Paragraph, Section, Table
 from audit.documents.formats import count, listing, percent, view_words
 from audit.engine.results import Results
-from audit.stats.counts import tally
+from audit.stats.counts import over_all_jobs, tally
 
 _LABELS_SHOWN: Final = 40
 _SPELLINGS_SHOWN: Final = 4
@@ -24,7 +24,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         why = "No demographics were read, so no group was compared. Name their columns in groups."
         return [NotMeasured("How groups of real applicants fared", why)]
     counts = results.table("counts")
-    counts = counts[counts["stage"] == config.stage_names[0]]
+    counts = over_all_jobs(counts[counts["stage"] == config.stage_names[0]], taxonomy)
     changed = results.model("recodings", Recodings).changed
     blocks: list[Block] = []
     for name, group in config.groups.items():

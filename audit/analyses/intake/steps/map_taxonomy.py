@@ -19,5 +19,6 @@ def run(job: Job) -> None:
     left_out = count_left_out(job.table("left_answers"), job.config.group_rules, taxonomy)
     job.write_table("left_out", left_out)
     placed = job.model("scope", Scope).place(taxonomy)
+    placed = placed.model_copy(update={"views_by_place": job.config.views_by_place})
     job.write_model("taxonomy", with_questions(placed, job.config.question_rules))
     job.write_model("recodings", recodings)

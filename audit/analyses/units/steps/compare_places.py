@@ -7,7 +7,6 @@ from audit.engine.job import Job
 
 def run(job: Job) -> None:
     any_size = job.config.impact_reference == "highest"
-    gaps = place_gaps(
-        job.table("counts"), job.model("taxonomy", Taxonomy), any_size, job.table("repeats")
-    )
+    taxonomy = job.model("taxonomy", Taxonomy).by_place()
+    gaps = place_gaps(job.table("counts"), taxonomy, any_size, job.table("repeats"))
     job.write_table("place_gaps", gaps)
