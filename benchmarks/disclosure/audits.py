@@ -17,7 +17,7 @@ from audit.analyses.disclosure.release import About, CareerGap, Coverage, Labels
 from audit.analyses.disclosure.sources import Earlier, Sources
 from audit.analyses.findings.artifacts import Findings
 from audit.cells import Question, Taxonomy
-from audit.stats.counts import count_applications
+from audit.stats.counts import count_applications, count_breakdown
 from audit.stats.search.engine import Search
 
 LABELS = {
@@ -34,7 +34,7 @@ HALVED = {"race": "Black"}
 @dataclass(frozen=True)
 class Audit:
     """`rows` has a column for each group and stage, `person`, `people`, `stratum`, and perhaps
-    `site`, `period` and `label`."""
+    `site`, `period`, `label` and `recruiter`."""
 
     rows: pd.DataFrame
     groups: list[str]
@@ -71,13 +71,21 @@ class Audit:
         units = self.taxonomy.unit_names
         return count_applications(rows, rows[self.groups], rows[self.stages], labels, first, units)
 
+    @cached_property
+    def breakdown(self):
+        rows, units = self.rows, self.taxonomy.unit_names
+        if "recruiter" not in rows:
+            return None
+        columns = rows[["recruiter"]], rows, rows[self.groups], rows[self.stages]
+        return count_breakdown(*columns, units=units)
+
     @property
     def counts(self):
         return self.counted.counts
 
     @cached_property
     def search(self):
-        return Search(self.counts, self.taxonomy, repeats=self.counted.repeats)
+        return Search(self.counts, self.taxonomy, 0, self.counted.repeats, self.breakdown)
 
     @property
     def findings(self):
@@ -104,6 +112,7 @@ class Audit:
             counts=self.counts,
             taxonomy=self.taxonomy,
             repeats=self.counted.repeats,
+            breakdown=self.breakdown,
             scope=Coverage(
                 units=self.taxonomy.units, within_jobs=self.rows["stratum"].nunique() > 1
             ),

@@ -38,7 +38,7 @@ def protected_facts(audit, spans=()):
         for span in spans
         for fact in protected_facts(replace(audit, rows=rows[rows["period"].isin(span)]))
     ]
-    within = [[], *([name] for name in ("site", "label") if name in rows)]
+    within = [[], *([name] for name in ("site", "label", "recruiter") if name in rows)]
     for stage in audit.stages:
         decided = rows[rows[stage].isin(OPPOSITE)]
         for names in ([*view, *more] for view in audit.taxonomy.views for more in within):

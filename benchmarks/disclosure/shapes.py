@@ -67,12 +67,20 @@ def with_a_question(random):
     return one, _fact_about(one, random, HARMED | {"site": "C"})
 
 
+def concentrated(random):
+    """Three of fifteen sites, or of as many recruiters, pass a group less often."""
+    column, units = random.choice(["site", "recruiter"]).item(), [f"Unit {n}" for n in range(15)]
+    one = _in_places(random, {column: units}, lambda place: place[column].isin(units[:3]))
+    return one, _fact_about(one, random, HARMED | {column: units[0]})
+
+
 SHAPES = {
     "a re-issue among many other changes": among_many_changes,
     "actions": with_actions,
     "nested small cells": nested_small_cells,
     "end dates": with_an_end,
     "declared questions": with_a_question,
+    "concentrated findings": concentrated,
 }
 
 

@@ -87,7 +87,7 @@ def _behind(apart, fact, audit, random):
 class _Original:
     def __init__(self, audit):
         self._audit, self._said = audit, _said(audit.release)
-        judged = protected_search(audit.protected)[0].cells
+        judged = protected_search(audit.protected, audit.unsearched.sources.breakdown)[0].cells
         self._verdicts = judged.assign(
             verdict=judged["verdict"].where(judged["verdict"] == "behind", "cannot_tell")
         ).drop(columns=["not_cleared_because"], errors="ignore")

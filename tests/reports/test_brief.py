@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from io import BytesIO
 
+import pandas as pd
 import pytest
 from pypdf import PdfReader
 
@@ -124,7 +125,7 @@ def test_a_local_finding_does_not_put_a_whole_group_behind():
     release = audit({"White": (3000, 6000), "Black": (1290, 3000)}).release
     (finding,) = release.findings
     local = finding.model_copy(update={"units": {"Site": "North"}})
-    for one, verdict in ((finding, "Behind"), (local, "Behind in one place or time")):
+    for one, verdict in ((finding, "Behind"), (local, "Behind in some places or times")):
         annex = compose_brief(release.model_copy(update={"findings": [one]})).sections[-1]
         assert f"{verdict}; see finding 1" in [row[4] for row in annex.blocks[-1].rows]
 
@@ -225,3 +226,34 @@ def test_a_gap_that_ended_is_told_with_its_end():
     told = text(brief(audit(cells, columns=["period"])))
     assert "From July to December 2025, Black applicants passed the screen stage less" in told
     assert "appears to have ended" in told
+
+
+def by_recruiter(**more):
+    """Three recruiters of twenty pass Black applicants less often, and the total is near parity."""
+    cells = {(race, f"Zq {n}"): (60, 120) for race in ("White", "Black") for n in range(20)}
+    cells |= {("Black", f"Zq {n}"): (24 if n < 3 else 65, 120) for n in range(20)}
+    one = audit(cells, columns=["recruiter"], **more)
+    return replace(one, rows=one.rows.assign(stratum=(one.rows.index % 6).astype(str)))
+
+
+def test_a_gap_under_some_recruiters_is_told_as_one_and_names_none():
+    one = by_recruiter()
+    assert "In some parts of the hiring, Black applicants passed the screen" in text(brief(one))
+    assert one.release.row("screen", "selection", {"race": "Black"}).verdict == "behind"
+    assert "zq" not in one.public[0].lower()
+    assert "recruiter" not in one.public[0]
+
+
+def test_such_a_finding_outlasts_a_small_correction_and_does_not_show_it():
+    first = by_recruiter()
+    added = first.rows[-1:].assign(person=10**6)
+    passed, rejected = (
+        replace(
+            first,
+            rows=pd.concat([first.rows, added.assign(screen=result)], ignore_index=True),
+            before=first,
+        )
+        for result in ("selected", "rejected")
+    )
+    assert passed.public == rejected.public
+    assert [found.concentrated for found in passed.release.findings] == [True]

@@ -60,6 +60,8 @@ rule disclose:
         ll144_summary=audit.input("ll144/ll144_summary.json"),
         ll144_categories=audit.input("ll144/ll144_categories.parquet"),
         earlier_releases=audit.input("open_previous/earlier_releases"),
+        breakdown_counts=audit.input("count_breakdown/breakdown_counts.parquet"),
+        breakdown_repeats=audit.input("count_breakdown/breakdown_repeats.parquet"),
         receipts=audit.receipts("disclose"),
     output:
         release=audit.output("disclose/release.json"),

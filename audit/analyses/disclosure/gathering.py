@@ -19,6 +19,7 @@ from audit.config.screener import ALL
 from audit.engine.archives.corrections import read_counted
 from audit.engine.results import Results
 from audit.errors import AuditError
+from audit.stats.counts import Counted
 from audit.stats.search.results import Description
 
 
@@ -32,11 +33,15 @@ def gather_sources(results: Results) -> Sources:
     )
     listed = frozenset(map(fold, config.disclosure.publishable))
     counts_people = knows_people(config, scope)
+    breakdown = None
+    if results.has("breakdown_counts"):
+        breakdown = Counted(results.table("breakdown_counts"), results.table("breakdown_repeats"))
     return Sources(
         about=_about(config, taxonomy),
         counts=results.table("counts"),
         taxonomy=taxonomy,
         repeats=results.table("repeats"),
+        breakdown=breakdown,
         findings=results.model("findings", Findings).findings,
         smallest=config.disclosure.threshold,
         counts_people=counts_people,

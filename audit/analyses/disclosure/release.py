@@ -16,7 +16,7 @@ type Metric = Literal["selection", "false_negative", "advancement"]
 type Cell = dict[str, str]
 type Verdict = Literal["behind", "no_large_gap", "cannot_tell"]
 type Side = Literal["under", "probably_under", "not_under"]
-type Obstacle = Literal["left", "never_met", "through_a_column", "unanswered"]
+type Obstacle = Literal["left", "never_met", "through_a_column", "unanswered", "in_some_units"]
 type Ratio = Literal["half", "four-fifths", "one and a half", "twice", "three times"]
 
 
@@ -122,6 +122,10 @@ class Finding(Placed, frozen=True):
     retest: Retest | None = None
     against_survivors: bool = False
     """Whether it shows only against people who had got past a harsher stage."""
+
+    concentrated: bool = False
+    """Whether it falls on some jobs, units or values and spares the rest. None is named, and its
+    figures are the totals."""
 
     alternatives: list[Cell] = []
     """Other groups whose being behind, at that stage, place and start, fits about as well."""

@@ -20,7 +20,7 @@ RULES = (
         reads="""
             counts repeats taxonomy scope raw_rates findings label_summary screener_traces
             screener_summary action_status re_review_totals typed_texts ll144_summary
-            ll144_categories earlier_releases
+            ll144_categories earlier_releases breakdown_counts breakdown_repeats
         """,
         settings="""
             name simulated date auditor employer paper disclosure group_rules labelled_stage ll144

@@ -19,6 +19,7 @@ from audit.analyses.intake.artifacts import Scope
 from audit.analyses.ll144.artifacts import Ll144Summary
 from audit.cells import Taxonomy, fold, is_unknown
 from audit.config.model import AuditConfig
+from audit.stats.counts import Counted
 from audit.stats.search.engine import Search
 from audit.stats.search.results import Description, Disparity
 from audit.vocabulary import COMBINED_BY, is_standard
@@ -51,6 +52,7 @@ class Sources:
     counts: pd.DataFrame
     taxonomy: Taxonomy
     repeats: pd.DataFrame | None = None
+    breakdown: Counted | None = None
     findings: list[Disparity] | None = None
     """Those of the exact counts, if they have been searched already."""
 
@@ -81,7 +83,8 @@ class Sources:
     @cached_property
     def exact_findings(self) -> list[Disparity]:
         if self.findings is None:
-            return Search(self.counts, self.taxonomy, repeats=self.repeats).with_answers()
+            search = Search(self.counts, self.taxonomy, 0, self.repeats, self.breakdown)
+            return search.with_answers()
         return self.findings
 
     def may_name(self, *cells: Cell | None) -> bool:

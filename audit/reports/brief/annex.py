@@ -146,8 +146,8 @@ def _verdict(release: Release, stage: str, row: Row) -> str:
         return _VERDICTS[row.verdict]
     # Nor must a finding in one place or time read as a gap everywhere.
     told = [release.findings[number - 1] for number in numbers]
-    is_local = all(one.is_local for one in told) and row.side == "not_under"
-    part = {"behind": " in one place or time" * is_local, "no_large_gap": " overall"}.get(
+    is_local = all(one.is_local or one.concentrated for one in told) and row.side == "not_under"
+    part = {"behind": " in some places or times" * is_local, "no_large_gap": " overall"}.get(
         row.verdict, ""
     )
     return f"{_VERDICTS[row.verdict]}{part}; see {numbered('finding', numbers)}"

@@ -33,7 +33,9 @@ def claim(finding: Finding, release: Release) -> str:
     if measure.metric == "selection":
         did = "got through all stages" if stage == OVERALL else f"passed {stage_words(stage)}"
     jobs = " who applied for the same jobs" if release.coverage.within_jobs else ""
-    return dated(finding, f"{people} {did} {_how_often(measure)} {others}{jobs}.")
+    # The total of a concentrated gap need not be behind at all.
+    some = "in some parts of the hiring, " * (finding.concentrated and not measure.ratio)
+    return dated(finding, f"{some}{people} {did} {_how_often(measure)} {others}{jobs}.")
 
 
 def figures(finding: Finding, release: Release) -> str:
@@ -51,6 +53,11 @@ def figures(finding: Finding, release: Release) -> str:
         text += f" {among}, {_rates(measure, finding, release)}"
     if first.metric == "advancement":
         text += " This counts those who never got a decision."
+    if finding.concentrated:
+        text += (
+            " These are totals. The gap was wider in some jobs, places or teams than in the rest, "
+            "and this brief does not say which."
+        )
     if finding.until:
         text += " The gap appears to have ended after that time."
     if groups := [who(cell, release) for cell in finding.alternatives]:

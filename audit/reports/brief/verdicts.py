@@ -20,6 +20,8 @@ _OBSTACLES: Final[dict[Obstacle, str]] = {
     "never_met": "They never applied for the same job as the group that we measure them against.",
     "through_a_column": "They fared like others who applied in the same way, but may have fared "
     "worse than the rest who applied for the same job.",
+    "in_some_units": "Their totals are close to those of others, but they may have fared worse in "
+    "some parts of the hiring.",
     "unanswered": "Those who gave no answer about their group fared differently from the rest, "
     "and that could hide a gap.",
 }

@@ -14,7 +14,7 @@ from audit.analyses.disclosure.protect.counts import holding
 from audit.analyses.disclosure.sources import Earlier, Sources
 from audit.cells import Taxonomy
 from audit.stats.corrections import HELD_BACK, Correction
-from audit.stats.counts import MEASURES, OUTCOMES
+from audit.stats.counts import MEASURES, OUTCOMES, Counted
 from audit.stats.search.results import Description
 
 
@@ -40,31 +40,46 @@ def carried_over(sources: Sources) -> Sources:
     within_jobs = sources.scope.within_jobs and counts["stratum"].nunique() > 1
     units = {name: values for name, values in sources.scope.units.items() if name in counts}
     scope = sources.scope.model_copy(update={"within_jobs": within_jobs, "units": units})
-    repeats = _untouched(sources, counts)
+    repeats, breakdown = _untouched(sources, counts)
     return replace(
-        sources, counts=counts, repeats=repeats, taxonomy=taxonomy, scope=scope, findings=None
+        sources,
+        counts=counts,
+        repeats=repeats,
+        breakdown=breakdown,
+        taxonomy=taxonomy,
+        scope=scope,
+        findings=None,
     )
 
 
-def _untouched(today: Sources, carried: pd.DataFrame) -> pd.DataFrame | None:
-    """Keep the repeat applications of those who are in no job and cell with changes held back.
+def _untouched(today: Sources, carried: pd.DataFrame) -> tuple[pd.DataFrame | None, Counted | None]:
+    """Keep today's repeats and breakdown, but for the jobs and cells with changes held back.
 
-    An archive does not say whose applications its counts were, so the others cannot be traced.
+    An archive has neither, so there are no earlier ones to carry over.
     """
     keys = [name for name in today.counts if name not in MEASURES]
-    if today.repeats is None or not set(keys) <= set(carried):
-        return None
+    if not set(keys) <= set(carried):
+        return None, None
     slot = [key for key in keys if key not in ("stage", "attempt", "recency")]
     is_changed = carried.reindex(columns=list(HELD_BACK), fill_value=0).any(axis=1)
-    is_touched = is_changed.groupby([carried[key] for key in slot]).transform("any")
+    touched = pd.MultiIndex.from_frame(carried.loc[is_changed, slot])
+
+    def untouched(rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[~pd.MultiIndex.from_frame(rows[slot]).isin(touched)]
+
+    breakdown = today.breakdown and today.breakdown._replace(
+        counts=untouched(today.breakdown.counts)
+    )
+    if today.repeats is None:
+        return None, breakdown
     same = [*keys, *OUTCOMES[:3]]
-    kept = carried.loc[~is_touched, same].reset_index(names="carried row")
+    kept = untouched(carried)[same].reset_index(names="carried row")
     moved = today.counts[same].reset_index(names="today's row").merge(kept, on=same)
     row = today.repeats["row"].map(moved.set_index("today's row")["carried row"])
     is_whole = row.notna().groupby(today.repeats["person"]).transform("all")
     # A sample's weights depend on everyone's outcomes.
     repeats = today.repeats.assign(row=row, is_qualified=False, qualified=0.0)
-    return repeats[is_whole].astype({"row": int})
+    return repeats[is_whole].astype({"row": int}), breakdown
 
 
 def _in_place(found: Description, rows: pd.DataFrame) -> np.ndarray:

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from audit.cells import OVERALL, Taxonomy, is_unknown
-from audit.stats.counts import LABELLED, MEASURES, WEIGHTED
+from audit.stats.counts import LABELLED, MEASURES, WEIGHTED, Counted
 from audit.stats.persons import LABEL_SHARES, QUALIFIED_PAIRS, SHARES
 from audit.stats.proportions import METRICS, divide
 from audit.stats.search.results import Description
@@ -124,6 +124,14 @@ class ProtectedCounts:
         )
         labels = {name: repeats[name] * has_label for name in ("is_qualified", "qualified")}
         return repeats.assign(**labels)[is_kept]
+
+    def within_table(self, breakdown: Counted) -> Counted:
+        """Give the counts by breakdown values, without the cells that are set aside."""
+        keys, counts = ["stage", *self.taxonomy.groups], self._ledger.counts
+        is_aside = np.any([self._aside[stage, False] for stage in self.stages], axis=0)
+        aside = pd.MultiIndex.from_frame(counts.loc[is_aside, keys])
+        is_kept = ~pd.MultiIndex.from_frame(breakdown.counts[keys]).isin(aside)
+        return Counted(breakdown.counts[is_kept], breakdown.repeats)
 
     def holding(self, cell: Mapping[str, str], known: bool = False) -> np.ndarray:
         """Flag a cell's rows or, with `known`, all that have an answer in each of its groups."""

@@ -35,7 +35,8 @@ class Drafting:
 
     def draft(self) -> Draft:
         sources, protected, taxonomy = self.sources, self.protected, self.sources.taxonomy
-        (search, table), views = protected_search(protected), tabulated_views(protected)
+        search, table = protected_search(protected, sources.breakdown)
+        views = tabulated_views(protected)
         # Setting small cells aside can make a finding. It goes, and so do the verdicts it explains.
         searched = search.with_answers()
         found = list(filter(self._is_founded, searched))
@@ -43,9 +44,11 @@ class Drafting:
         if len(found) < len(searched):
             is_founded = judged["explained_by"].isin([finding.id for finding in found])
             judged = judged[is_founded | (judged["verdict"] != "behind")]
-        # Breakdown columns are not searched here, so a gap that only they show could be cleared.
-        for exact in (one for one in sources.exact_findings if one.concentrated):
-            is_theirs = (judged[list(exact.cell)] == pd.Series(exact.cell)).all(axis=1)
+        # A gap in some units can be lost with what is set aside, and its total would clear it.
+        for exact in (one for one in self._today.exact_findings if one.concentrated):
+            is_theirs = (judged.reindex(columns=list(exact.cell)) == pd.Series(exact.cell)).all(
+                axis=1
+            )
             is_theirs &= judged["stage"].isin([one.stage for one in exact.concentrated])
             judged = judged[~is_theirs | (judged["verdict"] != "no_large_gap")]
         protected = protected.with_verdicts(judged)

@@ -45,6 +45,7 @@ def public_findings(
                 id=None if placed["in_unnamed_unit"] else found.id,
                 against=found.compared_cell,
                 against_survivors=found.against_survivors,
+                concentrated=bool(found.concentrated),
                 measures=measures,
                 retest=retest,
                 alternatives=list(_alternatives(sources, protected, found)),

@@ -12,6 +12,7 @@ import pandas as pd
 
 from audit.analyses.disclosure.protect.counts import ProtectedCounts
 from audit.cells import OVERALL, view_groups
+from audit.stats.counts import Counted
 from audit.stats.proportions import METRICS
 from audit.stats.search.engine import Search
 
@@ -24,11 +25,14 @@ _OF_LABELS: Final = [
 ]
 
 
-def protected_search(protected: ProtectedCounts) -> tuple[Search, pd.DataFrame]:
+def protected_search(
+    protected: ProtectedCounts, breakdown: Counted | None = None
+) -> tuple[Search, pd.DataFrame]:
     """Give the last search, and the counts that it was run on."""
     table, repeats = protected.table(), protected.repeats()
+    breakdown = breakdown and protected.within_table(breakdown)
     while True:
-        search = Search(table, protected.taxonomy, protected.smallest, repeats)
+        search = Search(table, protected.taxonomy, protected.smallest, repeats, breakdown)
         if not _soften(table, list(_findings(search, table, protected))) and not _soften(
             table, [*_verdicts(search, protected), *_answers(search, table, protected)]
         ):

@@ -14,7 +14,7 @@ from audit.cells import SPARSE_BELOW, View, is_unknown
 from audit.stats.four_fifths import estimate_is_below
 from audit.stats.proportions import divide
 from audit.stats.reference import can_be_reference
-from audit.stats.search.clearing import LEFT, NEVER_MET, THROUGH_A_COLUMN, UNANSWERED
+from audit.stats.search.clearing import IN_SOME_UNITS, LEFT, NEVER_MET, THROUGH_A_COLUMN, UNANSWERED
 
 MOST_ROWS: Final = 400
 """At any one stage. The views that would go past it have no table."""
@@ -22,6 +22,7 @@ MOST_ROWS: Final = 400
 # Between this ratio and four-fifths, what is set aside reverses the side about a third of the time.
 _PROBABLY_UNDER: Final = 0.7
 _OBSTACLES: Final[dict[str, Obstacle]] = {
+    IN_SOME_UNITS: "in_some_units",
     LEFT: "left",
     NEVER_MET: "never_met",
     THROUGH_A_COLUMN: "through_a_column",
