@@ -38,8 +38,8 @@ _OTHER_RATES: Final[dict[Metric, str]] = {
 }
 _KEY: Final = (
     "A verdict compares each group with everyone else{jobs}. A gap is large if the group passes "
-    "less than four-fifths as often. The column before it is a rougher check, which sets the "
-    "group’s total against that of the top group. That group may be ahead by luck."
+    "less than four-fifths as often. The check against the top group is a rougher "
+    "one. It uses only totals, and the top group may be ahead by luck."
 )
 _DECIDED: Final = (
     "“{}” and “Passed” count only those who got a decision. “Moved forward” also counts those "

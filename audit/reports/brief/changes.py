@@ -13,7 +13,8 @@ from audit.analyses.disclosure.release import (
 )
 from audit.documents.blocks import Block, Callout, Facts, Paragraph, Section, Table
 from audit.documents.formats import at_stage, date_words, numbered, plural
-from audit.reports.brief.words import dated, placed_whom, sentence, whom
+from audit.documents.naming import when
+from audit.reports.brief.words import placed_whom, sentence, whom
 
 MOST_ACTIONS: Final = 3
 MOST_FEEDBACK: Final = 2
@@ -104,7 +105,11 @@ def _test(action: Action, release: Release) -> str:
     text = _goal(first, release) if isinstance(first, Goal) else _undescribed(first)
     text += f" Status: {_RESULTS[first.result]}"
     met = sum(goal.result == "met" for goal in others)
-    return text + (f" Other goals met: {met} of {len(others)}." if others else "")
+    if len(others) == 1:
+        text += f" It has one more test, which is {'met' if met else 'not yet shown to be met'}."
+    elif others:
+        text += f" It has {len(others)} more tests, and has met {met or 'none'} of them so far."
+    return text
 
 
 def _undescribed(test: Target) -> str:
@@ -130,7 +135,9 @@ def _goal(goal: Goal, release: Release) -> str:
         "rate_at_least": f"at least {limit}%",
     }[goal.target]
     rate = "rejection rate" if is_harm else "pass rate"
-    return dated(goal, f"the {rate} for {people} {at_stage(goal.stage)} must be {target}.")
+    time = when(goal.since, goal.until)
+    counting = f" This counts applications made {time}." * bool(time)
+    return f"The {rate} for {people} {at_stage(goal.stage)} must be {target}.{counting}"
 
 
 def _advocacy(plan: Accountability) -> list[Block]:

@@ -27,7 +27,8 @@ def scope(release: Release) -> Block:
 def small_groups(release: Release) -> Block:
     """Worded the same whether or not the audit has any."""
     text = (
-        f"To keep people private, this brief does not speak for any group of fewer than "
+        f"To keep people private, this brief does not speak for any group "
+        f"{'of' if release.counts_people else 'with'} fewer than "
         f"{release.smallest} {counted(release)}. Any such group was examined in the audit’s "
         "restricted appendix. It may have been harmed, even if nothing here says so."
     )

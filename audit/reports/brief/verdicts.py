@@ -6,7 +6,7 @@ from typing import Final
 from audit.analyses.disclosure.release import Obstacle, Release, Row
 from audit.cells import is_unknown
 from audit.documents.blocks import Block, Callout, Paragraph
-from audit.documents.formats import at_stage, capital, count, listing
+from audit.documents.formats import at_stage, capital, count, listing, plural
 from audit.documents.naming import who
 from audit.reports.brief.words import counted
 
@@ -49,30 +49,36 @@ def yardstick(release: Release) -> str:
     rows = _known_rows(release)
     cleared = sum(row.verdict == "no_large_gap" for row in rows)
     unsure = [row for row in rows if row.verdict == "cannot_tell"]
-    text = (
-        f"Of the {count(len(rows))} groups that we compared {at_stage(release.stage)}, we can "
-        f"rule out a large gap for {count(cleared) if cleared else 'none'}."
-    )
-    if cleared and release.findings:
-        text += " That is for each group as a whole. A finding may still be about a part of it."
+    text = f"We compared {plural(len(rows), 'group')} {at_stage(release.stage)}."
+    if cleared:
+        text += f" We can rule out a large gap for {count(cleared)} of them"
+        text += (
+            " as a whole, though a finding may be about a part of one." if release.findings else "."
+        )
+    else:
+        text += " We cannot rule out a large gap for any of them."
     if behind := len(rows) - cleared - len(unsure):
-        text += f" We found that {count(behind)} {'was' if behind == 1 else 'were'} behind."
-    if unsure:
-        text += f" For {count(len(unsure))}, we cannot tell."
+        text += f" We found that {count(behind)} of them {'was' if behind == 1 else 'were'} behind."
+    if unsure and (cleared or behind):
+        text += f" The records do not settle it for the other {count(len(unsure))}."
     if too_few := [row for row in unsure if not row.obstacle]:
         text += f" {_could_find(release, too_few)}"
     return text.strip()
 
 
 def worth_a_look(release: Release) -> list[Block]:
-    """Name the groups under four-fifths that the evidence leaves open, the widest first."""
-    sentences = []
+    """Name the groups under four-fifths that the evidence leaves open, the widest first.
+
+    Chance puts many narrow groups there, so beside a finding those are left to the annex.
+    """
+    sentences, most_labels = [], 2 if release.findings else len(release.groups)
     for stage in release.stages:
         named = [finding.cell for finding in release.findings if finding.stage == stage]
         cells: list[dict[str, str]] = []
         for row in sorted(release.rows(stage, "selection"), key=lambda row: len(row.cell)):
             is_new = not any(cell.items() <= row.cell.items() for cell in (*named, *cells))
-            if row.side == "under" and row.verdict == "cannot_tell" and is_new and _is_known(row):
+            is_open = row.verdict == "cannot_tell" and not row.obstacle and _is_known(row)
+            if row.side == "under" and is_open and is_new and len(row.cell) <= most_labels:
                 cells.append(row.cell)
         names = [who(cell, release) for cell in cells[:MOST_NAMED]]
         names += ["others in the annex"] * (len(cells) > MOST_NAMED)
@@ -98,6 +104,13 @@ def not_cleared(release: Release) -> list[Block]:
         names = [who(cell, release) for cell in cells[:MOST_NAMED]]
         names += ["some other groups"] * (len(cells) > MOST_NAMED)
         sentences += [f"We cannot rule out a large gap for {listing(names)}. {why}"] * bool(names)
+        if under := [
+            c for c in cells[:MOST_NAMED] if any(r.cell == c and r.side == "under" for r in rows)
+        ]:
+            sentences.append(
+                f"In total, {listing(who(cell, release) for cell in under)} passed less than "
+                "four-fifths as often as the top group."
+            )
     lead = "The figures may not tell the whole story."
     return [Callout(" ".join(sentences), lead, "caution")] if sentences else []
 

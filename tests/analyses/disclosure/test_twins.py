@@ -47,3 +47,8 @@ def test_a_release_that_gave_a_fact_away_would_have_no_twin(monkeypatch):
     one = audit({"White": (50, 100), "Black": (0, 27)})
     assert fact in protected_facts(one)
     assert twins.find_twin(one, fact, np.random.default_rng(0), 20) == (None, 20)
+
+
+def test_no_group_is_cleared_that_is_a_finding_of_the_audit():
+    """Two of its findings show only once others are set apart, and the brief loses both."""
+    assert not told(random_audit(5012))["no_large_gap for behind"]

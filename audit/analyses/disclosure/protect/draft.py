@@ -14,6 +14,7 @@ from audit.analyses.disclosure.protect.searching import protected_search
 from audit.analyses.disclosure.protect.tables import public_tables, tabulated_views
 from audit.analyses.disclosure.release import Coverage, Release, with_phrases
 from audit.analyses.disclosure.sources import Sources
+from audit.cells import view_groups
 from audit.stats.search.results import Disparity
 from audit.stats.within.ledger import Ledger
 
@@ -44,13 +45,7 @@ class Drafting:
         if len(found) < len(searched):
             is_founded = judged["explained_by"].isin([finding.id for finding in found])
             judged = judged[is_founded | (judged["verdict"] != "behind")]
-        # A gap in some units can be lost with what is set aside, and its total would clear it.
-        for exact in (one for one in self._today.exact_findings if one.concentrated):
-            is_theirs = (judged.reindex(columns=list(exact.cell)) == pd.Series(exact.cell)).all(
-                axis=1
-            )
-            is_theirs &= judged["stage"].isin([one.stage for one in exact.concentrated])
-            judged = judged[~is_theirs | (judged["verdict"] != "no_large_gap")]
+        judged = self._without_false_comfort(judged)
         protected = protected.with_verdicts(judged)
         told = list(public_findings(sources, protected, found))
         behind = [self._answering(finding) for finding, _ in told]
@@ -94,6 +89,20 @@ class Drafting:
             **{"labels": None, "accountability": None},
         )
         return Draft(release, [])
+
+    def _without_false_comfort(self, judged: pd.DataFrame) -> pd.DataFrame:
+        """A finding whose total is near parity can be lost with what is set aside, and that total
+        would then clear its group. One in a single place leaves the verdict on the whole alone."""
+        for exact in self._today.exact_findings:
+            if exact.concentrated or not exact.is_local:
+                labels = judged.reindex(columns=list(exact.cell))
+                is_theirs = (labels == pd.Series(exact.cell)).all(axis=1)
+                if not exact.concentrated:
+                    is_theirs &= judged["view"].map(view_groups).map(len) == len(exact.cell)
+                    is_theirs &= judged["metric"] == exact.metric
+                is_theirs &= judged["stage"].isin(exact.stages)
+                judged = judged[~is_theirs | (judged["verdict"] != "no_large_gap")]
+        return judged
 
     def _is_founded(self, found: Disparity) -> bool:
         """The exact counts must bear it out: the carried ones, or it could turn on one person,
