@@ -8,17 +8,19 @@ from tempfile import TemporaryDirectory
 from audit.engine.versions import this_platform
 from benchmarks.speed.targets import Targets
 
-ROWS = ("rates", "audit", "rerun", "counts", "resumes", "scaling", "actions", "idle", "demo")
+ROWS = (
+    *("groups", "shapes", "release", "search", "counts"),
+    *("resumes", "scaling", "actions", "idle", "demo"),
+)
 RULES_SHOWN = 10
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("only", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
-    parser.add_argument("--rows", type=int, default=100_000, help="for rates and audit")
+    parser.add_argument("--rows", type=int, default=100_000, help="for search")
     parser.add_argument("--small", type=int, default=1_000_000, help="for resumes and scaling")
     parser.add_argument("--large", type=int, default=10_000_000, help="for counts and scaling")
-    parser.add_argument("--draws", type=int, default=30, help="of Fairlearn's bootstrap")
     parser.add_argument("--repeats", type=int, default=5, help="of the short timings")
     parser.add_argument("--clock", choices=("wall", "cpu"), default="wall")
     options = vars(parser.parse_args())
@@ -37,8 +39,7 @@ def _print_targets(targets: Targets, names: list[str]) -> None:
     if names:
         print("| Work | Seconds | Set against | Seconds | Result | Target | Met |")
         print("|---|--:|---|--:|---|---|---|")
-    for name in names:
-        row = getattr(targets, name)()
+    for row in (row for name in names for row in getattr(targets, name)()):
         print(
             f"| {row.work} | {row.seconds:,.2f} | {row.baseline} | {row.baseline_seconds:,.2f} "
             f"| {row.result} | {row.target} | {'yes' if row.met else 'no'} |",

@@ -1,17 +1,17 @@
-"""One method a target. Each gives a row of the table."""
+"""One method a target. Each gives rows of the table."""
 
 import shutil
 import statistics
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 from multiprocessing import get_context
 from pathlib import Path
 
 import pandas as pd
-from fairlearn.metrics import MetricFrame, false_negative_rate, selection_rate
 
 from audit.cells import Taxonomy
 from audit.demo.location import prepare_demo
@@ -19,12 +19,12 @@ from audit.engine.files import RECEIPT
 from audit.location import ROOT
 from audit.runs.plan import Plan
 from audit.stats.counts import count_cells
-from audit.stats.rates import estimate_rates
-from benchmarks.speed.exports import GROUPS, simulate, write_audit
-from benchmarks.speed.release import FIRST_RELEASE, drop_last_row, install_release
+from audit.stats.search.engine import Search
+from audit.stats.search.results import Disparity
+from benchmarks.speed.employers import SIZES, write_employer
+from benchmarks.speed.exports import GROUPS, write_audit
+from benchmarks.speed.others import install_release, time_pysubgroup
 from benchmarks.speed.timing import SNAKEMAKE, Timing, time_audit, time_call, time_command
-
-FAIRLEARN_DRAWS = 1000
 
 
 @dataclass(frozen=True)
@@ -44,66 +44,65 @@ class Targets:
     rows: int
     small: int
     large: int
-    draws: int
     repeats: int
     clock: str
+    _employers: dict[str, Timing] = field(default_factory=dict)
 
-    def rates(self) -> Row:
-        table = simulate(self.rows)
-        ours = self._median(lambda: time_call(lambda: _rates(table)))
-        return self._against_fairlearn(f"Rates with intervals, {self.rows:,} rows", ours, 500)
+    def groups(self) -> Iterator[Row]:
+        two, five = (self._employer(name) for name in ("two groups", "five groups"))
+        work = f"Five groups, 100,000 applications ({five.gigabytes:.2f} GB)"
+        yield _at_most(work, self._seconds(five), "two groups", self._seconds(two), 3)
+        delivered = Plan(self.folder / "five groups/audit.yaml").output / "restricted"
+        size = sum(path.stat().st_size for path in delivered.rglob("*") if path.is_file()) / 1e6
+        print(f"With five groups, restricted/ holds {size:.0f} MB.", file=sys.stderr)
+        config = self.folder / "two groups/audit.yaml"
+        theirs = self._seconds(self._by_the_release(config))
+        yield _at_most("Two groups", self._seconds(two), "the last release", theirs, 1)
 
-    def audit(self) -> Row:
+    def shapes(self) -> Iterator[Row]:
+        two = self._seconds(self._employer("two groups"))
+        for name in list(SIZES)[2:]:
+            timing = self._employer(name)
+            work = f"{name[0].upper()}{name[1:]} ({timing.gigabytes:.2f} GB)"
+            yield _at_most(work, self._seconds(timing), "two groups", two, 10)
+
+    def release(self) -> Iterator[Row]:
+        """Run each commit's own demo from an empty output folder, with warm caches."""
+        theirs = self._seconds(self._by_the_release(None))
+        yield _at_most("The demo", self._seconds(self._warm_demo[0]), "the last release", theirs, 1)
+
+    def search(self) -> Iterator[Row]:
         config = self._export(self.rows)
-        self._from_nothing(config)  # Fills the compile cache.
-        ours = self._seconds(self._from_nothing(config))
-        return self._against_fairlearn(f"The whole audit, {self.rows:,} rows", ours, 60)
+        table = pd.read_csv(config.with_name("export.csv"))
+        ours = self._median(lambda: time_call(lambda: _search(table)))
+        theirs = time_pysubgroup(config.with_name("export.csv"), self.repeats)[self.clock]
+        work = f"Counting and searching, {self.rows:,} rows"
+        yield Row(work, ours, "pysubgroup", theirs, f"{ours / theirs:.1f} times", "none", True)
 
-    def rerun(self) -> Row:
-        """Run the first release's demo with each commit, after the same edits to its export."""
-        release = install_release(self.folder / "release")
-        old = (release / ".venv/bin/snakemake", "--cores", "all")
-        time_command(*old, cwd=release, env={"PYTHONPATH": ""})
-        config = shutil.copytree(release / "config", self.folder / "ours/config") / "demo.yaml"
-        caches = {"XDG_CACHE_HOME": str(self.folder / "ours/caches")}
-        time_audit(config, env=caches)
-        compiled = _files_in(self.folder / "ours/caches")
-        theirs, ours = [], []
-        for _ in range(self.repeats):
-            for folder in (release / "config", config.parent):
-                drop_last_row(folder / "demo/applicants.csv")
-            theirs.append(self._seconds(time_command(*old, cwd=release, env={"PYTHONPATH": ""})))
-            ours.append(self._seconds(time_audit(config, env=caches)))
-        if _files_in(self.folder / "ours/caches") != compiled:
-            sys.exit("A re-run compiled something again.")
-        work = "The first release's demo, after an edit to its export"
-        baseline = f"commit {FIRST_RELEASE}"
-        return _at_most(work, statistics.median(ours), baseline, statistics.median(theirs), 0.5)
-
-    def counts(self) -> Row:
+    def counts(self) -> Iterator[Row]:
         work = f"CSV to counts, {self.large:,} rows, with `person` and `by`"
-        return self._against_pandas(work, self._export(self.large, "employer"), 1.3)
+        yield self._against_pandas(work, self._export(self.large, "employer"), 1.1)
 
-    def resumes(self) -> Row:
+    def resumes(self) -> Iterator[Row]:
         work = f"CSV to counts, {self.small:,} rows with multi-line résumés"
-        return self._against_pandas(work, self._export(self.small, "resumes"), 1.5)
+        yield self._against_pandas(work, self._export(self.small, "resumes"), 1.5)
 
-    def scaling(self) -> Row:
+    def scaling(self) -> Iterator[Row]:
         self._from_nothing(self._export(self.small), "pool_cells")  # Fills the compile cache.
         small, large = (self._from_nothing(self._export(n)) for n in (self.small, self.large))
         work = f"The whole audit, {self.large:,} rows ({large.gigabytes:.2f} GB)"
         limit = 1.1 * self.large / self.small
-        return _at_most(
+        yield _at_most(
             work, self._seconds(large), f"{self.small:,} rows", self._seconds(small), limit
         )
 
-    def idle(self) -> Row:
+    def idle(self) -> Iterator[Row]:
         time_audit(self._demo)
         version = self._median(lambda: time_command(*SNAKEMAKE, "--version", cwd=self.folder))
         ours = self._median(lambda: time_audit(self._demo))
-        return _at_most("The demo, with nothing to do", ours, "`snakemake --version`", version, 2)
+        yield _at_most("The demo, with nothing to do", ours, "`snakemake --version`", version, 2)
 
-    def actions(self) -> Row:
+    def actions(self) -> Iterator[Row]:
         full = self._seconds(self._warm_demo[0])
         with Plan(self._demo).config.actions.open("a") as file:
             file.write("# Edited.\n")
@@ -111,7 +110,7 @@ class Targets:
         if "pool_cells" in timing.rules or "evaluate_actions" not in timing.rules:
             sys.exit(f"Editing the actions ran the wrong rules: {', '.join(timing.rules)}")
         work = "The demo, after editing its actions (no refit)"
-        return _at_most(work, self._seconds(timing), "the full run", full, 0.25)
+        yield _at_most(work, self._seconds(timing), "the full run", full, 0.25)
 
     def demo(self) -> dict[str, tuple[float, float]]:
         """Give each rule's seconds on a first run, with empty caches, and on a warm one."""
@@ -146,28 +145,28 @@ class Targets:
         ends = {n: (s.folder / RECEIPT).stat().st_mtime for n, s in Plan(self._demo).steps.items()}
         return timing, {rule: end - timing.rules[rule] for rule, end in ends.items()}
 
-    @cached_property
-    def _fairlearn(self) -> float:
-        """Time the point estimates and a few draws, and scale the draws up."""
-        table = simulate(self.rows)
-        given = {
-            "metrics": {"selection": selection_rate, "false_negative": false_negative_rate},
-            "y_true": (table["qualified"] == "Yes").astype(int),
-            "y_pred": (table["result"] == "Advance").astype(int),
-            "sensitive_features": table[list(GROUPS)],
-        }
-        drawn = {"n_boot": self.draws, "ci_quantiles": [0.025, 0.975], "random_state": 1}
-        point = self._seconds(time_call(lambda: MetricFrame(**given)))
-        both = self._seconds(time_call(lambda: MetricFrame(**given, **drawn)))
-        return point + (both - point) * FAIRLEARN_DRAWS / self.draws
+    def _employer(self, name: str) -> Timing:
+        if name not in self._employers:
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                config = pool.submit(write_employer, self.folder / name, SIZES[name]).result()
+            if not self._employers:
+                self._from_nothing(config)  # Fills the compile cache.
+            self._employers[name] = self._from_nothing(config)
+        return self._employers[name]
 
-    def _against_fairlearn(self, work: str, ours: float, least: int) -> Row:
-        baseline = f"Fairlearn, {FAIRLEARN_DRAWS:,} draws (scaled from {self.draws})"
-        ratio = self._fairlearn / ours
-        return Row(
-            *(work, ours, baseline, self._fairlearn),
-            *(f"{ratio:,.0f} times faster", f"{least} times faster", ratio >= least),
-        )
+    @cached_property
+    def _release(self) -> Path:
+        return install_release(self.folder / "release")
+
+    def _by_the_release(self, config: Path | None) -> Timing:
+        """Time the second of two runs, of a config or of the release's demo."""
+        command = [self._release / ".venv/bin/snakemake", "--cores", "all"]
+        command += ["--configfile", config] if config else []
+        output = Plan(config).output if config else self._release / "reports/demo"
+        for _ in range(2):
+            shutil.rmtree(output, ignore_errors=True)
+            timing = time_command(*command, cwd=self._release, env={"PYTHONPATH": ""})
+        return timing
 
     def _against_pandas(self, work: str, config: Path, limit: float) -> Row:
         read = "import pandas; pandas.read_csv('export.csv', dtype=str)"
@@ -202,24 +201,13 @@ def _at_most(work: str, ours: float, baseline: str, theirs: float, limit: float)
     return Row(work, ours, baseline, theirs, result, target, ours <= limit * theirs)
 
 
-def _files_in(folder: Path) -> dict[Path, int]:
-    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
-
-
-def _rates(table: pd.DataFrame) -> pd.DataFrame:
-    """Go from the columns of text that Fairlearn is given to every default view's rates."""
+def _search(table: pd.DataFrame) -> list[Disparity]:
+    """Go from the columns of text that pysubgroup is given to the findings."""
     cells = table[list(GROUPS)].astype("category")
     outcome = table["result"].map({"Advance": "selected", "Reject": "rejected"})
-    label = table["qualified"].map({"Yes": "qualified", "No": "unqualified"})
-    counts = count_cells(
-        pd.DataFrame({"stratum": "", "people": 1}, index=table.index),
-        cells,
-        pd.DataFrame({"screen": outcome}),
-        pd.DataFrame({"label": label, "weight": 1.0}),
-        "screen",
-    )
+    people = pd.DataFrame({"stratum": "", "people": 1}, index=table.index)
     taxonomy = Taxonomy(
         levels={group: list(cells[group].cat.categories) for group in GROUPS},
-        views=[*((group,) for group in GROUPS), GROUPS[:2], GROUPS],
+        views=[view for size in (1, 2, 3) for view in combinations(GROUPS, size)],
     )
-    return estimate_rates(counts, taxonomy, "screen")
+    return Search(count_cells(people, cells, pd.DataFrame({"screen": outcome})), taxonomy).findings

@@ -132,5 +132,5 @@ def test_an_audit_that_can_show_no_disparity_says_why(tmp_path):
     results = run_steps(write_audit(tmp_path, export=export), "tabulate_rates")
     assert [remark.text for remark in comparability.remarks(results)] == [
         "Nobody was selected at the screen stage.",
-        "Race has only one known label.",
+        "The records have only one known answer on race, so no gap by it could show.",
     ]

@@ -129,3 +129,20 @@ def test_the_russian_experiment_gives_its_published_finding(tmp_path, real_data,
     assert (found.observed.numerator, found.compared.numerator) == (799, 1128)
     assert found.ratio == pytest.approx(0.72, abs=0.02)
     assert -found.z == pytest.approx(5.8, abs=0.9)
+
+
+def test_a_small_part_that_did_well_is_left_out_of_a_huge_gap():
+    rows = [("Man", "No gap", 200, 220), ("Man", "Gap", 18, 20)]
+    rows += [("Woman", "No gap", 0, 192), ("Woman", "Gap", 9, 11)]
+    rows = pd.DataFrame(
+        [
+            (gender, gap, "", result, people)
+            for gender, gap, passed, size in rows
+            for result, people in (("selected", passed), ("rejected", size - passed))
+        ],
+        columns=["gender", "gap", "stratum", "screen", "people"],
+    )
+    levels = {"gender": ["Man", "Woman"], "gap": ["No gap", "Gap"]}
+    taxonomy = Taxonomy(levels=levels, views=[("gender",), ("gap",), ("gender", "gap")])
+    [found] = Search(count_cells(rows, rows[list(levels)], rows[["screen"]]), taxonomy).findings
+    assert found.cell == {"gender": "Woman", "gap": "No gap"}

@@ -93,6 +93,7 @@ rule map_taxonomy:
         settings=[
             "group_rules",
             "all_views",
+            "views_by_place",
             "reference",
             "question_rules",
         ],

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from xlsxwriter.utility import xl_col_to_name, xl_range
+from xlsxwriter.utility import xl_range
 
 from audit.engine.spreadsheets import as_written
 
@@ -53,31 +53,26 @@ def _filled(sheet: bytes, table: pd.DataFrame) -> Iterator[bytes]:
 
 def _rows(table: pd.DataFrame, first: int) -> bytes:
     numbers = pa.array(range(first, first + len(table))).cast(pa.string())
-    cells = [
-        pc.binary_join_element_wise(f'<c r="{xl_col_to_name(at)}', numbers, _endings(column), "")
-        for at, (_, column) in enumerate(table.items())
-    ]
-    rows = pc.binary_join_element_wise(
-        '<row r="', numbers, '">', *cells, "</row>", "", null_handling="replace"
-    )
+    # Cells are given in order with no address, which halves the file. An empty one holds its place.
+    cells = [_cells(column).fill_null("<c/>") for _, column in table.items()]
+    rows = pc.binary_join_element_wise('<row r="', numbers, '">', *cells, "</row>", "")
     return b"".join(rows.cast(pa.binary()).to_pylist())
 
 
-def _endings(column: pd.Series) -> pa.Array:
-    """Give what follows each cell's address. An undefined value is null, and so has no cell."""
+def _cells(column: pd.Series) -> pa.Array:
     if pd.api.types.is_float_dtype(column) and not np.isinf(column).any():
         numbers = as_written(column).cast(pa.string())
-        return pc.binary_join_element_wise('"><v>', numbers, "</v></c>", "")
+        return pc.binary_join_element_wise("<c><v>", numbers, "</v></c>", "")
     codes, values = pd.factorize(column)
-    distinct = pa.array([_ending(value) for value in values.tolist()], pa.string())
+    distinct = pa.array([_cell(value) for value in values.tolist()], pa.string())
     return distinct.take(pa.array(codes, mask=codes < 0))
 
 
-def _ending(value: Any) -> str:
+def _cell(value: Any) -> str:
     if isinstance(value, bool):
-        return f'" t="b"><v>{value:d}</v></c>'
+        return f'<c t="b"><v>{value:d}</v></c>'
     if isinstance(value, (float, int)) and math.isfinite(value):
-        return f'"><v>{value:.10G}</v></c>'
+        return f"<c><v>{value:.10G}</v></c>"
     text = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", within_a_cell(str(value)))
     spaces = ' xml:space="preserve"' if text != text.strip() else ""
-    return f'" t="inlineStr"><is><t{spaces}>{escape(text)}</t></is></c>'
+    return f'<c t="inlineStr"><is><t{spaces}>{escape(text)}</t></is></c>'

@@ -39,6 +39,8 @@ _FUNNEL_COST: Final = 4.0
 _PRIOR_IF_FOUND: Final = 0.05
 # A gap has gone if this many standard deviations of it are missing, once a cause is set apart.
 _GONE_Z: Final = 2.5
+# Many labels could be added, and most of them leave nearly the same people.
+_LABEL_DIFFERS_Z: Final = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,14 +167,18 @@ class Chooser:
         return max([best, *others], key=with_the_next) if others else best
 
     def _narrow(self, cause: Cause, others: Sequence[Cause]) -> Cause:
-        """Prefer a place that fits about as well, if it stands out and the rest shows no gap."""
+        """Prefer a part that fits about as well, if it stands out and the rest shows no gap."""
         scan, whole = cause.scan, cause.candidate
         apart = _apart(_touching([*self._given, *others], scan), whole.subject)
         for part in [] if cause.is_declared or cause.is_slight else cause.close:
-            is_a_place = part.scan is scan and part.who[2] == whole.span and _is_within(part, cause)
-            if is_a_place and standing_out(scan, part.candidate, whole, apart) >= DIFFERS_Z:
+            is_alike = part.scan is scan and part.candidate[2:] == whole[2:]
+            if not is_alike or not part.cell.items() >= cause.cell.items():
+                continue
+            least = DIFFERS_Z if part.cell == cause.cell else _LABEL_DIFFERS_Z
+            is_inside = not (part.here & ~cause.here).any()
+            if is_inside and standing_out(scan, part.candidate, whole, apart) >= least:
                 inside, outside = scan.sides(whole)
-                rest = tables_of(scan.trials_for(whole, apart), inside & ~part.here, outside)
+                rest = tables_of(scan.trials_for(whole, apart), inside & ~part.people, outside)
                 if tail_z(rest) < DIFFERS_Z:
                     return replace(part, close=[cause, *cause.close])
         return cause

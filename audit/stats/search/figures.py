@@ -152,7 +152,7 @@ def _leading(best: Scan, candidate: Candidate, stages: set[str], scans: Sequence
 
 def observed_sums(scan: Scan, candidate: Candidate) -> list[dict[str, pd.DataFrame]]:
     """Sum each side of a candidate at each stage, with its people counted in its scope."""
-    ledger = scan.scope(candidate.place, candidate.span)[0]
+    ledger = scan.places.alone(candidate.place, candidate.span)
     return [sum_by_stage(ledger, side) for side in scan.sides(candidate)]
 
 

@@ -12,8 +12,8 @@ from audit.errors import AuditError
 MOST_ENTRIES: Final = 30_000_000
 """Of rows of the counts that anyone reached, times views."""
 
-MOST_CANDIDATES: Final = 3_000_000_000
-"""Of cells, places and starts, for one rate."""
+MOST_CANDIDATES: Final = 400_000_000
+"""Of cells, places and starts, for one rate. About one in eight has the people to be weighed."""
 
 
 def refuse_if_too_large(counts: pd.DataFrame, taxonomy: Taxonomy) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from audit.stats.search.allowance import Rival
 from audit.stats.search.scan import Apart, Candidate, Scan
+from audit.stats.search.tails import tail_z
 from audit.stats.within.beyond import Beyond, beyond
 from audit.stats.within.tables import tables_of
 
@@ -57,7 +58,10 @@ def standing_out(scan: Scan, part: Candidate, whole: Candidate, apart: Apart) ->
         return 0
     z = contrast(-each[0].excess.sum(), variance, -each[1].excess.sum(), all_variance, shared)
     design_effects = (each[0].total_variance + each[2].total_variance) / (variance + rest_variance)
-    return float(z / np.sqrt(design_effects))
+    # That contrast supposes no gap at all, and so is timid beside a huge one. A part that competed
+    # with the rest can be set against it directly, less a margin for being a second try.
+    directly = tail_z(tables_of(trials, own, inside & ~own)) - 1
+    return float(max(z / np.sqrt(design_effects), directly))
 
 
 def contrast(

@@ -1,7 +1,7 @@
 """Where and when a harm may hold: everywhere or in one or two units, in any run of periods."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Final
 
@@ -16,6 +16,7 @@ from audit.stats.within.tables import Tables
 # for everywhere, and the second for one unit.
 _MOST_STEPS: Final = (48, 12)
 _AT_ONCE: Final = 500_000
+_AUDITS_KEPT: Final = 4
 
 
 class Places:
@@ -50,6 +51,8 @@ class Places:
             self.of_row.append(numbers[key])
             self._conditions.append(len(by))
         self.conditions = np.array([len(unit) for unit in self.units])
+        self.alone = lru_cache(_AUDITS_KEPT)(self._alone)
+        """Gives a place and a span as an audit of their own."""
 
     @cached_property
     def without_repeats(self) -> dict[int, Ledger]:
@@ -134,6 +137,9 @@ class Places:
             sums = before[:, which, stop[span]] - before[:, which, start[span]]
             numbers = self.span(start, self.steps - stop)[span]
             yield subject[dated[part[which]]], place[dated[part[which]]], numbers, sums
+
+    def _alone(self, place: int, span: int) -> Ledger:
+        return self._ledger.only(self.holds(place, span))
 
     def _spans(self, conditions: int) -> np.ndarray:
         """Give the first period of each span, the one after its last, and its step in periods."""

@@ -29,7 +29,8 @@ _LEAST_Z: Final = 1.5
 _LEAST_REACH: Final = 2.0
 # Far enough from a slight gap that the rough estimate settles it.
 _PLAIN_LOG_ODDS: Final = 0.25
-_SCOPES_KEPT: Final = 16
+_SCOPES_KEPT: Final = 8
+_LABELS_KEPT: Final = 2
 
 type Apart = Sequence[np.ndarray]
 """Flags for some sets of rows of the counts, each of which competes only with itself."""
@@ -91,18 +92,21 @@ class Scan(Contest):
         self.admitted: list[Candidate] = []
         """Those that are findings for their gaps in some units."""
 
-        self.scope = lru_cache(_SCOPES_KEPT)(self._scope)
+        self._trials_in = lru_cache(_SCOPES_KEPT)(self._scoped_trials)
         self._labels = np.array([min(len(cell), MOST_LABELS) for cell in subjects.cells], int)
         self._shares: Mapping[Kind, float] = {}
         self._weighed: dict[tuple[Candidate, bool], Evidence] = {}
         self._plain = self._plain_places()
 
+        self._is_kept = subjects.known & (self._labels <= _LABELS_KEPT)
         reach, kept = defaultdict(list), []
+        del self._crossed
         for rival, tables in self.tables.items():
             for rows in self._roughly(rival, tables[0], subjects, ()):
                 for kind, at in self._kinds(rows):
                     reach[kind].append(rows["reach"].to_numpy(np.float32)[at])
                 kept.append(rows[(rows["hope"] > _LEAST_Z) | (rows["place"] + rows["span"] == 0)])
+            self._let_go(rival)
         self.reach = {kind: np.concatenate(parts) for kind, parts in reach.items()}
         self.size = sum(map(len, self.reach.values()))
         self.hopeful = pd.concat(kept, ignore_index=True)
@@ -180,11 +184,12 @@ class Scan(Contest):
 
     def trials_for(self, candidate: Candidate, apart: Apart = (), labels: int = 0) -> Trials:
         """Give the trials in a candidate's place and time. `labels` is a position in `trials`."""
-        return reduce(Trials.split, apart, self.scope(*candidate[1:3])[1][labels])
+        return reduce(Trials.split, apart, self._trials_in(*candidate[1:3])[labels])
 
     def tables_for(self, candidate: Candidate, apart: Apart = (), labels: int = 0) -> Tables:
         is_its_own_audit = candidate.is_local and self.ledger.has_repeats
-        if apart or is_its_own_audit or candidate.rival is Rival.NAMED:
+        is_kept = self._is_kept[candidate.subject] and candidate.rival is not Rival.NAMED
+        if apart or is_its_own_audit or not is_kept:
             return tables_of(self.trials_for(candidate, apart, labels), *self.sides(candidate))
         own = self.tables[candidate.rival][labels].of(candidate.subject)
         return own.take(self.places.holds(candidate.place, candidate.span, own.row))
@@ -200,13 +205,17 @@ class Scan(Contest):
         )
         return np.asarray(rows[["rival", "number"]].merge(again, "left")["z"].fillna(0))
 
-    def _scope(self, place: int, span: int) -> tuple[Ledger, list[Trials]]:
-        """Give a place and time as an audit of its own, with its trials."""
+    def _scoped_trials(self, place: int, span: int) -> list[Trials]:
         if not (place or span):
-            return self.ledger, self.trials
-        ledger = self.ledger.only(self.places.holds(place, span))
-        metrics = (self.metric, CORRECTED)[: len(self.trials)]
-        return ledger, [ledger.trials(self.stage, metric) for metric in metrics]
+            return self.trials
+        ledger, metrics = self.places.alone(place, span), (self.metric, CORRECTED)
+        return [ledger.trials(self.stage, metric) for metric in metrics[: len(self.trials)]]
+
+    def _let_go(self, rival: Rival) -> None:
+        """Sum a rival's tables, and keep only the wider cells'. The rest would fill the memory."""
+        for labels, tables in enumerate(self.tables[rival]):
+            self.against(rival, labels)
+            self.tables[rival][labels] = tables.take(self._is_kept[tables.subject])
 
     def _plain_places(self) -> dict[int, tuple[np.ndarray, Trials]]:
         """Give, by kind, the places where nobody applied twice, though their people did elsewhere.
@@ -233,7 +242,7 @@ class Scan(Contest):
     def _has_too_few(self, candidate: Candidate) -> bool:
         if not self.fewest:
             return False
-        ledger = self.scope(*candidate[1:3])[0]
+        ledger = self.places.alone(*candidate[1:3])
         here = ledger.at(ledger.stages[0] if self.stage == OVERALL else self.stage)
         people = np.sum([ledger.column(name) for name in people_columns(self.metric)], axis=0)
         fewest = min(float(people[here & side].sum()) for side in self.sides(candidate))

@@ -44,11 +44,11 @@ class Gaps:
     def __init__(self, tables: Tables, group: np.ndarray | int = 0, groups: int = 1) -> None:
         stage = renumber(tables.stage)
         self._key, self._shape = stage * groups + group, (int(stage.max(initial=0)) + 1, groups)
-        self._tables, sizes = tables, (tables.size, tables.other_size)
+        sizes = tables.size, tables.other_size
         self._overlap = self._by_stage(sizes[0] * sizes[1] / tables.everyone).clip(min=0)
         plain, variance = tables.variances(self._key, self._shape)
         self._design_effect = np.fmax(divide(variance, plain), 1)
-        self.own, self.other = self._side(0), self._side(1)
+        self.own, self.other = self._side(tables, 0), self._side(tables, 1)
         self.compared, self.competitors = (self._by_stage(size).max(axis=0) for size in sizes)
         """The applications on each side that had a competitor."""
 
@@ -65,6 +65,7 @@ class Gaps:
             for side in (self.own, self.other)
         )
         self.shortfall = self._overlap.max(axis=0) * (self.other_rate - self.rate)
+        del self._key
 
     @cached_property
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
@@ -100,8 +101,7 @@ class Gaps:
             clear &= score_z(*self.other.failed(), *self.own.failed(), FOUR_FIFTHS) > Z_95
         return np.asarray(clear[0])
 
-    def _side(self, which: int) -> Side:
-        tables = self._tables
+    def _side(self, tables: Tables, which: int) -> Side:
         sums = (tables.inside, tables.outside)[which]
         weight = (tables.other_size, tables.size)[which] / tables.everyone
         rate = divide(self._by_stage(weight * sums.selected), self._overlap).clip(0, 1)

@@ -231,19 +231,24 @@ class CrossedTrials:
 
 def tables_of(trials: Trials, inside: np.ndarray, outside: np.ndarray) -> Tables:
     """Set some rows of the counts against others. Both are given as flags."""
-    first, amounts = examples(trials.block), amounts_of(trials)
+    inside, outside = inside[trials.row], outside[trials.row]
+    is_held = np.zeros(trials.block.max(initial=0) + 1, bool)
+    is_held[trials.block[inside]] = True
+    kept = np.flatnonzero(is_held[trials.block])
+    block = (is_held.cumsum() - 1)[trials.block[kept]]
+    first, amounts = kept[examples(block)], amounts_of(trials, kept)
     own, others = (
-        np.array([np.bincount(trials.block[at], x[at], len(first)) for x in amounts], float)
-        for at in (np.flatnonzero(side[trials.row]) for side in (inside, outside))
+        np.array([np.bincount(block, x * side[kept], len(first)) for x in amounts], float)
+        for side in (inside, outside)
     )
     tables = Tables(trials, np.zeros_like(first), first, own, others)
     return tables.take(np.minimum(sum(tables.inside[2:]), sum(tables.outside[2:])) > 0)
 
 
-def amounts_of(trials: Trials) -> np.ndarray:
+def amounts_of(trials: Trials, at: np.ndarray | slice = slice(None)) -> np.ndarray:
     """Give the passes and failures, their squares if they were sampled, and any pairs."""
     pairs = () if trials.pairs is None else trials.pairs
-    return np.array([*trials.sums[: 4 if trials.sampled else 2], *pairs])
+    return np.array([x[at] for x in (*trials.sums[: 4 if trials.sampled else 2], *pairs)])
 
 
 def _sums(side: np.ndarray, sampled: bool) -> Sums:
