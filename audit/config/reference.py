@@ -23,7 +23,7 @@ _OPENING: Final = """\
 
 A config is one YAML file, and paths in it start from its folder. Values are read as typed: `No`
 stays a word and `01234` keeps its zero. An unknown key is an error. For completion in an editor,
-point it at [config.schema.json](config.schema.json).
+point it at [config.schema.json](../config.schema.json).
 
 This page is generated from the config models by `uv run python -m audit.config.reference docs`.
 """
@@ -73,7 +73,7 @@ def generated_files() -> dict[str, str]:
     sections = _sections("", schema, schema["$defs"], {})
     return {
         "config.schema.json": json.dumps(schema, indent=1, ensure_ascii=False) + "\n",
-        "config.md": "\n".join([_OPENING, *sections]),
+        "reference/config.md": "\n".join([_OPENING, *sections]),
     }
 
 

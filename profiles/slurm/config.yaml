@@ -1,4 +1,4 @@
-# Submit each rule as a Slurm job. See docs/cluster.md for the account, partition and memory.
+# Submit each rule as a Slurm job. See docs/how-to/cluster.md for the account, partition and memory.
 executor: slurm
 jobs: 20
 latency-wait: 60

@@ -1,4 +1,4 @@
-"""Write the applications as each system lays them out. docs/drafting.md says what is confirmed."""
+"""Write the applications as each system lays them out (see docs/reference/drafting.md)."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path

@@ -106,15 +106,16 @@ def test_a_contradictory_config_is_refused(tmp_path, settings, message):
 
 def test_the_reference_has_every_key_of_the_schema():
     files = generated_files()
+    page = files["reference/config.md"]
     for section in json.loads(files["config.schema.json"])["$defs"].values():
         for key, field in section.get("properties", {}).items():
             meaning = " ".join(field["description"].split())
-            assert re.search(rf"\| `{key}` \|.*{re.escape(meaning)}", files["config.md"]), key
+            assert re.search(rf"\| `{key}` \|.*{re.escape(meaning)}", page), key
 
 
 def test_every_yaml_example_in_the_manual_is_yaml():
     checkout = Path(__file__).parents[3]
-    for page in (checkout / "README.md", *checkout.glob("docs/*.md")):
+    for page in (checkout / "README.md", *checkout.glob("docs/**/*.md")):
         for example in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):
             assert isinstance(yaml.load(example, yaml.BaseLoader), dict), page.name
 

@@ -10,7 +10,8 @@ from audit.analyses.intake.drafting.columns import GUESS, UNPLACED, scalar
 from audit.cells import words_of
 
 _JOB: Final = "(req|requisition|job|position|posting|role|opening|vacancy)"
-# What systems come with, where the words alone would not tell. docs/drafting.md has the sources.
+# What systems come with, where the words alone would not tell.
+# docs/reference/drafting.md has the sources.
 _DEFAULTS: Final = {
     "withdrew": (
         *("did not like offer", "was not available", "declined dpcs", "declined by dpcs"),
