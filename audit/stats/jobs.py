@@ -27,7 +27,7 @@ def job_columns(units: Sequence[str]) -> list[str]:
 
 def units_of(people: pd.DataFrame) -> list[str]:
     """Name the columns of units in the `people` table."""
-    others = ("id", "line", "person", "people", "applied", *job_columns(()))
+    others = ("id", "line", "person", "person_id", "people", "applied", *job_columns(()))
     return [name for name in people if name not in others]
 
 
