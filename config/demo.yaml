@@ -29,6 +29,11 @@ groups:
     protocol: Worked out from the dates in each application.
     consulted: [A simulated panel of people returning to work]
 reference: {race: White, gender: Man, career_gap: No gap}
+questions:
+  - cell: {race: Black or African American, gender: Woman, career_gap: Gap}
+    stage: screen
+    why: The simulated audit plan names this group.
+    asked: 2026-08-20
 
 stages:
   screen: {score: Match Score, at_least: 0.62}

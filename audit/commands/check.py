@@ -12,23 +12,29 @@ from audit.analyses.intake.artifacts import Reconciliation, Scope
 from audit.analyses.intake.cohorts import count_cohort
 from audit.analyses.intake.drafting.columns import GUESS
 from audit.analyses.intake.explanations import refuse_groups_as_controls
-from audit.analyses.intake.population import read_population
+from audit.analyses.intake.population import Population, read_population
+from audit.analyses.intake.questions import with_questions
 from audit.analyses.intake.section.terminal import left_out_lines, unknown_label_lines
 from audit.analyses.intake.skips import Skip, count_skips
 from audit.analyses.intake.taxonomy import count_left_out, map_taxonomy
+from audit.analyses.interviews.themes import read_themes
 from audit.analyses.labels.steps.adjudicate import resolve
 from audit.analyses.ll144.checking import check_ll144
+from audit.analyses.simulation.applicants import affected_labels
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
 from audit.commands.check_labels import check_labels
 from audit.commands.check_screener import check_screener
 from audit.config.loading import load_config, load_yaml
 from audit.config.model import AuditConfig
 from audit.config.settings import EVERY_SETTING, named_files, take_settings
-from audit.documents.formats import count, k_of_n, plural
+from audit.documents.formats import at_stage, capital, count, k_of_n, percent, plural
+from audit.documents.naming import where, who
 from audit.errors import AuditError
 from audit.reading.problems import Problems
 from audit.runs.rules import refuse_reserved_names
-from audit.stats.counts import OUTCOMES, count_cells, tally
+from audit.stats.counts import OUTCOMES, count_applications, count_cells, tally
+from audit.stats.search.engine import Search
+from audit.stats.search.limits import refuse_if_too_large
 
 _CELLS_SHOWN: Final = 60
 
@@ -67,6 +73,7 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
             config.all_views,
             config.reference,
         )
+        taxonomy = population.scope.place(taxonomy)
         if len(left := count_left_out(population.left_answers, config.group_rules, taxonomy)):
             yield from [*left_out_lines(population.reconciliation, left, taxonomy), ""]
         counts = count_cells(people, cells, population.outcomes)
@@ -81,8 +88,18 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
     if population and cells is not None:
         with problems.gathered():
             refuse_groups_as_controls(population.controls, cells, population.people["people"])
+        labels = None
         with problems.gathered():
-            yield from check_labels(config, population, cells)
+            labels, lines = check_labels(config, population, cells)
+            yield from lines
+        with problems.gathered():
+            yield from _questions(config, population, cells, taxonomy, labels)
+        with problems.gathered():
+            if config.interviews:
+                read_themes(config.interviews, taxonomy)
+        with problems.gathered():
+            if config.simulation:
+                affected_labels(counts, taxonomy, config.simulation.affected)
         with problems.gathered():
             yield from check_ll144(config, population.people, cells, taxonomy, population.extra)
     else:
@@ -103,6 +120,39 @@ def _check_without_applicants(config: AuditConfig, problems: Problems) -> None:
     with problems.gathered():
         if config.actions:
             load_yaml(config.actions, ActionPlan)
+
+
+def _questions(
+    config: AuditConfig,
+    population: Population,
+    cells: pd.DataFrame,
+    taxonomy: Taxonomy,
+    labels: pd.DataFrame | None,
+) -> Iterator[str]:
+    """Refuse what the search would, and say what each question could show, but not its answer."""
+    taxonomy = with_questions(taxonomy, config.question_rules)
+    stage = None if labels is None else config.labelled_stage
+    counts, repeats = count_applications(
+        population.people, cells, population.outcomes, labels, stage, taxonomy.unit_names
+    )
+    refuse_if_too_large(counts, taxonomy)
+    if not taxonomy.questions:
+        return
+    detectable = Search(counts, taxonomy, repeats=repeats).detectable
+    for number, (asked, ratios) in enumerate(zip(taxonomy.questions, detectable, strict=True), 1):
+        people = f"{who(asked.cell, taxonomy)} {where(asked.where)}".strip()
+        yield f"Question {number}: {people}, against {who(asked.against, taxonomy)}."
+        for name, highest in ratios.items():
+            if highest:
+                yield (
+                    f"  {capital(at_stage(name))}, a gap would be found 4 times in 5 if they truly "
+                    f"pass at most {percent(highest, 0)} as often."
+                )
+            else:
+                yield f"  {capital(at_stage(name))}, they are too few for any gap to be found."
+        if not ratios:
+            yield "  It cannot be answered: they share no job with others in which results differ."
+    yield ""
 
 
 def _stage_totals(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:

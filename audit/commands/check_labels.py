@@ -12,9 +12,11 @@ from audit.config.model import AuditConfig
 from audit.reading.problems import Problems
 
 
-def check_labels(config: AuditConfig, population: Population, cells: pd.DataFrame) -> list[str]:
-    """Raise every problem found, or give lines that say what the labels will support."""
-    problems, lines = Problems(), []
+def check_labels(
+    config: AuditConfig, population: Population, cells: pd.DataFrame
+) -> tuple[pd.DataFrame | None, list[str]]:
+    """Raise every problem found, or give any labels, with lines on what they will support."""
+    problems, labels, lines = Problems(), None, []
     with problems.gathered():
         if config.actions:
             load_yaml(config.actions, ActionPlan)
@@ -23,21 +25,25 @@ def check_labels(config: AuditConfig, population: Population, cells: pd.DataFram
             read_rubric(config.rubric_file)
     with problems.gathered():
         if config.labelled_stage:
-            lines = _describe(config, population, cells)
+            joined, notes = join_reviews(config, population, cells)
+            labels, lines = joined.labels, [*_describe(joined), *notes]
     problems.raise_any()
-    return lines
+    return labels, lines
 
 
 def join_reviews(
     config: AuditConfig, population: Population, cells: pd.DataFrame
 ) -> tuple[Joined, list[str]]:
-    """Also say what was passed over in the files of reviews."""
+    """Also say who reviewed, and what was passed over in their files."""
     assert config.output
     records = as_records(config, population, cells)
     if not config.review_paths:
         return join_labels(config, records, None), []
     cases, votes, summary = resolve(config, config.output)
-    return join_labels(config, records, Reviews(cases, votes)), summary.notes
+    # A name that was mistyped once would otherwise pass for another reviewer, unseen.
+    read = (f"{name} ({n:,})" for name, n in votes["reviewer"].value_counts().head(30).items())
+    notes = [f"Verdicts by reviewer: {', '.join(read) or 'none'}.", *summary.notes]
+    return join_labels(config, records, Reviews(cases, votes)), notes
 
 
 def as_records(config: AuditConfig, population: Population, cells: pd.DataFrame) -> Records:
@@ -46,8 +52,7 @@ def as_records(config: AuditConfig, population: Population, cells: pd.DataFrame)
     return Records(population.people, cells, *known, shown)
 
 
-def _describe(config: AuditConfig, population: Population, cells: pd.DataFrame) -> list[str]:
-    joined, notes = join_reviews(config, population, cells)
+def _describe(joined: Joined) -> list[str]:
     summary = joined.summary
     lines = [
         f"{summary.labelled:,} of {summary.decided:,} decisions at {summary.stage} have a label."
@@ -61,4 +66,4 @@ def _describe(config: AuditConfig, population: Population, cells: pd.DataFrame) 
         )
     if summary.withheld:
         lines.append(f"False-negative rates will be withheld. {summary.withheld}")
-    return lines + notes
+    return lines

@@ -33,7 +33,7 @@ def test_race_and_gender_pass_alone(demo):
 def test_the_planted_harm_is_the_first_finding_and_near_the_truth(demo):
     first = demo.model("findings", Findings).findings[0]
     assert (first.metric, first.masked) == ("false_negative", True)
-    assert first.cell == HARMED
+    assert (first.cell, first.declared) == (HARMED, True)
     rate = harmed_row(demo.table("rates").query("metric == 'false_negative'"))
     assert (rate["verdict"], rate["explained_by"]) == ("behind", first.id)
     truth = simulate().query("race == @BLACK and gender == 'Woman' and gap > 14 and qualified")

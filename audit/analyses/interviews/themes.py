@@ -1,12 +1,14 @@
 """Check the auditor's table of interview themes. Nothing in it reaches an estimate."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Final
 
 import pandas as pd
 
 from audit.cells import Taxonomy, fold, view_name
 from audit.errors import AuditError, name_rows, suggest
+from audit.reading.tables import read_table
 
 REQUIRED: Final = {
     "theme": "Say what the applicants described.",
@@ -15,6 +17,12 @@ REQUIRED: Final = {
     "paid": 'Say how they were paid, or write "not paid".',
 }
 OPTIONAL: Final = ("interviewed",)
+
+
+def read_themes(file: Path, taxonomy: Taxonomy) -> pd.DataFrame:
+    # No group is optional: a misspelt heading would widen a theme to people it is not about.
+    table = read_table(file, [*taxonomy.groups, *REQUIRED], OPTIONAL)
+    return check_themes(table, taxonomy, file.name)
 
 
 def check_themes(table: pd.DataFrame, taxonomy: Taxonomy, file_name: str) -> pd.DataFrame:

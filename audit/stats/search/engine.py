@@ -21,7 +21,7 @@ from audit.stats.search.concentration import Concentrations
 from audit.stats.search.figures import describe
 from audit.stats.search.limits import refuse_if_too_large
 from audit.stats.search.places import Places
-from audit.stats.search.questions import answer, declare
+from audit.stats.search.questions import answer, declare, detectable_ratios
 from audit.stats.search.results import Answer, Disparity, TotalsGap, finding_id
 from audit.stats.search.scan import Scan
 from audit.stats.search.verdicts import judge_cells
@@ -100,6 +100,11 @@ class Search:
     def answers(self) -> list[Answer]:
         """What each declared question shows, at each stage that it was asked of."""
         return [one for asked in self._asked for one in answer(asked, self.findings, self.cells)]
+
+    @property
+    def detectable(self) -> list[dict[str, float | None]]:
+        """What each declared question could show at each stage, without its answer."""
+        return [detectable_ratios(asked) for asked in self._asked]
 
     @cached_property
     def between_strata(self) -> list[TotalsGap]:

@@ -61,6 +61,20 @@ def answer(asked: Asked, findings: Sequence[Disparity], cells: pd.DataFrame) -> 
         yield told
 
 
+def detectable_ratios(asked: Asked) -> dict[str, float | None]:
+    """Give, by stage, the highest true ratio of selection that would be behind 4 times in 5.
+
+    It tells nothing of how the people asked about fared. A stage with no comparison is left out.
+    """
+    if not (candidate := asked.candidate):
+        return {}
+    return {
+        scan.stage: _detectable(Gaps(scan.tables_for(candidate)), scan.share(candidate))
+        for scan in asked.scans
+        if scan.metric == "selection" and candidate in scan.declared
+    }
+
+
 def _place(number: int, question: Question, scans: Sequence[Scan]) -> Asked:
     own = [s for s in scans if question.stage in (None, s.stage) and s.metric != "advancement"]
     if not own:

@@ -11,6 +11,7 @@ from audit.config.loading import load_config
 from audit.config.reference import generated_files
 from audit.errors import AuditError
 from tests.analyses.intake.audits import write_audit
+from tests.support import run_steps
 
 EXPORTS = {
     "columns": """App ID,Race: self-described,Sex,Screen Result,Interviewed?
@@ -86,6 +87,50 @@ def test_check_shows_cell_sizes_and_writes_nothing(tmp_path, capsys):
     check.run(write_audit(tmp_path, "Race,Result\n" + "White,Pass\n" * 30 + "Black,Fail"))
     assert "1  Black  (sparse)\n        30  White\n" in capsys.readouterr().out
     assert sorted(path.name for path in tmp_path.iterdir()) == ["audit.yaml", "export.csv"]
+
+
+def _asking(folder, black_passed, question="{cell: {race: black}, why: A complaint}", **more):
+    rows = ["White,Pass", "White,Fail"] * 200 + ["Asian,Pass"]
+    rows += ["Black,Pass"] * black_passed + ["Black,Fail"] * (100 - black_passed)
+    return write_audit(folder, "\n".join(["Race,Result", *rows]), questions=f"[{question}]", **more)
+
+
+def test_check_says_what_a_question_could_detect_whatever_its_answer(tmp_path, capsys):
+    said = []
+    for passed in (5, 50):
+        check.run(config := _asking(tmp_path, passed))
+        said.append(re.findall(r"Question 1: .*\n.*", capsys.readouterr().out))
+    highest = run_steps(config, "findings").table("questions")["detectable_ratio"].item()
+    assert 0.6 < highest < 0.8
+    assert said[0] == said[1]
+    assert "Black applicants, against everyone else" in said[0][0]
+    assert f"at most {highest:.0%} as often" in said[0][0]
+
+
+def test_check_says_when_a_question_is_too_narrow(tmp_path, capsys):
+    check.run(_asking(tmp_path, 50, "{cell: {race: Asian}, why: A complaint}"))
+    assert "too few for any gap to be found" in capsys.readouterr().out
+
+
+def test_check_refuses_the_labels_and_the_size_that_a_run_would(tmp_path, monkeypatch):
+    (tmp_path / "t.csv").write_text("race,theme,application field,recruited,paid\nBlak,a,b,c,d")
+    with pytest.raises(AuditError, match=r'(?s)2 problems.*race is "Blck".*"Blak" in'):
+        check.run(_asking(tmp_path, 50, "{cell: {race: Blck}, why: A plan}", interviews="t.csv"))
+    with pytest.raises(AuditError, match='nobody has the label "Blak"'):
+        check.run(_asking(tmp_path, 50, "", simulation="{affected: {race: Blak}}"))
+    monkeypatch.setattr("audit.stats.search.limits.MOST_ENTRIES", 2)
+    with pytest.raises(AuditError, match="The search would"):
+        check.run(_asking(tmp_path, 50, ""))
+
+
+def test_a_drafts_question_works_once_it_is_filled_in(tmp_path, capsys):
+    rows = ["Black,Woman,Advance", "White,Man,Reject", "White,Woman,Advance", "Black,Woman,Reject"]
+    (tmp_path / "e.csv").write_text("\n".join(["Race,Gender,Screen Result", *rows * 30]))
+    init.run([tmp_path / "e.csv"], output=(config := tmp_path / "a.yaml"))
+    text = re.sub(r"# (questions:|  - cell|    why)", r"\1", config.read_text())
+    config.write_text(text.replace("race: LABEL, gender: LABEL", "race: Black, gender: Woman"))
+    check.run(config)
+    assert "Question 1: Black women, against" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

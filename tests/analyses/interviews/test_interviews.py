@@ -45,7 +45,7 @@ def test_themes_stand_beside_their_cells_estimates(tmp_path):
     results = audit(tmp_path, themes, "list_interviews", "read_themes", "tabulate_rates")
     assert list(results.table("interview_themes")["view"]) == ["race+gender", "gender"]
     heard = pooling_interviews.sections(results)[0].blocks[-1].rows[0]
-    assert heard[:3] == ["Black · Woman", "1 of 2, 50.0% (1.3–98.7%)", "Leave read as a gap"]
+    assert heard[:3] == ["Black women", "1 of 2, 50.0% (1.3–98.7%)", "Leave read as a gap"]
     assert heard[-1].endswith("$50 voucher")
 
 

@@ -39,6 +39,11 @@ _OPENING = """\
 # `hiring-audit check` on this file tries it against the data.
 """
 _CLOSING = """\
+# If the audit plan or a complaint names a group, list it before you look at any result.
+# It then gets an answer of its own, and a far smaller gap can be found:
+# questions:
+#   - cell: {race: LABEL, gender: LABEL}
+#     why: The audit plan names this group.
 # To measure how often qualified people are rejected, add labels:
 # qualification: {stage: STAGE, column: COLUMN, qualified: ["Yes"], unqualified: ["No"]}
 # To see what proxy features change, describe the screener:
