@@ -17,6 +17,7 @@ from audit.analyses.units.gaps import place_gaps
 from audit.cells import SPARSE_BELOW
 from audit.config.pooling import Pooling
 from audit.stats.rates import estimate_rates
+from audit.stats.within.ledger import Ledger
 from benchmarks.employer import LEVELS, QUARTERS, ByRow, Employer, simulate
 from benchmarks.pooling import quickly_pooled
 
@@ -39,9 +40,8 @@ def _with_chances(employer: Employer) -> pd.DataFrame:
 
 
 def _true_ratios(rows: pd.DataFrame, gaps: pd.DataFrame) -> pd.Series:
-    """Give the ratio of the true chances, with jobs and people weighted as in the estimate."""
-    share = 1 / rows.groupby("person")["person"].transform("size")
-    rows = rows.assign(size=share, passes=share * rows["chance"])
+    """Give the ratio of the true chances, with jobs weighted as in the estimate."""
+    rows = rows.assign(size=1, passes=rows["chance"])
     job = rows.groupby("stratum", observed=True)[["size", "passes"]].sum()
     truth = pd.Series(np.nan, gaps.index)
     for view, wanted in gaps.groupby("view"):
@@ -67,8 +67,8 @@ def small_units(rng: np.random.Generator, harm: ByRow | None) -> Scores:
     """Twenty sites of about 50 people, so that nearly every cell of a site is under 30."""
     employer = simulate(rng, harm, people=1000, families=[1], sites=20, quarters=QUARTERS[:2])
     taxonomy = employer.taxonomy.model_copy(update={"periods": []})
-    gaps = place_gaps(employer.counts(), taxonomy).query("breakdown == 'site'")
-    gaps = gaps.join(pool_places(gaps, GROUPS, Pooling(), int(rng.integers(1, 2**31)))[0])
+    gaps = place_gaps(Ledger(employer.counts(), taxonomy)).query("breakdown == 'site'")
+    gaps = gaps.join(pool_places(gaps, GROUPS, Pooling()))
     gaps = gaps[(gaps["n"] < SPARSE_BELOW) & gaps["ratio"].notna() & gaps["pooled_ratio"].notna()]
     truth = _true_ratios(_with_chances(employer), gaps)
     covered = (gaps["pooled_ratio_low"] <= truth) & ~(gaps["pooled_ratio_high"] < truth)

@@ -30,7 +30,7 @@ class Pooling(Section):
     """How much a cell is expected to add to its labels and pairs, in log odds."""
 
     place_spread: Spread = 0.1
-    """How much a cell's ratio is expected to differ among units or periods, as a logarithm."""
+    """How much a cell's ratio differs among the units that do not stand out, as a logarithm."""
 
     draws: Annotated[int, Field(ge=100, le=10_000)] = 600
     """Draws from each of four chains. A fit that fails its checks is repeated with more."""

@@ -54,6 +54,7 @@ _YES_AND_NO: Final = {
     ),
 }
 _KINDS_OF_JOB: Final = r"job( family| title| function| category)?|family|role|position|department"
+_KINDS_OF_HANDLER: Final = r"recruiter|screener|(hiring )?manager|source|client|store|firm|team"
 _KINDS_OF_PLACE: Final = (
     r"(work |job )?(location|site|city|office|region|state|country|division|business unit)s?"
 )
@@ -132,6 +133,16 @@ def where(unit: Mapping[str, str]) -> str:
             told = f"“{value}”" if value else "blank"
             parts.append((2, f"whose {group_words(column)} was {told}"))
     return " ".join(words for _, words in sorted(parts, key=lambda part: part[0]))
+
+
+def values_of(column: str) -> str:
+    """Write "recruiters", "jobs" or "values of “Team”", for the values of a column."""
+    kind = re.sub(r" (name|id)$", "", words_of(column.removesuffix(" (unit)")))
+    if kind in ("stratum", "requisition", "req", "job requisition"):
+        return "jobs"
+    if re.fullmatch(f"{_KINDS_OF_JOB}|{_KINDS_OF_PLACE}|{_KINDS_OF_HANDLER}", kind):
+        return re.sub(r"y$", "ie", kind.removesuffix("s")) + "s"
+    return f"values of “{column.removesuffix(' (unit)')}”"
 
 
 def when(since: str | date | None, until: str | date | None) -> str:

@@ -12,14 +12,21 @@ Z_95: Final = float(ndtri(0.975))
 _LOG_LIMIT: Final = 30.0
 
 
+def likeliest_other_rate(
+    k: np.ndarray, n: np.ndarray, other_k: np.ndarray, other_n: np.ndarray, ratio: np.ndarray
+) -> np.ndarray:
+    """Fit the second of two rates, given their ratio."""
+    linear = (n + other_k) * ratio + k + other_n
+    root = np.sqrt(np.maximum(linear**2 - 4 * (n + other_n) * ratio * (k + other_k), 0))
+    return divide(2 * (k + other_k), linear + root)
+
+
 def score_z(
     k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike, ratio: ArrayLike = 1.0
 ) -> np.ndarray:
     """Give the score statistic for a ratio of rates. At a ratio of 1 it is the pooled z."""
     k, n, other_k, other_n, ratio = (np.asarray(x, float) for x in (k, n, other_k, other_n, ratio))
-    linear = (n + other_k) * ratio + k + other_n
-    root = np.sqrt(np.maximum(linear**2 - 4 * (n + other_n) * ratio * (k + other_k), 0))
-    other_fitted = divide(2 * (k + other_k), linear + root)
+    other_fitted = likeliest_other_rate(k, n, other_k, other_n, ratio)
     fitted = ratio * other_fitted
     variance = divide(fitted * (1 - fitted), n)
     variance += ratio**2 * divide(other_fitted * (1 - other_fitted), other_n)

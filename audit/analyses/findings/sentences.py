@@ -6,7 +6,7 @@ from typing import Final
 from audit.analyses.findings.artifacts import Answer, Disparity, Findings, TotalsGap
 from audit.cells import OVERALL
 from audit.documents import formats as f
-from audit.documents.naming import Phrases, subject, when, who
+from audit.documents.naming import Phrases, subject, values_of, when, who
 from audit.stats.four_fifths import FOUR_FIFTHS
 from audit.stats.search.results import Comparison, Observed
 
@@ -51,7 +51,11 @@ def in_short(found: Disparity, phrases: Phrases) -> str:
     own, goes_on = qualified + subject(found, phrases), bool(found.since and not found.until)
     did = {"advancement": "moved on from"}.get(found.metric, "passed")
     did += f" {'every stage' if found.stage == OVERALL else f.stage_words(found.stage)}"
-    if found.observed.rate == (found.metric == "false_negative"):
+    if found.concentrated and found.gap_size != "large":
+        some = found.concentrated[0]
+        among = f"for some of the {f.count(some.units)} {values_of(some.column)}"
+        text = f"{among}, {own} {'have ' * goes_on}{did} less often than {others}."
+    elif found.observed.rate == (found.metric == "false_negative"):
         text = f"no {own} {'have ' * goes_on}{did}, though {others} {'have' if goes_on else 'did'}."
     else:
         text = f"{own} {'have ' * goes_on}{did} {_how_often(found.ratio)} {others}."
@@ -66,6 +70,8 @@ def _how_often(ratio: float) -> str:
 
 
 def cost(found: Disparity) -> str:
+    if found.concentrated and found.shortfall < 1:
+        return "In total, their lead elsewhere makes up for it."
     more = max(round(found.shortfall), 1)
     are_people = found.people >= found.observed.denominator
     whose = "of them" if are_people else "of their applications"
@@ -90,12 +96,16 @@ def evidence(found: Disparity) -> str:
     verb = "moved on" if found.metric == "advancement" else "passed"
     opening = f"Within the same jobs, {among}" if found.within_strata else f.capital(among)
     audits = min(int(1 / max(found.p_adjusted, 1e-9)), 1000)
+    size = (
+        f"{_hidden(found)} The gap is {f.number(abs(found.z), 1)} standard deviations, and the "
+        f"shortfall is {shortfall(found)}."
+    )
+    if found.concentrated and found.ratio_high >= 1:
+        size = f" That total hides a gap for some {values_of(found.concentrated[0].column)}."
     return (
         f"{opening} {verb} at {f.ratio(found.ratio)} times the others’ rate (95% interval "
-        f"{f.interval(found.ratio_low, found.ratio_high, f.ratio)}).{_hidden(found)} The gap is "
-        f"{f.number(abs(found.z), 1)} standard deviations, and the shortfall is "
-        f"{shortfall(found)}. Where nothing is wrong, at most 1 audit in {f.count(audits)} turns "
-        "up evidence this strong."
+        f"{f.interval(found.ratio_low, found.ratio_high, f.ratio)}).{size} Where nothing is wrong, "
+        f"at most 1 audit in {f.count(audits)} turns up evidence this strong."
     )
 
 

@@ -21,7 +21,6 @@ NUMBERS: Final = (
 POOLED_COLUMNS: Final = " ".join(
     (*NUMBERS, "conflict pooled_tighter pooled_looser prior_sensitive pooled_status")
 )
-POOLED_RATIOS: Final = ("pooled_ratio", "pooled_ratio_low", "pooled_ratio_high")
 
 type PriorName = Literal["default", "tighter", "looser"]
 
@@ -78,16 +77,16 @@ class FitReport(BaseModel, frozen=True):
         return self.attempts[-1].passed
 
 
-class PlaceSpread(Spread, frozen=True):
-    """How far a typical cell's log ratio differs among the places that `term` names."""
+class RankingFit(BaseModel, frozen=True):
+    """The fit of one cell over the values of one column."""
 
     stage: str
     metric: str
-
-
-class PlaceFit(BaseModel, frozen=True):
+    column: str
+    cell: dict[str, str]
     attempts: list[Attempt]
-    spreads: list[PlaceSpread] = []
+    kinds: dict[str, float] = {}
+    """The estimated share of the values that are of each kind."""
 
 
 class Diagnostics(BaseModel, frozen=True):
@@ -98,5 +97,4 @@ class Diagnostics(BaseModel, frozen=True):
     """Why nothing was fitted."""
 
     fits: list[FitReport] = []
-    places: PlaceFit | None = None
-    """The fit of units and periods, if there are any."""
+    rankings: list[RankingFit] = []

@@ -4,16 +4,13 @@ A posterior interval is right on average over cells, and usually wrong for the o
 unlike the others, which is the cell that an audit looks for.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
 from scipy.special import betainc, betaincinv, expit, logit, ndtri
 
-from audit.analyses.pooling.series import Compared
-from audit.stats.proportions import divide
-from audit.stats.two_rates import Z_95, score_z
+from audit.stats.two_rates import score_z
 
 QUANTILES: Final = (0.025, 0.5, 0.975)
 CONFLICT_FROM: Final = 1.0
@@ -54,22 +51,13 @@ def guard(draws: np.ndarray, rate: np.ndarray, effective: np.ndarray) -> Guarded
     )
 
 
-def guard_ratio(
-    log_ratio: np.ndarray, sd: np.ndarray, compared: Compared, own: Sequence[np.ndarray]
-) -> dict[str, np.ndarray]:
-    """Widen a pooled ratio's interval toward its `own`. An unbounded end is left undefined."""
-    disagreement = np.nan_to_num(score_z(*compared, ratio=np.exp(log_ratio)))
-    own_low, own_high = own
-    # As a share of the two rates' sum, a ratio of 0 and one without bound are both in reach.
-    own_low, own_high = own_low / (1 + own_low), np.nan_to_num(own_high / (1 + own_high), nan=1)
-    low, high = expit(log_ratio - Z_95 * sd), expit(log_ratio + Z_95 * sd)
-    low = np.fmin(low, _towards(low, own_low, disagreement.clip(max=0)))
-    high = np.fmax(high, _towards(high, own_high, disagreement.clip(min=0)))
-    return {
-        "pooled_ratio": np.exp(log_ratio),
-        "pooled_ratio_low": divide(low, 1 - low),
-        "pooled_ratio_high": divide(high, (1 - high).round(9)),
-    }
+def guard_low_end(
+    low: np.ndarray, ratio: np.ndarray, counts: np.ndarray, own_low: np.ndarray
+) -> np.ndarray:
+    """Lower a pooled ratio's interval toward a place's own, as far as its counts fall short."""
+    k, n, other_k, other_n = counts
+    short = np.nan_to_num(score_z(k, n, other_k, other_n, ratio)).clip(max=0)
+    return np.asarray(np.fmin(low, _towards(low, own_low, short)))
 
 
 def _towards(end: np.ndarray, own_end: np.ndarray, disagreement: np.ndarray) -> np.ndarray:

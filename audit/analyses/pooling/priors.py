@@ -1,4 +1,4 @@
-"""What the model assumes before it sees the data. Cells are in log odds, places in log ratios."""
+"""What the model of cells assumes before it sees the data, in log odds."""
 
 from dataclasses import dataclass, replace
 from typing import Final, Self
@@ -12,11 +12,6 @@ BASELINE_SD: Final = 2.5
 SPREAD_LOG_SD: Final = 0.6
 # No cell is ever assumed to follow its groups exactly, however well the others do.
 LEAST_SD: Final = 0.05
-# How far a cell's mean ratio is expected to be from parity, and its places from that mean.
-MEAN_SPREAD: Final = 0.15
-SERIES_LOG_SD: Final = 1.0
-# One place in so many is unlike the rest, and then by about this much.
-ODD_PLACES, ODD_SPREAD = 0.01, 1.0
 
 
 @dataclass(frozen=True)

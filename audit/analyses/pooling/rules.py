@@ -6,12 +6,13 @@ from audit.engine.declarations import Artifact, Rule, Zone
 RULES = (
     Rule(
         "pool_cells",
-        "Estimate small cells' rates and ratios by partial pooling, and check the model.",
-        reads="counts taxonomy raw_rates place_gaps",
+        "Estimate small cells' rates and units' ratios by partial pooling, and check the models.",
+        reads="counts taxonomy raw_rates place_gaps ranked_gaps",
         settings="pooling seed",
         makes=(
             tables.POOLED_RATES,
             tables.POOLED_PLACES,
+            tables.POOLED_RANKS,
             Artifact("diagnostics.json", Zone.RESTRICTED, delivered=True),
             Artifact("posteriors", Zone.RESTRICTED, delivered=True),
         ),

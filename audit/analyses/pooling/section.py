@@ -90,8 +90,6 @@ def method(results: Results) -> list[Block]:
         "outcome add an offset. An estimate is the posterior median, and its interval is widened "
         "toward the cell’s own as far as the two disagree."
     )
-    if diagnostics.places:
-        text += " A second model pools each cell’s log ratio across units, and across periods."
     return [Paragraph(text, lead="Pooling."), Verbatim("\n".join(filter(None, lines)))]
 
 
@@ -101,8 +99,8 @@ def _withheld(diagnostics: Diagnostics) -> list[Block]:
         for fit in diagnostics.fits
         if fit.prior == "default" and not fit.passed
     ]
-    if diagnostics.places and not diagnostics.places.attempts[-1].passed:
-        failed.append("the ratios in units and periods")
+    columns = {fit.column: None for fit in diagnostics.rankings if not fit.attempts[-1].passed}
+    failed += [f"a ranking by {column}" for column in columns]
     if not failed:
         return []
     text = (

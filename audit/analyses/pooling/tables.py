@@ -1,6 +1,7 @@
 """The tables that this analysis writes, with their columns."""
 
-from audit.analyses.pooling.artifacts import POOLED_COLUMNS, POOLED_RATIOS
+from audit.analyses.pooling.artifacts import POOLED_COLUMNS
+from audit.analyses.units.artifacts import POOLED_RATIOS, PROBABILITIES
 from audit.engine.declarations import Table, Zone
 
 POOLED_RATES = Table(
@@ -12,3 +13,8 @@ POOLED_RATES = Table(
 
 # It matches `place_gaps` row for row.
 POOLED_PLACES = Table("pooled_places.parquet", Zone.RESTRICTED, columns=" ".join(POOLED_RATIOS))
+
+# It matches `ranked_gaps` row for row.
+POOLED_RANKS = Table(
+    "pooled_ranks.parquet", Zone.RESTRICTED, columns=" ".join((*POOLED_RATIOS, *PROBABILITIES))
+)

@@ -4,16 +4,25 @@ from collections.abc import Sequence
 from typing import Final
 
 PERIOD: Final = "period"
+EFFECTIVE: Final = ("k", "n", "other_k", "other_n")
+"""The independent people, passing and in all, who would give the same ratio and interval."""
+
 GAP_COLUMNS: Final = (
     *("applicants", "numerator", "denominator", "rate", "impact_ratio"),
     *("ratio", "ratio_low", "ratio_high", "z", "shortfall", "excludes_large"),
-    # The independent people, passing and in all, who would give the same ratio and interval.
-    *("k", "n", "other_k", "other_n"),
+    *EFFECTIVE,
 )
 BREAKDOWN_COLUMNS: Final = """
     finding breakdown place numerator denominator rate other_numerator other_denominator other_rate
     ratio ratio_low ratio_high z shortfall
 """
+RANKED_COLUMNS: Final = (
+    *("column", "unit", "stage", "metric", "view", "applicants", "numerator", "denominator"),
+    *("rate", "other_numerator", "other_denominator", "other_rate"),
+    *("ratio", "ratio_low", "ratio_high", "z", "shortfall"),
+)
+POOLED_RATIOS: Final = ("pooled_ratio", "pooled_ratio_low", "pooled_ratio_high")
+PROBABILITIES: Final = ("probability_behind", "probability_worse")
 
 
 def breakdown_name(by: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from audit.analyses.units.artifacts import EFFECTIVE
 from audit.cells import view_name
 from audit.stats.search.allowance import Rival
 from audit.stats.search.clearing import Clearing
@@ -37,7 +38,7 @@ def compare_within(
         "excludes_large": Clearing(contest).is_cleared,
         **{
             name: side[0] if len(side) == 1 else np.nan
-            for name, side in zip(("k", "n", "other_k", "other_n"), sides, strict=True)
+            for name, side in zip(EFFECTIVE, sides, strict=True)
         },
     }
     compared = np.unique(contest.entry_of(contest.tables[Rival.EVERYONE_ELSE][0]))

@@ -10,20 +10,15 @@ from audit import progress
 from audit.analyses.units.artifacts import GAP_COLUMNS, PERIOD, breakdown_name
 from audit.analyses.units.comparison import compare_within
 from audit.analyses.units.observed import rates_by_place
-from audit.cells import OVERALL, Taxonomy
+from audit.cells import OVERALL
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.subjects import Subjects
 
 _SIDES: Final = (("k", "n"), ("other_k", "other_n"))
 
 
-def place_gaps(
-    counts: pd.DataFrame,
-    taxonomy: Taxonomy,
-    any_size_reference: bool = False,
-    repeats: pd.DataFrame | None = None,
-) -> pd.DataFrame:
-    ledger, units = Ledger(counts, taxonomy, repeats), taxonomy.unit_names
+def place_gaps(ledger: Ledger, any_size_reference: bool = False) -> pd.DataFrame:
+    taxonomy, units = ledger.taxonomy, ledger.taxonomy.unit_names
     breakdowns = [*combinations(units, 1), *combinations(units, 2)]
     breakdowns += [(PERIOD,)] * bool(taxonomy.periods)
     parts = [

@@ -1,6 +1,6 @@
 """The tables that this analysis writes, with their columns."""
 
-from audit.analyses.units.artifacts import BREAKDOWN_COLUMNS, GAP_COLUMNS
+from audit.analyses.units.artifacts import BREAKDOWN_COLUMNS, EFFECTIVE, GAP_COLUMNS, RANKED_COLUMNS
 from audit.engine.declarations import Table, Zone
 
 PLACE_GAPS = Table(
@@ -23,4 +23,22 @@ UNITS = Table(
 
 FINDING_PLACES = Table(
     "finding_places.parquet", Zone.RESTRICTED, delivered=True, columns=BREAKDOWN_COLUMNS
+)
+
+RANKED_GAPS = Table(
+    "ranked_gaps.parquet",
+    Zone.RESTRICTED,
+    by_group=True,
+    columns=" ".join((*RANKED_COLUMNS, *EFFECTIVE)),
+)
+
+RANKING = Table(
+    "ranking.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    by_group=True,
+    columns=f"""
+        {" ".join(RANKED_COLUMNS)} pooled_ratio pooled_ratio_low pooled_ratio_high
+        probability_behind probability_worse named
+    """,
 )

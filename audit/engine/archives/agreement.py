@@ -22,7 +22,8 @@ _FROM_DRAWS: Final = (
     "pooled",
     "excess",
     "expected_from_groups",
-    "probability_below_four_fifths",
+    "probability_",
+    "named",
     "conflict",
     "prior_sensitive",
 )

@@ -12,6 +12,7 @@ from audit.cells import Taxonomy
 from audit.config.pooling import Pooling
 from audit.documents.rate_rows import verdict_words
 from audit.stats.search.engine import Search
+from audit.stats.within.ledger import Ledger
 from benchmarks.employer import LEVELS, QUARTERS, simulate
 from tests.analyses.cases import text_of, write_audit
 from tests.support import run_steps
@@ -69,7 +70,7 @@ def test_only_the_harmed_unit_is_behind(one_site):
     (note,) = section.about(finding, results)
     assert note.gist.startswith("No other Site shows")
     assert note.blocks[0].rows[0][0] == "North"
-    assert "Of 6 rates" in text_of(section.sections(results))
+    assert "Of the 6 rates" in text_of(section.sections(results))
 
 
 def test_a_findings_own_unit_repeats_its_figures(one_site):
@@ -92,7 +93,7 @@ def test_a_harm_in_a_pair_of_units_clears_neither_and_is_told_as_local(tmp_path)
     export = pd.DataFrame(rows, columns=["Gender", "Site", "Team", "Result", "People"])
     settings = {"groups": {"gender": "Gender"}, "stages": SCREEN, "by": ["Site", "Team"]}
     config = write_audit(tmp_path, export, **settings, count="People", pooling="off")
-    results = run_steps(config, "tabulate_units")
+    results = run_steps(config, "tabulate_units", "tabulate_rates")
     (finding,) = results.model("findings", Findings).findings
     behind = results.table("units").query("verdict == 'behind'")
     assert set(behind[["Site", "Team"]].fillna("").itertuples(index=False, name=None)) == {
@@ -104,8 +105,7 @@ def test_a_harm_in_a_pair_of_units_clears_neither_and_is_told_as_local(tmp_path)
     (note,) = section.about(finding, results)
     assert note.gist.startswith("No other Site in Sales or Team in North shows")
     assert note.blocks[0].rows[0][-2:] == [f"{-finding.z:.1f}", "200"]
-    (figure,) = section.sections(results)[0].blocks[1:]
-    assert "3,200/6,000, short 200" in figure.svg
+    assert "3,200 of 6,000" in section.sections(results)[0].blocks[1].svg
     (everywhere,) = results.table("rates").query("gender == 'Woman'").to_dict("records")
     assert everywhere["gap_size"] == "slight"
     assert verdict_words(everywhere, [finding]) == "behind in part (see finding 1)"
@@ -116,14 +116,14 @@ def test_pooling_quiets_small_units_and_keeps_a_harmed_one_in_its_interval():
         return 3.0 * ((rows["gender"] == "Women") & (rows["site"] == "Site 2"))
 
     rng = np.random.default_rng(2)
-    employer = simulate(rng, harm, people=1000, families=[1], sites=20, quarters=QUARTERS[:1])
-    gaps = place_gaps(employer.counts(), employer.taxonomy)
+    shape = {"families": [1], "sites": 20, "quarters": QUARTERS[:1], "returning": lambda rows: 0}
+    employer = simulate(rng, harm, people=1000, is_uneven=False, **shape)
+    gaps = place_gaps(Ledger(employer.counts(), employer.taxonomy))
     gaps = gaps.query("breakdown == 'site'")
-    pooled, fit = pool_places(gaps, tuple(LEVELS), Pooling(), seed=1)
+    pooled = pool_places(gaps, tuple(LEVELS), Pooling())
     rows = gaps.join(pooled).query("gender == 'Women'")
     women = rows.query("view == 'gender'").set_index("site")
     fair = women.drop("Site 2")
-    assert fit.attempts[-1].passed
     assert (fair["pooled_ratio"] - 1).abs().mean() < 0.6 * (fair["ratio"] - 1).abs().mean()
     assert women.loc["Site 2", "pooled_ratio_low"] < 0.05
     assert rows.query("site == 'Site 2'")["pooled_ratio"].max() < 0.7
@@ -237,7 +237,9 @@ def test_a_unit_is_cleared_as_an_audit_of_it_alone_would_be(seed):
     employer = simulate(rng, harm, stages=2, **shape)
     taxonomy = employer.taxonomy.model_copy(update={"reference": {"race": "Race 4"}})
     counts, keys = employer.counts(), ["stage", "metric", "view", *LEVELS]
-    for site, rows in place_gaps(counts, taxonomy).query("breakdown == 'site'").groupby("site"):
+    for site, rows in (
+        place_gaps(Ledger(counts, taxonomy)).query("breakdown == 'site'").groupby("site")
+    ):
         alone = Search(counts[counts["site"] == site].reset_index(drop=True), taxonomy).cells
         both = rows.merge(alone.query("verdict != 'behind'"), on=keys)
         assert 0 < both["excludes_large"].sum() < len(both)

@@ -1,8 +1,7 @@
-"""The model of places: how far cells' ratios differ among units, or among periods.
+"""The model of places: how common each kind of place is, in one series.
 
-A series is one cell's log ratio in every place of one kind. Each series has a spread of its own,
-log-normal around that of its kind. The ratios, and then that spread on a grid, are summed out of
-the likelihood, so the sampler moves over one spread a kind however many places there are.
+`series.py` describes it. Each place's kind and ratio, and the gap that all share, are summed out
+of the likelihood. So the sampler moves over a few weights, however many places there are.
 """
 
 from collections.abc import Mapping
@@ -15,15 +14,13 @@ import pytensor.tensor as pt
 def build_model(inputs: Mapping[str, np.ndarray]) -> pm.Model:
     with pm.Model() as model:
         given = {name: pm.Data(name, values) for name, values in inputs.items()}
-        spread_log_sd, series_log_sd, power = (given["prior"][at] for at in range(3))
+        kinds, gaps = given["shape"][0], given["shape"][1]
         z = pm.Normal("z", shape=given["sizes"].sum())
-        log_spread = given["log_median"] + spread_log_sd * z
+        log_weight = given["log_median"] + (given["loadings"].reshape((kinds, -1)) * z).sum(axis=1)
+        weight = pm.Deterministic("kept", pt.exp(log_weight) / pt.exp(log_weight).sum())
 
-        chance = pt.exp(-0.5 * ((given["log_grid"] - log_spread[:, None]) / series_log_sd) ** 2)
-        chance /= chance.sum(axis=1, keepdims=True)
-        evidence = given["evidence"].reshape((-1, given["log_grid"].shape[0]))
-        pm.Potential(
-            "likelihood", power * pt.log((chance[given["kind"]] * evidence).sum(axis=1)).sum()
-        )
-        pm.Deterministic("kept", pt.exp(log_spread))
+        # The likelihood is by kind, shared gap and place. Places with like counts come once.
+        mixed = (given["likelihood"].reshape((kinds, -1)) * weight[:, None]).sum(axis=0)
+        by_gap = (pt.log(mixed).reshape((gaps, -1)) * given["places"]).sum(axis=1)
+        pm.Potential("evidence", pt.logsumexp(by_gap + given["shared_log_prior"]))
     return model
