@@ -47,6 +47,9 @@ def build_parser() -> argparse.ArgumentParser:
     source.add_argument(
         "--sample", metavar="SYSTEM", help="write a simulated export from a system such as workday"
     )
+    init.add_argument(
+        "--next-quarter", action="store_true", help="with --sample, the quarter after a repair"
+    )
     init.add_argument("--demographics", type=Path, help="a second file, with the group columns")
     init.add_argument(
         "-o", "--output", type=Path, help="the draft (default: audit.yaml), or the files' folder"

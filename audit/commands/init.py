@@ -6,6 +6,7 @@ from pathlib import Path
 from audit.analyses.intake.drafting.columns import GUESS, UNPLACED, UNUSED
 from audit.analyses.intake.drafting.draft import draft_config
 from audit.demo.files import copy_demo
+from audit.demo.samples import employer
 from audit.demo.samples.vendors import write_sample
 from audit.errors import AuditError
 
@@ -16,10 +17,16 @@ def run(
     output: Path | None = None,
     demo: bool = False,
     sample: str | None = None,
+    next_quarter: bool = False,
 ) -> None:
+    if next_quarter and not sample:
+        raise AuditError("--next-quarter goes with --sample.")
     try:
         if exports:
             _write_draft(exports, demographics, output or Path("audit.yaml"))
+        elif sample and next_quarter:
+            later = write_sample(sample, output or Path(), employer.next_quarter(), "next-")
+            print(f"Wrote the simulated employer's next quarter: {', '.join(map(str, later))}.")
         elif sample:
             files = [shlex.quote(str(file)) for file in write_sample(sample, output or Path())]
             print(

@@ -10,7 +10,7 @@ from audit.analyses.drivers.artifacts import (
     Explanation,
     Explanations,
 )
-from audit.analyses.findings.artifacts import Disparity
+from audit.analyses.findings.artifacts import Disparity, Findings
 from audit.cells import OVERALL
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
@@ -45,10 +45,10 @@ def remarks(results: Results) -> list[Remark]:
     if not results.has("explanations"):
         return []
     practices: dict[str, list[int]] = {}
-    explained = results.model("explanations", Explanations).by_finding.values()
-    for number, explanation in enumerate(explained, 1):
-        for one in explanation.drivers:
-            if one.named and one.kind != "breakdown":
+    explained = results.model("explanations", Explanations).by_finding
+    for number, finding in enumerate(results.model("findings", Findings).findings, 1):
+        for one in explained[finding.id].drivers:
+            if one.named and one.kind != "breakdown" and not finding.until:
                 practice = f"the use of {one.column}"
                 if one.kind == "reason":
                     practice = f"rejecting people {_for(one)}"
@@ -116,9 +116,11 @@ def _causes(explained: Explanation) -> Iterator[Note]:
 def _cause(one: Driver) -> str:
     part, own, others = _part(one.share or 0), f.percent(one.own, 0), f.percent(one.others, 0)
     if one.kind == "reason":
+        # Some whom it shut out would have been rejected anyway, so this is a sum and no forecast.
+        size = "exceeds" if (one.share or 0) > 1.05 else f"equals {part} of"
         return (
-            f"Rejections {_for(one)} account for {part} of the shortfall. They are "
-            f"{own} of the group’s rejections, against {others} of others’ in the same jobs."
+            f"Rejections {_for(one)} stand out: they are {own} of the group’s rejections, against "
+            f"{others} of others’ in the same jobs. That surplus {size} the shortfall."
         )
     if one.kind == "control":
         return (
@@ -144,7 +146,7 @@ def _for(reason: Driver) -> str:
 
 
 def _part(share: float) -> str:
-    return "about all" if share >= 0.95 else f"about {f.percent(share, 0)}"
+    return "all or nearly all" if share >= 0.95 else f"about {f.percent(share, 0)}"
 
 
 def _adjusted(adjusted: Adjusted, controls: Sequence[Driver]) -> Iterator[str]:

@@ -21,9 +21,12 @@ _JOBS: Final = 24
 _OTHER_ENDINGS: Final = {"withdrew": 0.03, "no_show": 0.02, "open": 0.02}
 
 
-def simulate(applications: int = 3000, seed: int = 7) -> pd.DataFrame:
-    """`furthest` counts the stages from 0. `ending` is hired, rejected, withdrew, no_show, open,
-    cancelled or prospect."""
+def simulate(applications: int = 3000, seed: int = 7, is_mended: bool = False) -> pd.DataFrame:
+    """Draw a year's applications, or those of the next quarter, by which the review is mended.
+
+    `furthest` counts the stages from 0. `ending` is hired, rejected, withdrew, no_show, open,
+    cancelled or prospect. `barred` marks the rejections that the disadvantage caused.
+    """
     draw = np.random.default_rng(seed)
 
     def choose(shares: dict[str, float]) -> np.ndarray:
@@ -40,13 +43,15 @@ def simulate(applications: int = 3000, seed: int = 7) -> pd.DataFrame:
     table["family"] = np.array(list(FAMILIES))[table["job"] % len(FAMILIES)]
     table["site"] = np.array(SITES)[table["job"] % len(SITES)]
     minutes = pd.to_timedelta(draw.integers(480, 1200, applications), "min")
-    table["applied"] = days("2025-07-01", 365) + minutes
+    table["applied"] = (days("2026-07-01", 92) if is_mended else days("2025-07-01", 365)) + minutes
 
     # Black women are disadvantaged at the first stage and Black men favoured, so race shows little.
     lean = table["gender"].map({"Male": 0.2, "Female": -0.26}).fillna(0)
+    lean *= table["race"].str.startswith("Black") * (not is_mended)
     chances = np.full((applications, STAGES), [0, 0.65, 0.55, 0.93])
-    chances[:, 0] = table["family"].map(FAMILIES) + lean * table["race"].str.startswith("Black")
-    endings = np.where(draw.random(chances.shape) < chances, "hired", "rejected").astype(object)
+    chances[:, 0] = table["family"].map(FAMILIES) + lean
+    luck = draw.random(chances.shape)
+    endings = np.where(luck < chances, "hired", "rejected").astype(object)
     for ending, share in _OTHER_ENDINGS.items():
         endings[draw.random(chances.shape) < share] = ending
     endings[endings[:, 0] == "no_show", 0] = "withdrew"
@@ -55,4 +60,13 @@ def simulate(applications: int = 3000, seed: int = 7) -> pd.DataFrame:
     table["ending"] = endings[table.index, table["furthest"]]
     table.loc[table["job"] == _JOBS - 1, ["furthest", "ending"]] = 0, "cancelled"
     table.loc[draw.random(applications) < 0.03, ["furthest", "ending"]] = 0, "prospect"
+    is_first = (table["ending"] == "rejected") & (table["furthest"] == 0)
+    table["barred"] = is_first & (luck[:, 0] < table["family"].map(FAMILIES))
     return table
+
+
+def next_quarter() -> pd.DataFrame:
+    """New people apply for new jobs, as many as in the whole year before."""
+    table = simulate(seed=8, is_mended=True)
+    table[["person", "job"]] += [10_000, _JOBS]
+    return table.set_axis(table.index + 10_000)

@@ -11,16 +11,19 @@ from audit.demo.samples.employer import RACES, simulate
 from audit.errors import AuditError
 
 _UNKNOWN: Final = ("Declined", "Missing")
+_UNQUALIFIED: Final = "Does Not Meet Minimum Qualifications"
 
 type Files = dict[str, pd.DataFrame]
 
 
-def write_sample(vendor: str, folder: Path, table: pd.DataFrame | None = None) -> list[Path]:
+def write_sample(
+    vendor: str, folder: Path, table: pd.DataFrame | None = None, prefix: str = ""
+) -> list[Path]:
     """Give the export, and then the file of demographics if there is one."""
     if vendor.lower() not in LAYOUTS:
         raise AuditError(f'There is no sample of "{vendor}". Choose from {", ".join(LAYOUTS)}.')
     files = LAYOUTS[vendor.lower()](simulate() if table is None else table)
-    paths = [folder / name for name in files]
+    paths = [folder / f"{prefix}{name}" for name in files]
     if taken := [path for path in paths if path.exists()]:
         raise AuditError(f"{taken[0]} exists already. Choose another folder with --output.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -67,8 +70,7 @@ def _workday(table: pd.DataFrame) -> Files:
     endings = dict.fromkeys(["rejected", "no_show", "cancelled", "prospect"], "Rejected")
     endings |= {"hired": "Ready for Hire", "withdrew": "Declined by Candidate"}
     reasons = {
-        "rejected": "Does Not Meet Minimum Qualifications|Other Candidates More Qualified"
-        "|Position Filled",
+        "rejected": f"{_UNQUALIFIED}|Other Candidates More Qualified|Position Filled",
         "withdrew": "Accepted Another Offer|Compensation",
         "no_show": "No Show",
         "cancelled": "Requisition Cancelled",
@@ -84,7 +86,7 @@ def _workday(table: pd.DataFrame) -> Files:
         "Date Applied": table["applied"],
         "Candidate Stage": _worded(table, endings).fillna(stage),
         "Last Recruiting Stage": stage.mask(table["ending"] == "hired", "Ready for Hire"),
-        "Disposition Reason": _worded(table, reasons),
+        "Disposition Reason": _worded(table, reasons).mask(table["barred"], _UNQUALIFIED),
         "Gender": _answers(table["gender"], "Decline to State"),
         "Race/Ethnicity": race + " (United States of America)",
         "Date of Birth": table["born"].dt.date,

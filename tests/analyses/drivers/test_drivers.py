@@ -70,7 +70,7 @@ def test_a_reason_is_named_however_its_column_is_found(tmp_path, header, setting
     found = Explained(tmp_path, table, **settings)
     assert found.named == ["Lifting"]
     assert found.drivers["share"].sum() == pytest.approx(1)
-    assert "Rejections for “Lifting” account for about all" in found.text
+    assert "Rejections for “Lifting” stand out: they are 71%" in found.text
     assert "rejecting people for “Lifting” (finding 1)" in section.remarks(found.results)[0].text
     rejected = table.query("Gender == 'Woman' and Result == 'Fail'")
     listed = found.results.table("rejected_in_findings")
@@ -189,3 +189,34 @@ def test_intervals_cover_a_threshold_on_an_employer_with_uneven_jobs():
     runs = [benchmark.control_trial(shape, "a threshold", "all", rng) for _ in range(12)]
     assert sum(run["covers"] for run in runs) >= 10
     assert not any(run["idle one named"] for run in runs)
+
+
+@pytest.mark.parametrize("layout", ["progress", "status_history", "file"])
+def test_reasons_reach_the_split_in_every_layout(tmp_path, layout):
+    table = export().assign(Step="Screen", Day="2026-01-05")
+    ending = "reason: Why, passed: Pass, failed: [Fail, Lifting, Location, Not qualified]"
+    settings = {"stages": "{screen: {reached: Screen}}"}
+    if layout == "file":
+        table[["Id", "Result", "Why"]][::-1].to_csv(tmp_path / "screen.csv", index=False)
+        table = table.drop(columns=["Result", "Why"])
+        settings["stages"] = f"{{screen: {{file: screen.csv, column: Result, {ending}}}}}"
+    else:
+        date = "date: Day, " * (layout == "status_history")
+        settings[layout] = f"{{column: Step, status: Result, {date}{ending}}}"
+    assert Explained(tmp_path, table, **settings).named == ["Lifting"]
+
+
+def test_a_whole_funnel_is_split_and_adjusted_stage_by_stage(tmp_path):
+    table, rng = export(), np.random.default_rng(1)
+    table["Licence"] = rng.random(SIZE) < np.where(table["Gender"] == "Woman", 0.45, 0.9)
+    offer = np.where(table["Licence"] & (rng.random(SIZE) < 0.7), "Hired", "No")
+    table["Offer"] = np.where(table["Result"] == "Pass", offer, "")
+    table.loc[table["Offer"] == "No", "Why"] = table["Licence"].map({True: "Pay", False: "Papers"})
+    stages = f"{{screen: {{{SCREEN}}}, offer: {{column: Offer, passed: Hired, failed: 'No'}}}}"
+    found = Explained(tmp_path, table, stages=stages, reasons="Why", controls="Licence")
+    assert found.finding["stage"] == "overall"
+    assert sorted(found.named) == ["Licence", "Lifting", "Papers"]
+    # Half of those shut out for lifting would have failed anyway, and 30% of those without papers.
+    shares = {"Licence": 0.5, "Lifting": 0.5 / 0.5, "Papers": 0.5 / 0.7}
+    assert found.drivers["share"][found.named].to_dict() == pytest.approx(shares, abs=0.15)
+    assert found.finding["adjusted_ratio_low"] < 0.5 < found.finding["adjusted_ratio_high"]

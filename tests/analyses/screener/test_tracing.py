@@ -37,6 +37,7 @@ def test_a_surrogate_that_lacks_the_driver_blames_nothing(tmp_path):
     driver = notes_on_first(results)["driver"]
     assert driver.startswith("No input is blamed or cleared")
     assert "points unexplained" in driver
+    assert "well enough to judge other screens" in notes_on_first(results)["alternative"]
 
 
 def test_a_gap_is_within_jobs_and_a_looser_screen_does_not_narrow_it():
