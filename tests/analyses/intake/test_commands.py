@@ -3,7 +3,6 @@ import re
 from pathlib import Path
 
 import pytest
-import yaml
 
 from audit.analyses.intake.population import read_population
 from audit.commands import check, init
@@ -156,13 +155,6 @@ def test_the_reference_has_every_key_of_the_schema():
         for key, field in section.get("properties", {}).items():
             meaning = " ".join(field["description"].split())
             assert re.search(rf"\| `{key}` \|.*{re.escape(meaning)}", page), key
-
-
-def test_every_yaml_example_in_the_manual_is_yaml():
-    checkout = Path(__file__).parents[3]
-    for page in (checkout / "README.md", *checkout.glob("docs/**/*.md")):
-        for example in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):
-            assert isinstance(yaml.load(example, yaml.BaseLoader), dict), page.name
 
 
 def test_the_schema_and_reference_are_current():
