@@ -66,7 +66,7 @@ def _notes(finding: Disparity, trace: ScreenerTrace, results: Results) -> Iterat
     elif _is_withheld(trace, summary):
         text = "The model does not reproduce their results well enough to judge other screens."
         yield Note("alternative", text)
-    elif not results.model("alternatives_summary", AlternativesSummary).not_run:
+    elif trace.drivers and not results.model("alternatives_summary", AlternativesSummary).not_run:
         tried = f.plural(len(results.table("alternatives")) - 1, "other screen")
         yield Note("alternative", f"None of {tried} is shown to narrow it at no other cost.")
 
