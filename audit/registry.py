@@ -6,6 +6,8 @@ the workbook.
 
 from typing import Final
 
+from audit.engine.declarations import has_file
+
 
 def _packages(*folders: str) -> tuple[str, ...]:
     return tuple(f"audit.analyses.{folder}" for folder in folders)
@@ -62,4 +64,6 @@ NEEDING_NO_GROUPS: Final = _packages(
 
 
 def section_module(package: str) -> str:
-    return f"{package}.section"
+    """A small analysis says what it has to say beside its steps."""
+    is_apart = has_file(package, "section.py") or has_file(package, "section/__init__.py")
+    return f"{package}.{'section' if is_apart else 'steps'}"

@@ -11,7 +11,20 @@ from audit.runs.plan import Plan
 from audit.runs.rules import ARTIFACTS
 
 
-def run_steps(config_file: Path, *targets: str, without: Collection[str] = ()) -> Results:
+class Finished(Results):
+    """A run's results, which can also be asked for by the names that an auditor sees."""
+
+    def has(self, artifact):
+        return super().has(ARTIFACTS.get(artifact, artifact))
+
+    def table(self, declared, columns=None):
+        return super().table(ARTIFACTS.get(declared, declared), columns)
+
+    def model(self, declared):
+        return super().model(ARTIFACTS.get(declared, declared))
+
+
+def run_steps(config_file: Path, *targets: str, without: Collection[str] = ()) -> Finished:
     """Run steps and all they need in this process, which is far quicker than the workflow.
 
     Steps named in `without` are skipped, as if they were off.
@@ -33,7 +46,7 @@ def run_steps(config_file: Path, *targets: str, without: Collection[str] = ()) -
     for target in targets:
         run(target)
     made = {name: plan.paths[name] for name in ARTIFACTS if name in plan.paths}
-    return Results(
+    return Finished(
         plan.config,
         {name: path for name, path in made.items() if path.exists()},
         libraries=plan.libraries,

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Final
 
 from audit.analyses.intake.population import Population
-from audit.analyses.screener.external.step import read_probes
+from audit.analyses.screener.external.steps import returned_scores
 from audit.analyses.screener.model.applications import (
     Applications,
     decided_applications,
@@ -29,7 +29,7 @@ def check_screener(config: AuditConfig, population: Population) -> Iterator[str]
         return
     neutral_record(settings, typed(config, decided.raw, {}))
     if settings.key and settings.key.exists():
-        sent = plural(len(read_probes(config, decided)), "application")
+        sent = plural(len(returned_scores(config, decided)), "application")
         yield f"Every probe of {sent} has its score."
     elif settings.key:
         yield "There are no probes yet. Run `hiring-audit probes` before the audit."

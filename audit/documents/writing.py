@@ -6,7 +6,9 @@ from audit.documents.pdf import to_pdf
 from audit.engine.job import Job
 
 
-def write_document(job: Job, name: str, document: Document) -> None:
-    job.write_text(f"{name}.html", to_html(document))
-    with job.writing(f"{name}.pdf") as path:
+def write_document(job: Job, document: Document) -> None:
+    """For a rule that makes a page of HTML and a PDF, in that order, and nothing else."""
+    html, pdf = job.makes
+    job.write_text(html, to_html(document))
+    with job.writing(pdf) as path:
         path.write_bytes(to_pdf(document))

@@ -1,10 +1,12 @@
 """How a rule, and the artifacts that it makes, are declared."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from importlib import import_module
-from pathlib import PurePath
+from pathlib import Path, PurePath
+
+from pydantic import BaseModel
 
 from audit.config.model import AuditConfig
 
@@ -19,9 +21,9 @@ class Zone(StrEnum):
     PUBLIC = "public"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Artifact:
-    """A file that a rule makes: a table (.parquet), a model (.json), a document or a folder."""
+    """A file or folder that a rule makes. Code that reads or writes it is handed this object."""
 
     file: str
     zone: Zone
@@ -55,7 +57,14 @@ class Artifact:
         return PurePath("restricted", "tables" if file.endswith(".csv") else "", file)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Model[Kind: BaseModel](Artifact):
+    """A JSON file that holds one object."""
+
+    kind: type[Kind] = field(kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
 class Table(Artifact):
     """An artifact with declared columns. Lists of names are written with spaces between them."""
 
@@ -83,16 +92,16 @@ class Table(Artifact):
 
 @dataclass(frozen=True)
 class Rule:
-    """A rule of the workflow. Lists of names are written with spaces between them."""
+    """A rule of the workflow."""
 
     name: str
     purpose: str
     makes: tuple[Artifact, ...]
-    reads: str = ""
-    """Names of artifacts. Those whose rule is off are left out."""
+    reads: tuple[Artifact, ...] = ()
+    """Those whose rule is off are left out."""
 
     settings: str = ""
-    """Fields or properties of the config. A path among them is hashed by its content."""
+    """Fields or properties of the config, between spaces. A path is hashed by its content."""
 
     when: Callable[[AuditConfig], object] = lambda config: True
     requires: str = ""
@@ -114,26 +123,35 @@ class Rule:
     memory_mb: int = 1000
 
     package: str = ""
-    """The folder that declares it, as a dotted name. `rules_in` fills in this and the next."""
+    """The folder that declares it, as a dotted name. `rules_in` fills in this and the rest."""
 
     script: str = ""
-    """The module whose `run(job)` carries it out."""
+    function: str = ""
+    """The module, and the function in it, that carry it out."""
 
     @property
     def modules(self) -> tuple[str, ...]:
-        """Where its code starts."""
-        own = (f"{self.package}.rules", self.script, *self.imports_by_name)
-        return ("audit.engine.runner", *own)
+        """What its process imports."""
+        return ("audit.engine.runner", f"{self.package}.rules", self.script, *self.imports_by_name)
+
+    @property
+    def code(self) -> tuple[str, ...]:
+        """Where the code that it uses starts."""
+        step = f"{self.script}.{self.function}"
+        return tuple(step if name == self.script else name for name in self.modules)
 
 
 def rules_in(package: str) -> list[Rule]:
-    """Load a folder's rules. A lone one runs `step.py`, and one of several `steps/NAME.py`."""
+    """Load a folder's rules. Each runs its namesake in `steps.py`, or `run` in `steps/NAME.py`."""
     rules: tuple[Rule, ...] = import_module(f"{package}.rules").RULES
-    scripts = ["step"] if len(rules) == 1 else [f"steps.{rule.name}" for rule in rules]
-    return [
-        replace(rule, package=package, script=f"{package}.{script}")
-        for rule, script in zip(rules, scripts, strict=True)
-    ]
+    steps = f"{package}.steps"
+    if has_file(package, "steps.py"):
+        return [replace(r, package=package, script=steps, function=r.name) for r in rules]
+    return [replace(r, package=package, script=f"{steps}.{r.name}", function="run") for r in rules]
+
+
+def has_file(package: str, name: str) -> bool:
+    return Path(import_module(package).__path__[0], name).is_file()
 
 
 def artifacts_of(packages: Iterable[str]) -> list[Artifact]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 from audit.config.model import AuditConfig
+from audit.engine.declarations import Artifact, Model, Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,23 +18,28 @@ if TYPE_CHECKING:
 class Results:
     config: AuditConfig
     inputs: Mapping[str, Path]
+    """By each artifact's name."""
+
     libraries: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """The versions behind the whole run, for a rule that describes it."""
 
-    def has(self, name: str) -> bool:
+    def has(self, artifact: Artifact) -> bool:
         """Whether the artifact's step is on in this audit."""
-        return name in self.inputs
+        return artifact.name in self.inputs
 
-    def table(self, name: str, columns: list[str] | None = None) -> "pd.DataFrame":
+    def file(self, artifact: Artifact) -> Path:
+        return self.inputs[artifact.name]
+
+    def table(self, declared: Table, columns: list[str] | None = None) -> "pd.DataFrame":
         # Steps that handle no tables start half a second sooner without pandas.
         import pyarrow.parquet as pq
 
         # pandas would open the file as a data set, which takes twice as long.
-        with pq.ParquetFile(self.inputs[name]) as file:
+        with pq.ParquetFile(self.file(declared)) as file:
             if missing := set(columns or ()) - set(file.schema_arrow.names):
-                raise KeyError(f"{name} lacks the columns {sorted(missing)}")
+                raise KeyError(f"{declared.name} lacks the columns {sorted(missing)}")
             table = file.read(columns)
         return table.to_pandas()
 
-    def model[Model: BaseModel](self, name: str, kind: type[Model]) -> Model:
-        return kind.model_validate_json(self.inputs[name].read_bytes())
+    def model[Kind: BaseModel](self, declared: Model[Kind]) -> Kind:
+        return declared.kind.model_validate_json(self.file(declared).read_bytes())

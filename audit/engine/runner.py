@@ -34,7 +34,7 @@ def carry_out(job_file: Path, threads: int) -> None:
         job = Job(
             config=restore_settings(order["settings"]),
             inputs=inputs,
-            makes={artifact.name: artifact for artifact in rule.makes},
+            makes=rule.makes,
             folder=folder,
             threads=threads,
             column_names=order["column_names"],
@@ -42,9 +42,9 @@ def carry_out(job_file: Path, threads: int) -> None:
         )
         for artifact in rule.makes:
             if artifact.is_folder:
-                job.path(artifact.name).mkdir()
-        import_module(rule.script).run(job)
-        if unwritten := [name for name in job.makes if not job.path(name).exists()]:
+                job.path(artifact).mkdir()
+        getattr(import_module(rule.script), rule.function)(job)
+        if unwritten := [made.name for made in job.makes if not job.path(made).exists()]:
             raise RuntimeError(f"{rule.name} did not write {', '.join(unwritten)}")
         if hash_modules(order["modules"]) != order["source"]:
             raise AuditError("hiring-audit's code changed during the run. Run the audit again.")

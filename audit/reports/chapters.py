@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from audit.analyses.findings.artifacts import Disparity, Findings
+from audit.analyses.findings.artifacts import FINDINGS, Disparity
 from audit.analyses.findings.sentences import evidence, statement
+from audit.analyses.intake.artifacts import TAXONOMY
 from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Callout, Table
@@ -42,10 +43,10 @@ class Chapter:
 
 
 def chapters_of(results: Results, told: Contributions) -> list[Chapter]:
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     return [
         Chapter(number, finding, taxonomy, told.about(finding.id))
-        for number, finding in enumerate(results.model("findings", Findings).findings, 1)
+        for number, finding in enumerate(results.model(FINDINGS).findings, 1)
     ]
 
 

@@ -8,10 +8,10 @@ from typing import Any, Final, Self
 
 from pydantic import BaseModel
 
-from audit.analyses.findings.artifacts import Findings
+from audit.analyses.findings.artifacts import FINDINGS
 from audit.documents.blocks import Block, Figure, NotMeasured, Section
 from audit.documents.contributions import Note, Remark
-from audit.engine.declarations import artifacts_of
+from audit.engine.declarations import Model, Zone, artifacts_of
 from audit.engine.results import Results
 from audit.errors import suggest
 from audit.registry import CONSEQUENCES, NEEDING_NO_GROUPS, section_module
@@ -41,6 +41,9 @@ class Contributions(BaseModel, frozen=True):
         return [note for subject, note in self.notes if subject == finding_id]
 
 
+ANALYSIS_SECTIONS = Model("analysis_sections.json", Zone.RESTRICTED, kind=Contributions)
+
+
 def gather(sources: Iterable[str | ModuleType], results: Results) -> Contributions:
     """Hear from each source, which is an analysis's package or a module of the same shape."""
     return sum((_heard(source, results) for source in sources), Contributions())
@@ -48,7 +51,7 @@ def gather(sources: Iterable[str | ModuleType], results: Results) -> Contributio
 
 def with_consequences(results: Results) -> Contributions:
     """Add what depends on the actions file to what `compose_analyses` wrote."""
-    return results.model("analysis_sections", Contributions) + gather(CONSEQUENCES, results)
+    return results.model(ANALYSIS_SECTIONS) + gather(CONSEQUENCES, results)
 
 
 def _heard(source: str | ModuleType, results: Results) -> Contributions:
@@ -58,7 +61,7 @@ def _heard(source: str | ModuleType, results: Results) -> Contributions:
     def ask(function: str, *subject: object) -> list[Any]:
         return getattr(module, function)(*subject, results) if hasattr(module, function) else []
 
-    findings, sections = results.model("findings", Findings).findings, ask("sections")
+    findings, sections = results.model(FINDINGS).findings, ask("sections")
     given = Contributions(
         notes=[(finding.id, note) for finding in findings for note in ask("about", finding)],
         checks=[part for part in sections if isinstance(part, Section)],
@@ -67,7 +70,7 @@ def _heard(source: str | ModuleType, results: Results) -> Contributions:
         remarks=ask("remarks"),
     )
     made = artifacts_of([source]) if isinstance(source, str) else []
-    if given == Contributions() and any(results.has(artifact.name) for artifact in made):
+    if given == Contributions() and any(map(results.has, made)):
         raise RuntimeError(f"{source} ran, but wrote no section and gave no reason")
     if results.config.has_only_swaps and isinstance(source, str):
         return given if source in NEEDING_NO_GROUPS else Contributions(remarks=given.remarks)

@@ -5,7 +5,8 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Disparity, Findings
+from audit.analyses.findings.artifacts import FINDINGS, RATES, Disparity
+from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.screener.swaps import section as swaps
 from audit.cells import Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
@@ -31,9 +32,9 @@ _COUNTED: Final = {
 def pictures(results: Results) -> list[Figure]:
     if results.config.has_only_swaps:
         return swaps.pictures(results)
-    findings = results.model("findings", Findings).findings
-    rates = results.table("rates").dropna(subset="ratio")
-    taxonomy = results.model("taxonomy", Taxonomy)
+    findings = results.model(FINDINGS).findings
+    rates = results.table(RATES).dropna(subset="ratio")
+    taxonomy = results.model(TAXONOMY)
     if findings:
         return [_of_findings(findings, rates, taxonomy)]
     return _of_groups(rates, results.config.stage_names[0], taxonomy)

@@ -4,17 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Final
 
-from audit.analyses.actions.artifacts import ActionStatus
+from audit.analyses.actions.artifacts import ACTION_STATUS
 from audit.analyses.disclosure.section import to_know
-from audit.analyses.findings.artifacts import Findings
+from audit.analyses.findings.artifacts import FINDINGS
 from audit.analyses.findings.sentences import headlines
-from audit.analyses.labels.artifacts import LabelSummary, ReviewSummary
-from audit.cells import Taxonomy
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.labels.artifacts import (
+    LABEL_SUMMARY,
+    REVIEW_SUMMARY,
+)
 from audit.engine.files import RECEIPT, digest
 from audit.engine.problems import LOG, PROBLEM, is_full, no_space
 from audit.engine.results import Results
 from audit.errors import suggest
-from audit.reports.gathering import Contributions
+from audit.reports.gathering import ANALYSIS_SECTIONS
 from audit.reports.opening import said_on
 from audit.runs.job_files import job_file
 from audit.runs.plan import Plan
@@ -38,7 +41,7 @@ def published(plan: Plan) -> str:
     ]
     results = Results(plan.config, plan.paths)
     found = _answer(results)
-    of_the_export = results.model("analysis_sections", Contributions).of_the_export
+    of_the_export = results.model(ANALYSIS_SECTIONS).of_the_export
     notes = [*of_the_export, *_to_attend_to(results), *_log(plan, "publish").splitlines()]
     return "\n\n".join("\n".join(lines) for lines in (found, notes, paths) if lines)
 
@@ -75,23 +78,21 @@ def failed(plan: Plan, snakemake_errors: Sequence[str]) -> str:
 
 def _answer(results: Results) -> list[str]:
     if not results.config.has_only_swaps:
-        return headlines(results.model("findings", Findings), results.model("taxonomy", Taxonomy))
-    said = said_on("answer", results.model("analysis_sections", Contributions).remarks)
+        return headlines(results.model(FINDINGS), results.model(TAXONOMY))
+    said = said_on("answer", results.model(ANALYSIS_SECTIONS).remarks)
     return [*said, "No demographics were read, so no group of real applicants was compared."]
 
 
 def _to_attend_to(results: Results) -> Iterator[str]:
-    if results.has("label_summary"):
-        labels = results.model("label_summary", LabelSummary)
+    if results.has(LABEL_SUMMARY):
+        labels = results.model(LABEL_SUMMARY)
         if labels.withheld:
             yield labels.withheld
         if labels.unmatched:
             yield f"Reviewed ids that match no audited applicant: {labels.unmatched:,}."
-    if results.has("review_summary") and (
-        unresolved := results.model("review_summary", ReviewSummary).unresolved
-    ):
+    if results.has(REVIEW_SUMMARY) and (unresolved := results.model(REVIEW_SUMMARY).unresolved):
         yield f"Unruled disagreements: {unresolved:,} (restricted/records/disagreements.xlsx)."
-    if unanswered := results.model("action_status", ActionStatus).unanswered:
+    if unanswered := results.model(ACTION_STATUS).unanswered:
         yield f"Findings with no action: {len(unanswered):,} (restricted/actions_draft.yaml)."
     yield from to_know(results)
 

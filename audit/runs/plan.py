@@ -45,7 +45,7 @@ class Plan:
         self.steps: dict[str, PlannedStep] = {}
         self._hash_files(take_settings(self.config, EVERY_SETTING))
         rules = [rule for rule in RULES.values() if rule.when(self.config)]
-        codes = {rule.name: trace_code(rule.modules, rule.settings.split()) for rule in rules}
+        codes = {rule.name: trace_code(rule.code, rule.settings.split()) for rule in rules}
         self.libraries = imported_versions(name for code in codes.values() for name in code.outside)
         for name, code in codes.items():
             self._add(RULES[name], code)
@@ -59,7 +59,9 @@ class Plan:
     def _add(self, rule: Rule, code: Code) -> None:
         settings = take_settings(self.config, rule.settings.split())
         self._hash_files(settings)
-        inputs = {name: self.paths[name] for name in rule.reads.split() if name in self.paths}
+        inputs = {
+            read.name: self.paths[read.name] for read in rule.reads if read.name in self.paths
+        }
         identity = {
             "code": code.digest,
             "python": platform.python_version(),

@@ -13,7 +13,7 @@ from audit.config.settings import EVERY_SETTING
 from audit.engine.declarations import Rule, Zone, rules_in
 from audit.engine.files import RECEIPT
 from audit.location import ROOT, SNAKEFILE
-from audit.runs.rules import ARTIFACTS, MAKERS, PACKAGES, RULES, rules_before
+from audit.runs.rules import MAKERS, PACKAGES, RULES, rules_before
 
 PICTURE: Final = ROOT / "docs" / "rules.svg"
 _COLOURS: Final = {Zone.RECORDS: "#f9dcc4", Zone.RESTRICTED: "#dbe7f5", Zone.PUBLIC: "#d5edd5"}
@@ -53,9 +53,9 @@ def _rule_text(rule: Rule) -> str:
     if rule.requires:
         lines.append(f"\n    # Needs {rule.requires}.")
     lines.append("    input:")
-    for name in rule.reads.split():
-        place = f"{MAKERS[name]}/{ARTIFACTS[name].file}"
-        lines.append(f'        {name.replace(".", "_")}=audit.input("{place}"),')
+    for read in rule.reads:
+        place = f"{MAKERS[read.name]}/{read.file}"
+        lines.append(f'        {read.name.replace(".", "_")}=audit.input("{place}"),')
     lines += [f'        receipts=audit.receipts("{rule.name}"),', "    output:"]
     for made in rule.makes:
         entry = f'{made.name.replace(".", "_")}=audit.output("{rule.name}/{made.file}"),'

@@ -20,7 +20,7 @@ MAKERS: Final = {made.name: rule.name for rule in _DECLARED.values() for made in
 
 def rules_before(rule: Rule) -> list[str]:
     """Name the rules whose artifacts a rule reads."""
-    return list(dict.fromkeys(MAKERS[name] for name in rule.reads.split()))
+    return list(dict.fromkeys(MAKERS[read.name] for read in rule.reads))
 
 
 _GRAPH: Final = {name: rules_before(rule) for name, rule in _DECLARED.items()}

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.screener.ablation.steps.compare_ablation import model_check
-from audit.analyses.screener.artifacts import ScreenerSummary
 from audit.analyses.screener.tracing.drivers import find_drivers
 from audit.analyses.screener.tracing.sides import Sides
 from benchmarks.in_process import run_steps
@@ -35,7 +34,7 @@ def trial(rng: np.random.Generator, many_jobs: bool, stage: dict, driver: str) -
         )
         results = run_steps(config, "compare_ablation")
         summary, screened = (
-            results.model("screener_summary", ScreenerSummary),
+            results.model("screener_summary"),
             results.table("screened"),
         )
         row = results.table("ablation").query("scenario == 'postal' and group == 'B'").iloc[0]

@@ -5,7 +5,6 @@ from itertools import product
 import pandas as pd
 import pytest
 
-from audit.analyses.findings.artifacts import Findings
 from tests.analyses.cases import write_audit
 from tests.support import run_steps
 
@@ -63,7 +62,7 @@ def test_no_within_job_figure_shows_a_gap_that_only_the_totals_have(tmp_path, sp
     results = run_steps(config, *steps)
     women = results.table("rates").query("gender == 'Woman' and metric == 'selection'")
     assert women["totals_ratio"].item() < 0.5
-    assert results.model("findings", Findings).findings == []
+    assert results.model("findings").findings == []
     for name, column, null in FIGURES:
         figures = results.table(name)[column].dropna()
         assert len(figures) or (name, split) == ("place_gaps", "stratum"), name

@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
-from audit.analyses.findings.artifacts import Findings
 from audit.demo.files import copy_demo
 from audit.demo.population import BLACK, HARSH_SINCE, HARSH_SITE, HISPANIC, THRESHOLD, simulate
 from audit.errors import AuditError
@@ -31,7 +30,7 @@ def test_race_and_gender_pass_alone(demo):
 
 
 def test_the_planted_harm_is_the_first_finding_and_near_the_truth(demo):
-    first = demo.model("findings", Findings).findings[0]
+    first = demo.model("findings").findings[0]
     assert (first.metric, first.masked) == ("false_negative", True)
     assert (first.cell, first.declared) == (HARMED, True)
     rate = harmed_row(demo.table("rates").query("metric == 'false_negative'"))
@@ -41,7 +40,7 @@ def test_the_planted_harm_is_the_first_finding_and_near_the_truth(demo):
 
 
 def test_each_other_planted_harm_is_one_finding_with_an_action(demo):
-    findings = demo.model("findings", Findings).findings
+    findings = demo.model("findings").findings
     assert [(one.stage, one.cell, one.unit, one.since) for one in findings[1:]] == [
         ("interview", {"gender": "Woman"}, {"Location": HARSH_SITE}, HARSH_SINCE),
         ("overall", {"race": HISPANIC}, {}, None),

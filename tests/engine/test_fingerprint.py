@@ -67,7 +67,7 @@ def test_an_edit_changes_the_hash_only_if_the_rule_uses_it(tmp_path, monkeypatch
 
 
 def test_every_imported_library_is_found_by_its_own_name():
-    imported = trace_code(module for rule in RULES.values() for module in rule.modules).outside
+    imported = trace_code(module for rule in RULES.values() for module in rule.code).outside
     providers = packages_distributions()
     assert {"sklearn", "pymc", "typst"} <= imported
     for name in imported & set(providers):
@@ -77,4 +77,4 @@ def test_every_imported_library_is_found_by_its_own_name():
 def test_no_analysis_is_hashed_with_a_section():
     for rule in RULES.values():
         if rule.package.startswith("audit.analyses"):
-            assert not [name for name in trace_code(rule.modules).modules if ".section" in name]
+            assert not [name for name in trace_code(rule.code).modules if ".section" in name]

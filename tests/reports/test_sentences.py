@@ -6,12 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.findings.artifacts import Findings
 from audit.documents.blocks import Callout, Facts, Figure, Table
 from audit.documents.formats import ratio
 from audit.reports.appendix.frame import assemble_appendix
 from audit.reports.chapters import chapters_of
-from audit.reports.gathering import Contributions
 from audit.reports.memo.frame import Memo, Room
 from tests.analyses.cases import write_audit
 from tests.support import run_steps
@@ -86,8 +84,8 @@ def test_a_sentence_has_the_people_and_figures_of_one_finding(tmp_path, seed):
     )
     results = run_steps(config, "compose_analyses")
     told, found = (
-        results.model("analysis_sections", Contributions),
-        results.model("findings", Findings),
+        results.model("analysis_sections"),
+        results.model("findings"),
     )
     chapters = chapters_of(results, told)
     memo = Memo(results.config, found, chapters, told).within(Room(9, 9, 9, 9, 0)).sections

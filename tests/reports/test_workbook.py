@@ -5,13 +5,13 @@ import pandas as pd
 from python_calamine import CalamineWorkbook
 
 from audit.reports.workbook import rows, sheets
-from audit.reports.workbook.sheets import write_workbook
+from audit.reports.workbook.sheets import write_sheets
 
 FORMULAS = ["=1+1", "+A1", "@SUM(A1)", "{=A1}", "https://example.org", "007", "<r><t>x</t></r>"]
 
 
 def written(folder, title="Audit", **tables):
-    write_workbook(folder / "tables.xlsx", tables, title, ["Restricted."])
+    write_sheets(folder / "tables.xlsx", tables, title, ["Restricted."])
     return openpyxl.load_workbook(folder / "tables.xlsx")
 
 

@@ -89,7 +89,7 @@ def test_every_step_is_a_rule_that_gets_what_it_declares(plan, jobs, reads):
     assert set(jobs) == {*RULES, "publish"}
     for name, planned in plan.steps.items():
         assert reads[name] == {read for read in planned.inputs if not ARTIFACTS[read].is_folder}
-        assert set(planned.rule.reads.split()) <= set(planned.inputs), (
+        assert {read.name for read in planned.rule.reads} <= set(planned.inputs), (
             f"{name} reads what comes later"
         )
         assert f"{planned.folder}/{RECEIPT}" in jobs[name]["output"]

@@ -116,7 +116,7 @@ def test_an_archive_of_every_format_still_opens(config, tmp_path, capsys, versio
     assert "Stop scoring career breaks" in capsys.readouterr().out
     config.write_text(f"{tiny.SETTINGS}previous: {json.dumps(str(kept))}\n")
     results = run_steps(config, "compare_previous", "disclose")
-    unchanged = results.model("changes", Changes).findings[0]
+    unchanged = results.model("changes").findings[0]
     assert (unchanged.status, unchanged.before) == ("still a finding", unchanged.after)
     assert results.has("release")
 

@@ -99,7 +99,7 @@ ON_IMPORT = ("", "\nprint()\n")
 @pytest.mark.parametrize(
     ("source", "edit", "expected"),
     [
-        ("analyses/pooling/step.py", ON_IMPORT, FROM_POOLING),
+        ("analyses/pooling/steps.py", ON_IMPORT, FROM_POOLING),
         ("analyses/pooling/models/cells.py", ON_IMPORT, FROM_POOLING),
         ("engine/job.py", ON_IMPORT, WATCHED),
         ("engine/runner.py", ON_IMPORT, WATCHED),

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.findings.artifacts import Findings
 from audit.cells import Question, Taxonomy
 from audit.stats.counts import count_cells
 from audit.stats.search.engine import Search
@@ -122,7 +121,7 @@ def test_the_russian_experiment_gives_its_published_finding(tmp_path, real_data,
         stages={"reply": {"column": "response", "passed": "1", "failed": "0"}},
         **more,
     )
-    [found] = run_steps(config, "findings").model("findings", Findings).findings
+    [found] = run_steps(config, "findings").model("findings").findings
     assert described(found) == (
         {"origin": "Southern"}, {"cities": "Moscow/St Petersburg"}, None, None
     )  # fmt: skip

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from audit.analyses.actions.plan import Commitment, Feedback, Target
 from audit.analyses.findings.artifacts import Metric, Observed
+from audit.engine.declarations import Artifact, Model, Table, Zone
 
 type Result = Literal["met", "not met", "not enough data"]
 
@@ -128,3 +129,15 @@ class ReReviewTotals(BaseModel, frozen=True):
 
     rule: str
     """Who is listed, in a plain sentence with no figures. Empty if nobody can be."""
+
+
+RE_REVIEW = Table(
+    "re_review.parquet",
+    Zone.RECORDS,
+    delivered=True,
+    columns="id stratum people stage qualified reversed reason",
+)
+
+RE_REVIEW_TOTALS = Model("re_review_totals.json", Zone.RESTRICTED, kind=ReReviewTotals)
+ACTION_STATUS = Model("action_status.json", Zone.RESTRICTED, delivered=True, kind=ActionStatus)
+ACTIONS_DRAFT_YAML = Artifact("actions_draft.yaml", Zone.RESTRICTED, delivered=True)

@@ -1,25 +1,36 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.actions import tables
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.analyses.actions.artifacts import (
+    ACTION_STATUS,
+    ACTIONS_DRAFT_YAML,
+    RE_REVIEW,
+    RE_REVIEW_TOTALS,
+)
+from audit.analyses.findings.artifacts import FINDINGS
+from audit.analyses.intake.artifacts import CELLS, OUTCOMES, PEOPLE, TAXONOMY
+from audit.analyses.labels.artifacts import LABELS
+from audit.analyses.rates.artifacts import COUNTS, REPEATS
+from audit.analyses.screener.ablation.artifacts import CHANGED_RECORDS
+from audit.analyses.screener.model.artifacts import SCREENER_SUMMARY
+from audit.engine.declarations import Rule
 
 RULES = (
     Rule(
         "list_re_reviews",
         "List the rejections that are owed a fresh human review, with the reason for each.",
-        reads="people outcomes labels changed_records screener_summary",
+        reads=(PEOPLE, OUTCOMES, LABELS, CHANGED_RECORDS, SCREENER_SUMMARY),
         settings="labelled_stage",
-        makes=(tables.RE_REVIEW, Artifact("re_review_totals.json", Zone.RESTRICTED)),
+        makes=(RE_REVIEW, RE_REVIEW_TOTALS),
         memory_mb=2000,
     ),
     Rule(
         "evaluate_actions",
         "Run each action's verification test, and draft entries for findings that have none.",
-        reads="findings counts repeats taxonomy people cells outcomes labels",
+        reads=(FINDINGS, COUNTS, REPEATS, TAXONOMY, PEOPLE, CELLS, OUTCOMES, LABELS),
         settings="actions date stage_names labelled_stage",
         makes=(
-            Artifact("action_status.json", Zone.RESTRICTED, delivered=True),
-            Artifact("actions_draft.yaml", Zone.RESTRICTED, delivered=True),
+            ACTION_STATUS,
+            ACTIONS_DRAFT_YAML,
         ),
         memory_mb=2000,
     ),

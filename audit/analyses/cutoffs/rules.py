@@ -1,10 +1,20 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.cutoffs import tables
+from audit.analyses.cutoffs.artifacts import (
+    CALIBRATION,
+    CUTOFFS,
+    OVERRIDES,
+    SCORE_DIFFERENCES,
+    SCORE_PREDICTION,
+    SCORE_TRACES,
+)
+from audit.analyses.findings.artifacts import FINDINGS
+from audit.analyses.intake.artifacts import CELLS, OUTCOMES, PEOPLE, SCORES, TAXONOMY, THRESHOLDS
+from audit.analyses.labels.artifacts import LABELS
 from audit.config.model import AuditConfig
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.engine.declarations import Rule
 
-_RECORDS = "people cells outcomes scores thresholds taxonomy"
+_RECORDS = (PEOPLE, CELLS, OUTCOMES, SCORES, THRESHOLDS, TAXONOMY)
 
 
 def _has_score(config: AuditConfig) -> bool:
@@ -15,9 +25,9 @@ RULES = (
     Rule(
         "cutoffs",
         "Work out each cell's rates at every cut-off, and its mean score.",
-        reads=f"{_RECORDS} labels",
+        reads=(*_RECORDS, LABELS),
         settings="stages labelled_stage impact_reference",
-        makes=(tables.CUTOFFS, tables.SCORE_DIFFERENCES),
+        makes=(CUTOFFS, SCORE_DIFFERENCES),
         when=_has_score,
         requires="a stage with a score",
         memory_mb=3000,
@@ -27,7 +37,7 @@ RULES = (
         "Count the recorded decisions that depart from the cut-off.",
         reads=_RECORDS,
         settings="stages",
-        makes=(tables.OVERRIDES,),
+        makes=(OVERRIDES,),
         when=lambda config: any(stage.can_be_overridden for stage in config.stages.values()),
         requires="a stage with both a cut-off and recorded decisions",
         memory_mb=3000,
@@ -35,9 +45,9 @@ RULES = (
     Rule(
         "calibration",
         "Measure how well the score predicts the label in each cell.",
-        reads=f"{_RECORDS} labels",
+        reads=(*_RECORDS, LABELS),
         settings="stages labelled_stage",
-        makes=(tables.CALIBRATION, tables.SCORE_PREDICTION),
+        makes=(CALIBRATION, SCORE_PREDICTION),
         when=lambda config: config.labelled_stage and config.stages[config.labelled_stage].score,
         requires="a qualification section for a stage that has a score",
         memory_mb=3000,
@@ -45,9 +55,9 @@ RULES = (
     Rule(
         "trace_scores",
         "Trace each finding to the score, or to departures from the cut-off.",
-        reads=f"{_RECORDS} findings",
+        reads=(*_RECORDS, FINDINGS),
         settings="stages",
-        makes=(Artifact("score_traces.json", Zone.RESTRICTED),),
+        makes=(SCORE_TRACES,),
         when=_has_score,
         requires="a stage with a score",
         memory_mb=3000,

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel
 
+from audit.analyses.disclosure.release import Release
+from audit.engine.declarations import Model, Table, Zone
 from audit.stats.search.results import Description
 
 
@@ -57,3 +59,17 @@ class DisclosureCheck(BaseModel, frozen=True):
     """Labels that the brief does not use, as they would identify people in that summary."""
 
     ll144_reissued: bool
+
+
+DISCLOSURE_BOUNDS = Table(
+    "disclosure_bounds.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    columns="release stage view cell measure count low high status",
+)
+
+TYPED_TEXTS = Model("typed_texts.json", Zone.RESTRICTED, kind=TypedTexts)
+RELEASE = Model("release.json", Zone.PUBLIC, delivered=True, kind=Release)
+DISCLOSURE_CHECK = Model(
+    "disclosure_check.json", Zone.RESTRICTED, delivered=True, kind=DisclosureCheck
+)

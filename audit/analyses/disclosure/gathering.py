@@ -3,16 +3,22 @@
 import json
 from pathlib import Path
 
-from audit.analyses.actions.artifacts import ActionStatus, ReReviewTotals
+from audit.analyses.actions.artifacts import (
+    ACTION_STATUS,
+    RE_REVIEW_TOTALS,
+)
 from audit.analyses.disclosure.formats import open_release
 from audit.analyses.disclosure.release import About, CareerGap, Coverage, Labels, LeftOut, Metric
 from audit.analyses.disclosure.sources import Ablation, Earlier, Sources, knows_people, own_words
 from audit.analyses.disclosure.statutory import exposed_by
-from audit.analyses.findings.artifacts import Findings
-from audit.analyses.intake.artifacts import Scope
-from audit.analyses.labels.artifacts import LabelSummary
-from audit.analyses.ll144.artifacts import Ll144Summary
-from audit.analyses.screener.artifacts import ScreenerSummary, ScreenerTraces
+from audit.analyses.findings.artifacts import FINDINGS
+from audit.analyses.history.artifacts import EARLIER_RELEASES
+from audit.analyses.intake.artifacts import SCOPE, TAXONOMY, Scope
+from audit.analyses.labels.artifacts import LABEL_SUMMARY
+from audit.analyses.ll144.artifacts import LL144_CATEGORIES, LL144_SUMMARY, Ll144Summary
+from audit.analyses.rates.artifacts import BREAKDOWN_COUNTS, BREAKDOWN_REPEATS, COUNTS, REPEATS
+from audit.analyses.screener.model.artifacts import SCREENER_SUMMARY
+from audit.analyses.screener.tracing.artifacts import SCREENER_TRACES
 from audit.cells import Taxonomy, fold
 from audit.config.model import AuditConfig
 from audit.config.screener import ALL
@@ -24,25 +30,23 @@ from audit.stats.search.results import Description
 
 
 def gather_sources(results: Results) -> Sources:
-    config, taxonomy = results.config, results.model("taxonomy", Taxonomy)
-    scope = results.model("scope", Scope)
+    config, taxonomy = results.config, results.model(TAXONOMY)
+    scope = results.model(SCOPE)
     is_published = config.ll144 and config.ll144.publish
-    ll144 = results.model("ll144_summary", Ll144Summary) if is_published else None
-    folders = (
-        results.inputs["earlier_releases"].iterdir() if results.has("earlier_releases") else []
-    )
+    ll144 = results.model(LL144_SUMMARY) if is_published else None
+    folders = results.file(EARLIER_RELEASES).iterdir() if results.has(EARLIER_RELEASES) else []
     listed = frozenset(map(fold, config.disclosure.publishable))
     counts_people = knows_people(config, scope)
     breakdown = None
-    if results.has("breakdown_counts"):
-        breakdown = Counted(results.table("breakdown_counts"), results.table("breakdown_repeats"))
+    if results.has(BREAKDOWN_COUNTS):
+        breakdown = Counted(results.table(BREAKDOWN_COUNTS), results.table(BREAKDOWN_REPEATS))
     return Sources(
         about=_about(config, taxonomy),
-        counts=results.table("counts"),
+        counts=results.table(COUNTS),
         taxonomy=taxonomy,
-        repeats=results.table("repeats"),
+        repeats=results.table(REPEATS),
         breakdown=breakdown,
-        findings=results.model("findings", Findings).findings,
+        findings=results.model(FINDINGS).findings,
         smallest=config.disclosure.threshold,
         counts_people=counts_people,
         scope=_scope(scope, config),
@@ -57,9 +61,9 @@ def gather_sources(results: Results) -> Sources:
         ),
         labelled_stage=config.labelled_stage,
         labels=_labels(results) if config.labelled_stage else None,
-        actions=results.model("action_status", ActionStatus),
-        review_rule=results.model("re_review_totals", ReReviewTotals).rule,
-        ablation=_ablation(results) if results.has("screener_traces") else None,
+        actions=results.model(ACTION_STATUS),
+        review_rule=results.model(RE_REVIEW_TOTALS).rule,
+        ablation=_ablation(results) if results.has(SCREENER_TRACES) else None,
         ll144=ll144,
         unnamed=_unnamed(results, ll144, taxonomy) if ll144 else frozenset(),
         own_words=frozenset() if counts_people else own_words(config, taxonomy),
@@ -106,7 +110,7 @@ def _scope(scope: Scope, config: AuditConfig) -> Coverage:
 
 
 def _labels(results: Results) -> Labels:
-    labels = results.model("label_summary", LabelSummary)
+    labels = results.model(LABEL_SUMMARY)
     return Labels(
         source=labels.source,
         blinding=labels.provenance,
@@ -117,9 +121,9 @@ def _labels(results: Results) -> Labels:
 
 
 def _ablation(results: Results) -> Ablation:
-    screener = results.model("screener_summary", ScreenerSummary)
+    screener = results.model(SCREENER_SUMMARY)
     rates: dict[str, tuple[Metric, float]] = {}
-    for name, trace in results.model("screener_traces", ScreenerTraces).by_finding.items():
+    for name, trace in results.model(SCREENER_TRACES).by_finding.items():
         drivers = trace.drivers
         if drivers and not drivers.withheld and (one := drivers.removals.get(ALL)) and one.narrows:
             passing = one.after.rate
@@ -134,7 +138,7 @@ def _unnamed(
 ) -> frozenset[tuple[str, str]]:
     """The summary does not name its answers outside the categories, so nor may the brief."""
     assert results.config.ll144
-    groups, categories = results.config.ll144.groups, results.table("ll144_categories")
+    groups, categories = results.config.ll144.groups, results.table(LL144_CATEGORIES)
     axes = {one.outside for one in exposed_by(summary, results.config.disclosure.threshold)}
     outside = categories[(categories["placed"] == "outside") & categories["axis"].isin(axes)]
     return frozenset(

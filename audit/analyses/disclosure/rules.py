@@ -1,15 +1,35 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.disclosure import tables
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.analyses.actions.artifacts import ACTION_STATUS, RE_REVIEW_TOTALS
+from audit.analyses.disclosure.artifacts import (
+    DISCLOSURE_BOUNDS,
+    DISCLOSURE_CHECK,
+    RELEASE,
+    TYPED_TEXTS,
+)
+from audit.analyses.findings.artifacts import FINDINGS
+from audit.analyses.history.artifacts import EARLIER_RELEASES
+from audit.analyses.intake.artifacts import BREAKDOWN, NAMES, PEOPLE, SCOPE, TAXONOMY
+from audit.analyses.labels.artifacts import LABEL_SUMMARY
+from audit.analyses.ll144.artifacts import LL144_CATEGORIES, LL144_SUMMARY
+from audit.analyses.rates.artifacts import (
+    BREAKDOWN_COUNTS,
+    BREAKDOWN_REPEATS,
+    COUNTS,
+    RAW_RATES,
+    REPEATS,
+)
+from audit.analyses.screener.model.artifacts import SCREENER_SUMMARY
+from audit.analyses.screener.tracing.artifacts import SCREENER_TRACES
+from audit.engine.declarations import Rule
 
 RULES = (
     Rule(
         "check_typed_ids",
         "Check text for the public for ids, names, contact details and rare labels.",
-        reads="people names breakdown counts taxonomy scope action_status",
+        reads=(PEOPLE, NAMES, BREAKDOWN, COUNTS, TAXONOMY, SCOPE, ACTION_STATUS),
         settings="name auditor employer only id count stage_names group_rules disclosure ll144",
-        makes=(Artifact("typed_texts.json", Zone.RESTRICTED),),
+        makes=(TYPED_TEXTS,),
         when=lambda config: config.has_public_files or (config.ll144 and config.ll144.employers),
         requires="something to publish",
         memory_mb=2000,
@@ -17,19 +37,33 @@ RULES = (
     Rule(
         "disclose",
         "Protect the counts, and make the release from them.",
-        reads="""
-            counts repeats taxonomy scope raw_rates findings label_summary screener_traces
-            screener_summary action_status re_review_totals typed_texts ll144_summary
-            ll144_categories earlier_releases breakdown_counts breakdown_repeats
-        """,
+        reads=(
+            COUNTS,
+            REPEATS,
+            TAXONOMY,
+            SCOPE,
+            RAW_RATES,
+            FINDINGS,
+            LABEL_SUMMARY,
+            SCREENER_TRACES,
+            SCREENER_SUMMARY,
+            ACTION_STATUS,
+            RE_REVIEW_TOTALS,
+            TYPED_TEXTS,
+            LL144_SUMMARY,
+            LL144_CATEGORIES,
+            EARLIER_RELEASES,
+            BREAKDOWN_COUNTS,
+            BREAKDOWN_REPEATS,
+        ),
         settings="""
             name simulated date auditor employer paper disclosure group_rules labelled_stage ll144
             by count duplicates cohort_rows has_only_swaps
         """,
         makes=(
-            Artifact("release.json", Zone.PUBLIC, delivered=True),
-            Artifact("disclosure_check.json", Zone.RESTRICTED, delivered=True),
-            tables.DISCLOSURE_BOUNDS,
+            RELEASE,
+            DISCLOSURE_CHECK,
+            DISCLOSURE_BOUNDS,
         ),
         when=lambda config: config.has_public_files,
         requires="disclosure.brief or ll144.publish",

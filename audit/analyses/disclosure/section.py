@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Final
 
-from audit.analyses.disclosure.artifacts import DisclosureCheck
+from audit.analyses.disclosure.artifacts import DISCLOSURE_CHECK, DisclosureCheck
 from audit.documents.blocks import Block, Bullets, NotMeasured, Paragraph, Section
 from audit.documents.contributions import Note, Remark
 from audit.documents.formats import count, k_of_n, listing, numbered, plural
@@ -18,7 +18,7 @@ MOST_EXPOSED: Final = 2
 def about(finding: Disparity, results: Results) -> list[Note]:
     if not results.config.disclosure.brief:
         return []
-    check = results.model("disclosure_check", DisclosureCheck)
+    check = results.model(DISCLOSURE_CHECK)
     text = f"This is finding {check.told.get(finding.id)} there."
     if finding.id in check.told and finding.metric == "false_negative":
         text += " It compares the two rates of rejection, where the ratio here is of passing."
@@ -33,7 +33,7 @@ def about(finding: Disparity, results: Results) -> list[Note]:
 def sections(results: Results) -> list[Section | NotMeasured]:
     if not results.config.disclosure.brief:
         return [Section("The public brief", [Paragraph("None was written, as the config asks.")])]
-    check = results.model("disclosure_check", DisclosureCheck)
+    check = results.model(DISCLOSURE_CHECK)
     text = (
         "At the first stage the brief draws on the outcomes of "
         f"{k_of_n(check.spoken_for, check.people)} people. disclosure_bounds.csv has each small "
@@ -72,9 +72,9 @@ def remarks(results: Results) -> list[Remark]:
 
 def to_know(results: Results, in_full: bool = True) -> list[str]:
     """Give what the auditor must know before publishing."""
-    if not results.has("disclosure_check"):
+    if not results.has(DISCLOSURE_CHECK):
         return []
-    check = results.model("disclosure_check", DisclosureCheck)
+    check = results.model(DISCLOSURE_CHECK)
     if not results.config.disclosure.brief:
         return [*on_your_words(check), *on_the_statutory_summary(check)]
     return [*before_publishing(check), *(left_unsaid(check) if in_full else ())]

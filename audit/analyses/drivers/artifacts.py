@@ -4,6 +4,8 @@ from typing import Final, Literal
 
 from pydantic import BaseModel
 
+from audit.engine.declarations import Model, Table, Zone
+
 LEAST_NAMED: Final = 0.2
 """The smallest share of a finding for which anything is named."""
 
@@ -82,3 +84,36 @@ class Explanation(BaseModel, frozen=True):
 
 class Explanations(BaseModel, frozen=True):
     by_finding: dict[str, Explanation]
+
+
+DRIVERS = Table(
+    "drivers.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    columns="""
+        finding kind column driver share named z rejections own_share others_share close_proxy
+        missing
+    """,
+)
+
+FINDINGS_TABLE = Table(
+    "findings_table.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    delivered_as="findings.csv",
+    by_group=True,
+    open_columns="those of listed_findings",
+    columns="""
+        shortfall_in_hires adjusted_ratio adjusted_ratio_low adjusted_ratio_high
+        unmeasured_strength unmeasured_strength_low hardly_overlap
+    """,
+)
+
+REJECTED_IN_FINDINGS = Table(
+    "rejected_in_findings.parquet",
+    Zone.RECORDS,
+    delivered=True,
+    columns="finding id stratum people stage reason",
+)
+
+EXPLANATIONS = Model("explanations.json", Zone.RESTRICTED, kind=Explanations)

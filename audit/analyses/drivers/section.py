@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from audit.analyses.drivers.artifacts import (
+    DRIVERS,
+    EXPLANATIONS,
     LEAST_NAMED,
     Adjusted,
     Driver,
     Explanation,
-    Explanations,
 )
-from audit.analyses.findings.artifacts import Disparity, Findings
+from audit.analyses.findings.artifacts import FINDINGS, Disparity
 from audit.cells import OVERALL
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
@@ -23,9 +24,9 @@ _SCORE_SUPPORT: Final = LEAST_NAMED / 2
 
 
 def about(finding: Disparity, results: Results) -> list[Note]:
-    if not results.has("explanations"):
+    if not results.has(EXPLANATIONS):
         return []
-    explained = results.model("explanations", Explanations).by_finding[finding.id]
+    explained = results.model(EXPLANATIONS).by_finding[finding.id]
     notes = list(_causes(explained))
     if explained.adjusted:
         controls = [one for one in explained.drivers if one.kind == "control"]
@@ -42,11 +43,11 @@ def about(finding: Disparity, results: Results) -> list[Note]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    if not results.has("explanations"):
+    if not results.has(EXPLANATIONS):
         return []
     practices: dict[str, list[int]] = {}
-    explained = results.model("explanations", Explanations).by_finding
-    for number, finding in enumerate(results.model("findings", Findings).findings, 1):
+    explained = results.model(EXPLANATIONS).by_finding
+    for number, finding in enumerate(results.model(FINDINGS).findings, 1):
         for one in explained[finding.id].drivers:
             if one.named and one.kind != "breakdown" and not finding.until:
                 practice = f"the use of {one.column}"
@@ -62,9 +63,9 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("explanations"):
+    if not results.has(EXPLANATIONS):
         return []
-    explained = results.model("explanations", Explanations).by_finding.values()
+    explained = results.model(EXPLANATIONS).by_finding.values()
     if not explained:
         return [NotMeasured("What accounts for a finding", "There is no finding.")]
     kinds = {one.kind for explanation in explained for one in explanation.drivers}
@@ -82,7 +83,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def method(results: Results) -> list[Block]:
-    if not (results.has("explanations") and len(results.table("drivers", ["kind"]))):
+    if not (results.has(EXPLANATIONS) and len(results.table(DRIVERS, ["kind"]))):
         return []
     text = (
         "A reason’s share is its surplus among the group’s rejections, within jobs. It is named if "

@@ -4,7 +4,9 @@ from typing import Final
 
 import pandas as pd
 
-from audit.cells import Taxonomy, view_groups
+from audit.analyses.errors.artifacts import ERROR_RATES
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.cells import view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.naming import Phrases, row_name
@@ -24,10 +26,10 @@ _COMPARED: Final = ("false_positive", "positive_predictive")
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("error_rates"):
+    if not results.has(ERROR_RATES):
         why = "They need labels of who was qualified. Add a qualification section."
         return [NotMeasured(_TITLE, why)]
-    rates = results.table("error_rates")
+    rates = results.table(ERROR_RATES)
     everyone = rates[rates["view"] == ""].set_index("metric")
     if not f.is_defined(everyone.loc["qualified", "rate"]):
         why = (
@@ -37,12 +39,12 @@ def sections(results: Results) -> list[Section | NotMeasured]:
             else "Nobody with a decision is labelled qualified or unqualified."
         )
         return [NotMeasured(_TITLE, why)]
-    table = _rates_table(rates, results.model("taxonomy", Taxonomy))
+    table = _rates_table(rates, results.model(TAXONOMY))
     return [Section(_TITLE, [Paragraph(_summary(everyone)), table])]
 
 
 def method(results: Results) -> list[Block]:
-    if not results.has("error_rates"):
+    if not results.has(ERROR_RATES):
         return []
     text = (
         "When the share who are qualified differs between groups, a screen that makes errors "

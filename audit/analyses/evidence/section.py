@@ -5,7 +5,9 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Findings
+from audit.analyses.evidence.artifacts import ADVERSE_IMPACT
+from audit.analyses.findings.artifacts import FINDINGS
+from audit.analyses.intake.artifacts import TAXONOMY
 from audit.cells import OVERALL, Taxonomy, is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
@@ -22,7 +24,7 @@ _MOST_NAMED: Final = 3
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    taxonomy, table = results.model("taxonomy", Taxonomy), results.table("adverse_impact")
+    taxonomy, table = results.model(TAXONOMY), results.table(ADVERSE_IMPACT)
     tested = _ranked(table, taxonomy)
     if tested.empty:
         why = "No view has two cells with decisions and someone selected, so there is no ratio."
@@ -32,7 +34,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         "reference, with all jobs added together and every application counted. They do not allow "
         "for how many groups there are, so chance alone puts a few beyond two standard deviations."
     )
-    ids = [found.id for found in results.model("findings", Findings).findings]
+    ids = [found.id for found in results.model(FINDINGS).findings]
     is_main = tested["is_whole"] & (tested["labels"] == 1)
     main, low = (
         tested[is_main],
@@ -54,10 +56,10 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    taxonomy = results.model("taxonomy", Taxonomy)
-    tested = _ranked(results.table("adverse_impact"), taxonomy)
+    taxonomy = results.model(TAXONOMY)
+    tested = _ranked(results.table(ADVERSE_IMPACT), taxonomy)
     flagged = tested[tested["look_into"]]
-    for gap in results.model("findings", Findings).between_strata:
+    for gap in results.model(FINDINGS).between_strata:
         if gap.through:
             # It has a sentence of its own.
             own = flagged[list(gap.cell)] == pd.Series(gap.cell)

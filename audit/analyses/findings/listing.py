@@ -4,8 +4,13 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Answer, Disparity, Findings
-from audit.analyses.findings.tables import FINDINGS, QUESTIONS
+from audit.analyses.findings.artifacts import (
+    LISTED_FINDINGS,
+    QUESTIONS,
+    Answer,
+    Disparity,
+    Findings,
+)
 from audit.cells import Taxonomy, cell_name
 from audit.stats.search.engine import Search
 from audit.stats.search.results import Comparison, Description
@@ -34,8 +39,8 @@ def findings_table(findings: Sequence[Disparity], taxonomy: Taxonomy) -> pd.Data
         | {"share_exposed": next((one.exposed for one in found.concentrated), None)}
         for found in findings
     ]
-    first, named = FINDINGS.fixed_names[:2], [*taxonomy.groups, *taxonomy.unit_names]
-    table = pd.DataFrame(rows, columns=[*first, *named, *FINDINGS.fixed_names[2:]])
+    first, named = LISTED_FINDINGS.fixed_names[:2], [*taxonomy.groups, *taxonomy.unit_names]
+    table = pd.DataFrame(rows, columns=[*first, *named, *LISTED_FINDINGS.fixed_names[2:]])
     shares = [name for name in table if name.startswith(("beyond_parts", "share_exposed"))]
     return table.astype(
         dict.fromkeys([*named, "since", "until"], "str") | dict.fromkeys(shares, float)

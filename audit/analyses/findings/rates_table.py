@@ -5,8 +5,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Findings, finding_id
-from audit.analyses.findings.tables import RATES
+from audit.analyses.findings.artifacts import RATES, Findings, finding_id
 from audit.cells import View, view_groups
 from audit.stats.proportions import divide
 

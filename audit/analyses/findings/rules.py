@@ -1,18 +1,33 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.findings import tables
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.analyses.findings.artifacts import (
+    FINDINGS,
+    JUDGED_CELLS,
+    LISTED_FINDINGS,
+    QUESTIONS,
+    RATES,
+)
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.pooling.artifacts import POOLED_RATES
+from audit.analyses.rates.artifacts import (
+    BREAKDOWN_COUNTS,
+    BREAKDOWN_REPEATS,
+    COUNTS,
+    RAW_RATES,
+    REPEATS,
+)
+from audit.engine.declarations import Rule
 
 RULES = (
     Rule(
         "findings",
         "Search groups, places and starts for harm, and give every cell a verdict.",
-        reads="counts repeats breakdown_counts breakdown_repeats taxonomy",
+        reads=(COUNTS, REPEATS, BREAKDOWN_COUNTS, BREAKDOWN_REPEATS, TAXONOMY),
         makes=(
-            tables.JUDGED_CELLS,
-            tables.FINDINGS,
-            tables.QUESTIONS,
-            Artifact("findings.json", Zone.RESTRICTED, delivered=True),
+            JUDGED_CELLS,
+            LISTED_FINDINGS,
+            QUESTIONS,
+            FINDINGS,
         ),
         memory_mb=2000,
         starts_first=True,
@@ -21,8 +36,8 @@ RULES = (
     Rule(
         "tabulate_rates",
         "Set each cell's pooled estimates and verdict beside its observed rates.",
-        reads="taxonomy raw_rates pooled_rates judged_cells findings",
-        makes=(tables.RATES,),
+        reads=(TAXONOMY, RAW_RATES, POOLED_RATES, JUDGED_CELLS, FINDINGS),
+        makes=(RATES,),
         memory_mb=2000,
         starts_first=True,
     ),

@@ -6,7 +6,8 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Disparity, Findings
+from audit.analyses.evidence.artifacts import ADVERSE_IMPACT
+from audit.analyses.findings.artifacts import FINDINGS, RATES, Disparity, Findings
 from audit.analyses.findings.sentences import (
     answered,
     beyond_parts,
@@ -15,6 +16,8 @@ from audit.analyses.findings.sentences import (
     masking,
     statement,
 )
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.rates.artifacts import COUNTS, REPEATS
 from audit.cells import OVERALL, Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Facts, NotMeasured, Paragraph, Section, Table
@@ -40,7 +43,7 @@ _ON_THEIR_WORD: Final = (
 
 
 def about(finding: Disparity, results: Results) -> list[Note]:
-    taxonomy, notes = results.model("taxonomy", Taxonomy), []
+    taxonomy, notes = results.model(TAXONOMY), []
     if finding.until:
         text = (
             f"This gap held {when(finding.since, finding.until)}. It then ended, or narrowed, as "
@@ -112,9 +115,9 @@ def _every_rate(finding: Disparity) -> Table | None:
 
 
 def remarks(results: Results) -> list[Remark]:
-    found, taxonomy = results.model("findings", Findings), results.model("taxonomy", Taxonomy)
+    found, taxonomy = results.model(FINDINGS), results.model(TAXONOMY)
     said = list(_in_the_totals(found, results))
-    rates = results.table("rates")
+    rates = results.table(RATES)
     alone = rates[(rates["metric"] == "selection") & rates["view"].isin(taxonomy.groups)]
     if len(alone):
         labels = [row[row["view"]] for row in records(alone)]
@@ -126,8 +129,8 @@ def remarks(results: Results) -> list[Remark]:
 
 def _in_the_totals(found: Findings, results: Results) -> Iterator[Remark]:
     """Tell the gaps that only wider comparisons show, unless the standard table has told them."""
-    taxonomy = results.model("taxonomy", Taxonomy)
-    low = results.table("adverse_impact").query("look_into")
+    taxonomy = results.model(TAXONOMY)
+    low = results.table(ADVERSE_IMPACT).query("look_into")
     low = low[low[list(taxonomy.units)].isna().all(axis=1)]
     told = [(row["stage"], row_cell(row)) for row in records(low)]
     for at, gap in enumerate(found.between_strata[:_MOST_TOTALS]):
@@ -224,7 +227,7 @@ def _few(names: pd.Series, last: str = "and") -> str:
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    rates, taxonomy = results.table("rates"), results.model("taxonomy", Taxonomy)
+    rates, taxonomy = results.table(RATES), results.model(TAXONOMY)
     tested = rates[rates["p_adjusted"].notna()]
     if tested.empty:
         why = "No two cells with known labels had decisions in the same job."
@@ -251,10 +254,10 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def _declared(results: Results) -> Iterator[Section]:
-    answers, questions = results.model("findings", Findings).answers, results.config.questions
+    answers, questions = results.model(FINDINGS).answers, results.config.questions
     if not answers:
         return
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     reasons = {
         one.question: f"Were {title(one.asked, taxonomy)} behind "
         + f"{who(one.asked.compared_cell, taxonomy)}? {questions[one.question].why}"
@@ -320,7 +323,7 @@ def _needed(row: RateRow) -> str:
 
 
 def method(results: Results) -> list[Block]:
-    tests = f.plural(results.model("findings", Findings).candidates, "test")
+    tests = f.plural(results.model(FINDINGS).candidates, "test")
     text = (
         "Applications are compared only with others for the same job and period"
         f"{_like_with_like(results)}. The {tests} of groups, places and dates share one allowance: "
@@ -333,8 +336,8 @@ def method(results: Results) -> list[Block]:
 
 
 def _like_with_like(results: Results) -> str:
-    if not len(results.table("repeats", ["row"])):
+    if not len(results.table(REPEATS, ["row"])):
         return ""
-    if (results.table("counts", ["attempt"])["attempt"] > 1).any():
+    if (results.table(COUNTS, ["attempt"])["attempt"] > 1).any():
         return ", and of the same attempt"
     return ". Without dates to order a person’s attempts, all count alike, clustered by person"

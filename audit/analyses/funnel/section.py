@@ -4,8 +4,10 @@ from typing import Final
 
 import pandas as pd
 
+from audit.analyses.funnel.artifacts import FUNNEL
 from audit.analyses.funnel.decomposition import COMPOUNDING, OFFSET
-from audit.cells import OVERALL, Taxonomy, view_groups
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.cells import OVERALL, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.naming import Phrases, others_named, row_name
@@ -21,11 +23,11 @@ _INTRODUCTION: Final = (
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("funnel"):
+    if not results.has(FUNNEL):
         why = "The audit has one stage. Listing later stages would show whether gaps compound."
         return [NotMeasured("The whole funnel", why)]
-    funnel, stages = results.table("funnel"), len(results.config.stage_names)
-    taxonomy = results.model("taxonomy", Taxonomy)
+    funnel, stages = results.table(FUNNEL), len(results.config.stage_names)
+    taxonomy = results.model(TAXONOMY)
     whole = funnel[(funnel["stage"] == OVERALL) & funnel["rate"].notna()]
     whole = whole.assign(_row=whole.index, _depth=whole["view"].map(view_groups).map(len))
 

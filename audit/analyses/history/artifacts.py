@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from audit.analyses.actions.artifacts import Result
+from audit.engine.declarations import Artifact, Model, Zone
 
 
 class Difference(BaseModel, frozen=True):
@@ -87,3 +88,7 @@ class Changes(BaseModel, frozen=True):
 
     findings: list[FindingChange]
     actions: list[ActionChange]
+
+
+EARLIER_RELEASES = Artifact("earlier_releases", Zone.RESTRICTED, delivered=True)
+CHANGES = Model("changes.json", Zone.RESTRICTED, delivered=True, kind=Changes)

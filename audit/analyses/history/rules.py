@@ -1,14 +1,20 @@
 """What each rule of this folder reads and makes."""
 
+from audit.analyses.actions.artifacts import ACTION_STATUS
+from audit.analyses.findings.artifacts import FINDINGS, RATES
+from audit.analyses.history.artifacts import CHANGES, EARLIER_RELEASES
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.rates.artifacts import COUNTS
+from audit.analyses.units.artifacts import UNITS
 from audit.config.settings import EVERY_SETTING
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.engine.declarations import Rule
 
 RULES = (
     Rule(
         "open_previous",
         "Check the previous archive, and take out every release that readers may hold.",
         settings="previous",
-        makes=(Artifact("earlier_releases", Zone.RESTRICTED, delivered=True),),
+        makes=(EARLIER_RELEASES,),
         when=lambda config: config.previous,
         requires="previous, naming an archive",
         memory_mb=500,
@@ -16,9 +22,9 @@ RULES = (
     Rule(
         "compare_previous",
         "Say what has changed since the previous archive.",
-        reads="rates units counts taxonomy findings action_status",
+        reads=(RATES, UNITS, COUNTS, TAXONOMY, FINDINGS, ACTION_STATUS),
         settings=" ".join(EVERY_SETTING),
-        makes=(Artifact("changes.json", Zone.RESTRICTED, delivered=True),),
+        makes=(CHANGES,),
         when=lambda config: config.previous,
         requires="previous, naming an archive",
         describes_run=True,

@@ -3,9 +3,10 @@
 from datetime import date
 from typing import Final
 
-from audit.analyses.findings.artifacts import Findings
-from audit.analyses.history.artifacts import Changes, FindingChange
+from audit.analyses.findings.artifacts import FINDINGS
+from audit.analyses.history.artifacts import CHANGES, FindingChange
 from audit.analyses.history.blocks import change_blocks
+from audit.analyses.intake.artifacts import TAXONOMY
 from audit.cells import OVERALL, Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import NotMeasured, Paragraph, Section
@@ -23,10 +24,10 @@ _FATES: Final = {
 
 
 def remarks(results: Results) -> list[Remark]:
-    if not results.has("changes"):
+    if not results.has(CHANGES):
         return []
-    changes, taxonomy = results.model("changes", Changes), results.model("taxonomy", Taxonomy)
-    listed = {one.id: n for n, one in enumerate(results.model("findings", Findings).findings, 1)}
+    changes, taxonomy = results.model(CHANGES), results.model(TAXONOMY)
+    listed = {one.id: n for n, one in enumerate(results.model(FINDINGS).findings, 1)}
     earlier = [one for one in changes.findings if one.was_found]
     said = [] if earlier else ["The earlier audit had no finding."]
     for verdict, wording in _FATES.items():
@@ -45,7 +46,7 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.config.previous or not results.has("changes"):
+    if not results.config.previous or not results.has(CHANGES):
         why = (
             "No earlier run was named. If a brief of these applicants has been published, name its "
             "archive under previous, so that the two briefs together are checked for disclosure."
@@ -56,7 +57,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         "is ranked by its standard deviations, which allow neither for the number of rates nor for "
         "applicants whom the runs share. Every change is listed in changes.json."
     )
-    blocks = change_blocks(results.model("changes", Changes), most_rates=5)
+    blocks = change_blocks(results.model(CHANGES), most_rates=5)
     return [Section("Change log: since the previous archive", [opening, *blocks])]
 
 

@@ -9,8 +9,12 @@ from typing import Any, Final, NamedTuple
 import pandas as pd
 from pydantic import BaseModel, ValidationError
 
-from audit.analyses.actions.artifacts import ActionStatus
+from audit.analyses.actions.artifacts import ACTION_STATUS, ActionStatus
+from audit.analyses.findings.artifacts import FINDINGS, RATES
 from audit.analyses.history.artifacts import Counted
+from audit.analyses.intake.artifacts import TAXONOMY as TAXONOMY_MODEL
+from audit.analyses.rates.artifacts import COUNTS as COUNTS_TABLE
+from audit.analyses.units.artifacts import UNITS
 from audit.cells import Every, fold, view_groups
 from audit.config.loading import load_config
 from audit.engine.archives.corrections import read_counted
@@ -132,12 +136,15 @@ def snapshot_of_results(results: Results) -> Snapshot:
         settings=resolved_settings(results.config),
         libraries=dict(results.libraries),
         # The delivered copy, so that both sides have been through the same rounding.
-        rates=_read_rates(results.inputs["rates"].with_suffix(".csv")),
-        findings=results.model("findings", Listing),
-        actions=results.model("action_status", ActionStatus),
-        places=results.model("taxonomy", Places),
-        units_file=results.inputs["units"].with_suffix(".csv"),
-        counted=lambda: (results.inputs["counts"].with_suffix(".csv"), results.inputs["taxonomy"]),
+        rates=_read_rates(results.file(RATES).with_suffix(".csv")),
+        findings=Listing.model_validate_json(results.file(FINDINGS).read_bytes()),
+        actions=results.model(ACTION_STATUS),
+        places=Places.model_validate_json(results.file(TAXONOMY_MODEL).read_bytes()),
+        units_file=results.file(UNITS).with_suffix(".csv"),
+        counted=lambda: (
+            results.file(COUNTS_TABLE).with_suffix(".csv"),
+            results.file(TAXONOMY_MODEL),
+        ),
     )
 
 

@@ -1,23 +1,26 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.interviews import tables
+from audit.analyses.intake.artifacts import CELLS, OUTCOMES, PEOPLE, TAXONOMY
+from audit.analyses.interviews.artifacts import INTERVIEW_CELLS, INTERVIEW_RECORDS, INTERVIEW_THEMES
+from audit.analyses.labels.artifacts import LABELS
+from audit.analyses.rates.artifacts import COUNTS
 from audit.engine.declarations import Rule
 
 RULES = (
     Rule(
         "list_interviews",
         "List the sparse cells, and the people rejected in them, for interviews.",
-        reads="people cells outcomes labels counts taxonomy",
+        reads=(PEOPLE, CELLS, OUTCOMES, LABELS, COUNTS, TAXONOMY),
         settings="labelled_stage",
-        makes=(tables.INTERVIEW_CELLS, tables.INTERVIEW_RECORDS),
+        makes=(INTERVIEW_CELLS, INTERVIEW_RECORDS),
         memory_mb=2000,
     ),
     Rule(
         "read_themes",
         "Read the themes of the interviews.",
-        reads="taxonomy",
+        reads=(TAXONOMY,),
         settings="interviews",
-        makes=(tables.INTERVIEW_THEMES,),
+        makes=(INTERVIEW_THEMES,),
         when=lambda config: config.interviews,
         requires="interviews, naming a table of themes",
     ),

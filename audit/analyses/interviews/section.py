@@ -5,6 +5,9 @@ from typing import Final
 
 import pandas as pd
 
+from audit.analyses.findings.artifacts import RATES
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.interviews.artifacts import INTERVIEW_CELLS, INTERVIEW_THEMES
 from audit.cells import SPARSE_BELOW, Taxonomy, view_groups
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.formats import UNDEFINED, count, k_of_n, metric_title, plural
@@ -19,12 +22,10 @@ _MOST_THEMES: Final = 20
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    cells = results.table("interview_cells")
-    blocks = list(
-        _candidates(cells, results.model("taxonomy", Taxonomy), bool(results.config.count))
-    )
-    if results.has("interview_themes"):
-        return [Section(_TITLE, [*blocks, _themes(results.table("interview_themes"), results)])]
+    cells = results.table(INTERVIEW_CELLS)
+    blocks = list(_candidates(cells, results.model(TAXONOMY), bool(results.config.count)))
+    if results.has(INTERVIEW_THEMES):
+        return [Section(_TITLE, [*blocks, _themes(results.table(INTERVIEW_THEMES), results)])]
     if cells.empty:
         return [Section(_TITLE, blocks)]
     why = "Interview them, and name a table of what they describe under interviews in the config."
@@ -57,8 +58,8 @@ def _candidates(cells: pd.DataFrame, taxonomy: Taxonomy, counted: bool) -> Itera
 def _themes(themes: pd.DataFrame, results: Results) -> Block:
     if themes.empty:
         return Paragraph("The table of themes has no rows.")
-    rates, config = results.table("rates"), results.config
-    taxonomy = results.model("taxonomy", Taxonomy)
+    rates, config = results.table(RATES), results.config
+    taxonomy = results.model(TAXONOMY)
     stage = config.labelled_stage or config.stage_names[0]
     metric = "false_negative" if config.labelled_stage else "selection"
     rates = rates[(rates["stage"] == stage) & (rates["metric"] == metric) & rates["rate"].notna()]

@@ -1,7 +1,27 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.labels import tables
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.analyses.intake.artifacts import (
+    CELLS,
+    LABEL_ANSWERS,
+    OUTCOMES,
+    PEOPLE,
+    SCORES,
+    SHOWN,
+    TAXONOMY,
+)
+from audit.analyses.labels.artifacts import (
+    AGREEMENT,
+    CORRECTED_RATES,
+    DISAGREEMENTS_XLSX,
+    LABEL_COVERAGE,
+    LABEL_SUMMARY,
+    LABELS,
+    REVIEW_SUMMARY,
+    REVIEWERS,
+    VERDICTS,
+    VOTES,
+)
+from audit.engine.declarations import Rule
 
 RULES = (
     # Blind by construction: it reads no artifact, and not the key that links tokens to people.
@@ -9,7 +29,7 @@ RULES = (
         "adjudicate",
         "Resolve reviewers' verdicts and rulings, with no access to outcomes or groups.",
         settings="id person_column encoding review_paths ruling_paths verdict_words packet_columns",
-        makes=(tables.VERDICTS, tables.VOTES, Artifact("review_summary.json", Zone.RESTRICTED)),
+        makes=(VERDICTS, VOTES, REVIEW_SUMMARY),
         when=lambda config: config.review_paths,
         requires="qualification.reviews",
         starts_first=True,
@@ -17,16 +37,16 @@ RULES = (
     Rule(
         "join_labels",
         "Give each applicant a label and a weight, and check that review ignored the outcome.",
-        reads="people cells outcomes scores label_answers shown verdicts votes",
+        reads=(PEOPLE, CELLS, OUTCOMES, SCORES, LABEL_ANSWERS, SHOWN, VERDICTS, VOTES),
         settings="""
             labelled_stage export_name verdict_words packet_key sampled_fractions labels_attested
             stated_label_error id encoding review_paths
         """,
         makes=(
-            tables.LABELS,
-            Artifact("label_summary.json", Zone.RESTRICTED),
-            tables.LABEL_COVERAGE,
-            tables.REVIEWERS,
+            LABELS,
+            LABEL_SUMMARY,
+            LABEL_COVERAGE,
+            REVIEWERS,
         ),
         when=lambda config: config.labelled_stage,
         requires="a qualification section with reviews or a column",
@@ -36,9 +56,9 @@ RULES = (
     Rule(
         "correct_rates",
         "Correct the false-negative rates for reviewers' errors.",
-        reads="people cells outcomes labels taxonomy",
+        reads=(PEOPLE, CELLS, OUTCOMES, LABELS, TAXONOMY),
         settings="labelled_stage",
-        makes=(tables.CORRECTED_RATES,),
+        makes=(CORRECTED_RATES,),
         when=lambda config: config.labelled_stage,
         requires="a qualification section with reviews or a column",
         memory_mb=3000,
@@ -46,18 +66,18 @@ RULES = (
     Rule(
         "list_disagreements",
         "Write the cases on which reviewers differ as a blinded sheet for rulings.",
-        reads="verdicts",
+        reads=(VERDICTS,),
         settings="id encoding review_paths verdict_words packet_columns rubric_file",
-        makes=(Artifact("disagreements.xlsx", Zone.RECORDS, delivered=True),),
+        makes=(DISAGREEMENTS_XLSX,),
         when=lambda config: config.review_paths,
         requires="qualification.reviews",
     ),
     Rule(
         "measure_agreement",
         "Measure how far the reviewers agreed, overall and by group.",
-        reads="people cells taxonomy verdicts",
+        reads=(PEOPLE, CELLS, TAXONOMY, VERDICTS),
         settings="packet_key",
-        makes=(tables.AGREEMENT,),
+        makes=(AGREEMENT,),
         when=lambda config: config.review_paths,
         requires="qualification.reviews",
         memory_mb=2000,

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, model_validator
 
+from audit.engine.declarations import Artifact, Model, Table, Zone
+
 type MeasureName = Literal["selection", "scoring", "classification"]
 
 
@@ -87,3 +89,27 @@ class Ll144Summary(BaseModel, frozen=True, extra="forbid"):
             return given
         own = {name: value for name, value in given.items() if name in Ll144Result.model_fields}
         return {name: given[name] for name in given if name not in own} | {"results": [own]}
+
+
+LL144 = Table(
+    "ll144.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    columns="""
+        table sex race applicants selected rate low high impact_ratio excluded status unknown
+        outside stage measure tool_class
+    """,
+    open_columns="each column under `by`",
+)
+
+LL144_CATEGORIES = Table(
+    "ll144_categories.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    columns="axis label category placed applicants",
+)
+
+LL144_SUMMARY = Model("ll144_summary.json", Zone.RESTRICTED, kind=Ll144Summary)
+LL144_SUMMARY_HTML = Artifact("ll144_summary.html", Zone.RESTRICTED, delivered=True)
+LL144_SUMMARY_PDF = Artifact("ll144_summary.pdf", Zone.RESTRICTED, delivered=True)
+LL144_EMPLOYERS = Artifact("ll144_employers", Zone.RESTRICTED, delivered=True)

@@ -1,18 +1,34 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.ll144 import tables
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.analyses.intake.artifacts import (
+    CELLS,
+    CLASSES,
+    OUTCOMES,
+    PEOPLE,
+    SCOPE,
+    SCORES,
+    TAXONOMY,
+)
+from audit.analyses.ll144.artifacts import (
+    LL144,
+    LL144_CATEGORIES,
+    LL144_EMPLOYERS,
+    LL144_SUMMARY,
+    LL144_SUMMARY_HTML,
+    LL144_SUMMARY_PDF,
+)
+from audit.engine.declarations import Rule
 
 RULES = (
     Rule(
         "ll144",
         "Make the tables of New York City's Local Law 144.",
-        reads="taxonomy scope people cells outcomes scores classes",
+        reads=(TAXONOMY, SCOPE, PEOPLE, CELLS, OUTCOMES, SCORES, CLASSES),
         settings="ll144 ll144_stage stages by name simulated date auditor employer",
         makes=(
-            tables.LL144,
-            tables.LL144_CATEGORIES,
-            Artifact("ll144_summary.json", Zone.RESTRICTED),
+            LL144,
+            LL144_CATEGORIES,
+            LL144_SUMMARY,
         ),
         when=lambda config: config.ll144,
         requires="an ll144 section",
@@ -21,11 +37,11 @@ RULES = (
     Rule(
         "render_ll144",
         "Render the Local Law 144 summary page, for the restricted folder.",
-        reads="ll144_summary ll144",
+        reads=(LL144_SUMMARY, LL144),
         settings="paper ll144",
         makes=(
-            Artifact("ll144_summary.html", Zone.RESTRICTED, delivered=True),
-            Artifact("ll144_summary.pdf", Zone.RESTRICTED, delivered=True),
+            LL144_SUMMARY_HTML,
+            LL144_SUMMARY_PDF,
         ),
         when=lambda config: config.ll144,
         requires="an ll144 section",
@@ -33,9 +49,9 @@ RULES = (
     Rule(
         "render_ll144_employers",
         "Render a Local Law 144 summary for each employer, with no other's own figures.",
-        reads="ll144_summary ll144",
+        reads=(LL144_SUMMARY, LL144),
         settings="paper ll144",
-        makes=(Artifact("ll144_employers", Zone.RESTRICTED, delivered=True),),
+        makes=(LL144_EMPLOYERS,),
         when=lambda config: config.ll144 and config.ll144.employers,
         requires="employers in the ll144 section",
     ),

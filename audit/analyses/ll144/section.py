@@ -5,7 +5,14 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.ll144.artifacts import Ll144Result, Ll144Row, Ll144Summary
+from audit.analyses.ll144.artifacts import (
+    LL144,
+    LL144_CATEGORIES,
+    LL144_SUMMARY,
+    Ll144Result,
+    Ll144Row,
+    Ll144Summary,
+)
 from audit.analyses.ll144.eeo1 import OUTSIDE
 from audit.analyses.ll144.page import missing_facts
 from audit.analyses.ll144.page.words import category_name
@@ -21,10 +28,10 @@ _NAMED: Final = 6
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("ll144"):
+    if not results.has(LL144):
         why = "They were not asked for. Add an ll144 section that names the sex and race groups."
         return [NotMeasured(f"{_TITLE} tables", why)]
-    summary = results.model("ll144_summary", Ll144Summary)
+    summary = results.model(LL144_SUMMARY)
     where = (
         "The summary page is published with its exact counts, as ll144.pdf in the public folder."
         if results.config.ll144_published
@@ -36,13 +43,13 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     blocks: list[Block] = [
         Paragraph(" ".join([*lowest, what if lowest else "No impact ratio is defined.", where])),
         *_cautions(results, summary),
-        *_outside(results.table("ll144_categories")),
+        *_outside(results.table(LL144_CATEGORIES)),
     ]
     return [Section(_TITLE, blocks)]
 
 
 def method(results: Results) -> list[Block]:
-    if not results.has("ll144"):
+    if not results.has(LL144):
         return []
     text = (
         "The tables follow 6 RCNY 5-301. They use the EEO-1 categories, count applications, and "
@@ -54,9 +61,9 @@ def method(results: Results) -> list[Block]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    if not results.has("ll144"):
+    if not results.has(LL144):
         return []
-    summary, said = results.model("ll144_summary", Ll144Summary), []
+    summary, said = results.model(LL144_SUMMARY), []
     ratios = [(low.impact_ratio or 0, one) for one in _ranked(summary) if (low := _lowest(one))]
     ratio, worst = min(ratios, key=lambda pair: pair[0], default=(1, None))
     if worst and estimate_is_below(ratio):

@@ -4,6 +4,9 @@ from typing import Final, Literal
 
 from pydantic import BaseModel
 
+from audit.analyses.units.artifacts import POOLED_RATIOS, PROBABILITIES
+from audit.engine.declarations import Artifact, Model, Table, Zone
+
 CHAINS: Final = 4
 # Among hundreds of quantities a few miss any limit by chance, so one in a hundred may miss the
 # usual limit, and none may miss the outer one.
@@ -98,3 +101,22 @@ class Diagnostics(BaseModel, frozen=True):
 
     fits: list[FitReport] = []
     rankings: list[RankingFit] = []
+
+
+POOLED_RATES = Table(
+    "pooled_rates.parquet",
+    Zone.RESTRICTED,
+    by_group=True,
+    columns=f"stage metric view {POOLED_COLUMNS}",
+)
+
+# It matches `place_gaps` row for row.
+POOLED_PLACES = Table("pooled_places.parquet", Zone.RESTRICTED, columns=" ".join(POOLED_RATIOS))
+
+# It matches `ranked_gaps` row for row.
+POOLED_RANKS = Table(
+    "pooled_ranks.parquet", Zone.RESTRICTED, columns=" ".join((*POOLED_RATIOS, *PROBABILITIES))
+)
+
+DIAGNOSTICS = Model("diagnostics.json", Zone.RESTRICTED, delivered=True, kind=Diagnostics)
+POSTERIORS = Artifact("posteriors", Zone.RESTRICTED, delivered=True)

@@ -1,20 +1,29 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.pooling import tables
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.pooling.artifacts import (
+    DIAGNOSTICS,
+    POOLED_PLACES,
+    POOLED_RANKS,
+    POOLED_RATES,
+    POSTERIORS,
+)
+from audit.analyses.rates.artifacts import COUNTS, RAW_RATES
+from audit.analyses.units.artifacts import PLACE_GAPS, RANKED_GAPS
+from audit.engine.declarations import Rule
 
 RULES = (
     Rule(
         "pool_cells",
         "Estimate small cells' rates and units' ratios by partial pooling, and check the models.",
-        reads="counts taxonomy raw_rates place_gaps ranked_gaps",
+        reads=(COUNTS, TAXONOMY, RAW_RATES, PLACE_GAPS, RANKED_GAPS),
         settings="pooling seed",
         makes=(
-            tables.POOLED_RATES,
-            tables.POOLED_PLACES,
-            tables.POOLED_RANKS,
-            Artifact("diagnostics.json", Zone.RESTRICTED, delivered=True),
-            Artifact("posteriors", Zone.RESTRICTED, delivered=True),
+            POOLED_RATES,
+            POOLED_PLACES,
+            POOLED_RANKS,
+            DIAGNOSTICS,
+            POSTERIORS,
         ),
         imports_late=lambda config: ["audit.analyses.pooling.fitting"] * config.pooling.enabled,
         threads=4,

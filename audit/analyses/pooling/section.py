@@ -4,10 +4,11 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.analyses.pooling.artifacts import Diagnostics
+from audit.analyses.findings.artifacts import FINDINGS, RATES, Disparity
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.pooling.artifacts import DIAGNOSTICS, Diagnostics
 from audit.analyses.pooling.priors import BASELINE_SD, LEAST_SD, SPREAD_LOG_SD
-from audit.cells import Taxonomy, view_groups
+from audit.cells import view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Figure, NotMeasured, Paragraph, Section, Verbatim
 from audit.documents.charts.shrinkage import shrinkage_chart
@@ -22,7 +23,7 @@ _MOST_MARKS: Final = 600
 
 def about(finding: Disparity, results: Results) -> list[Note]:
     """A local finding has no row of its own among the rates."""
-    rates = results.table("rates").dropna(subset="pooled")
+    rates = results.table(RATES).dropna(subset="pooled")
     mine = (rates["stage"] == finding.stage) & (rates["metric"] == finding.metric)
     mine &= rates["view"].map(lambda view: set(view_groups(view)) == set(finding.cell)).astype(bool)
     mine &= (rates[list(finding.cell)] == pd.Series(finding.cell)).all(axis=1)
@@ -42,14 +43,14 @@ def about(finding: Disparity, results: Results) -> list[Note]:
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    diagnostics = results.model("diagnostics", Diagnostics)
+    diagnostics = results.model(DIAGNOSTICS)
     if diagnostics.skipped:
         remedy = " To get them, remove the pooling key." * (not results.config.pooling.enabled)
         why = f"The rates were {diagnostics.skipped}. Findings do not depend on pooling.{remedy}"
         return [NotMeasured(_TITLE, why)]
-    rates = results.table("rates")
+    rates = results.table(RATES)
     rates = rates[(rates["view"] != "") & rates["pooled"].notna()]
-    findings = results.model("findings", Findings).findings
+    findings = results.model(FINDINGS).findings
     # A local finding is not about the cell's rate over the whole audit.
     rates["finding"] &= rates["explained_by"].isin([one.id for one in findings if not one.is_local])
     text = (
@@ -60,14 +61,14 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     blocks = [Paragraph(text), *_withheld(diagnostics)]
     if len(rates):
         blocks += [
-            _moved(rates, results.model("taxonomy", Taxonomy)),
+            _moved(rates, results.model(TAXONOMY)),
             Paragraph(_checks(diagnostics, rates), lead="Checks."),
         ]
     return [Section(_TITLE, blocks)]
 
 
 def method(results: Results) -> list[Block]:
-    diagnostics, settings = results.model("diagnostics", Diagnostics), results.config.pooling
+    diagnostics, settings = results.model(DIAGNOSTICS), results.config.pooling
     if diagnostics.skipped:
         return []
 

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from audit.analyses.simulation.artifacts import SIMULATION, SIMULATION_GROUPS, SIMULATION_POOL
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, NotMeasured, Paragraph, Section, Table
 from audit.documents.shortlist import Record, records, shown_of
@@ -26,9 +27,9 @@ _CAUTION: Final = Callout(
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("simulation"):
+    if not results.has(SIMULATION):
         return [NotMeasured(_TITLE, "The simulator was not asked for. Add a simulation section.")]
-    table = results.table("simulation")
+    table = results.table(SIMULATION)
     if table["utility_ratio"].isna().all():
         return [NotMeasured(_TITLE, f"There is nothing to simulate: {table['status'].iloc[0]}.")]
     rows = [
@@ -40,7 +41,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def method(results: Results) -> list[Block]:
-    if not results.has("simulation"):
+    if not results.has(SIMULATION):
         return []
     text = (
         "The model is Mehrotra, Pradelski and Vishnoi’s. Merit is drawn alike for everyone, but "
@@ -67,7 +68,7 @@ def _result(rows: list[Record]) -> str:
 
 
 def _setting(results: Results, row: Record) -> str:
-    pool, affected = results.table("simulation_pool"), results.table("simulation_groups")
+    pool, affected = results.table(SIMULATION_POOL), results.table(SIMULATION_GROUPS)
     groups = []
     for group, labels in affected.groupby("group", sort=False)["label"]:
         more = [f.plural(len(labels) - _NAMED, "more label")] if len(labels) > _NAMED else []

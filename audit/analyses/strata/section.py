@@ -2,9 +2,8 @@
 
 from typing import Final
 
-from audit.analyses.findings.artifacts import Findings
-from audit.analyses.intake.artifacts import Scope
-from audit.cells import Taxonomy
+from audit.analyses.findings.artifacts import FINDINGS, RATES
+from audit.analyses.intake.artifacts import SCOPE, TAXONOMY
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.rate_rows import place, verdict_words
@@ -15,7 +14,7 @@ _ROWS: Final = 5
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    rates, scope = results.table("rates"), results.model("scope", Scope)
+    rates, scope = results.table(RATES), results.model(SCOPE)
     if not (scope.strata > 1 or scope.units):
         why = (
             "Everyone is compared as if for one job. If there are several, name the column that "
@@ -29,13 +28,13 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     alone = rates[rates["view"].isin(results.config.group_names) & (rates["metric"] == "selection")]
     shown = rates[(rates["basis"] == "between strata") | rates.index.isin(alone.index)]
     shown = shown[shown["p_adjusted"].notna() & (shown["compared_with"] == "everyone else")]
-    findings = results.model("findings", Findings).findings
+    findings = results.model(FINDINGS).findings
     if shown.empty and not findings:
         text += " Here no job had decisions for two groups, so nothing could be compared."
     shown = shown[~shown["sparse"] | shown["basis"].notna()]
     shown = shown.assign(_plain=shown["basis"] != "between strata")
     rows = records(shown.sort_values(["_plain", "job_mix_ratio"]), _ROWS)
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     blocks: list[Block] = [Paragraph(text)]
     if rows:
         blocks.append(

@@ -4,9 +4,10 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.analyses.units.artifacts import PERIOD
-from audit.cells import Taxonomy
+from audit.analyses.findings.artifacts import FINDINGS, Disparity
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.trend.artifacts import TREND
+from audit.analyses.units.artifacts import FINDING_PLACES, PERIOD
 from audit.documents import formats as f
 from audit.documents.blocks import Figure, NotMeasured, Paragraph, Section
 from audit.documents.charts.marks import Mark
@@ -45,17 +46,17 @@ def _outside(side: str, ratios: pd.Series) -> str:
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    taxonomy = results.model("taxonomy", Taxonomy)
-    if not results.has("trend"):
+    taxonomy = results.model(TAXONOMY)
+    if not results.has(TREND):
         return [NotMeasured(_TITLE, "Add a period section, naming the column of dates.")]
     if len(taxonomy.periods) < 2:
         return [NotMeasured(_TITLE, "Every application falls in one period.")]
-    text = _dated(results.model("findings", Findings).findings)
-    return [Section(_TITLE, [Paragraph(text), *_chart(results, results.table("trend"))])]
+    text = _dated(results.model(FINDINGS).findings)
+    return [Section(_TITLE, [Paragraph(text), *_chart(results, results.table(TREND))])]
 
 
 def _periods_of(finding: Disparity, results: Results) -> pd.DataFrame:
-    places = results.table("finding_places")
+    places = results.table(FINDING_PLACES)
     mine = (places["finding"] == finding.id) & (places["breakdown"] == PERIOD)
     return places[mine].dropna(subset="ratio")
 
@@ -74,8 +75,8 @@ def _dated(findings: list[Disparity]) -> str:
 
 
 def _chart(results: Results, trend: pd.DataFrame) -> list[Figure]:
-    taxonomy = results.model("taxonomy", Taxonomy)
-    findings = results.model("findings", Findings).findings[:MOST_LINES]
+    taxonomy = results.model(TAXONOMY)
+    findings = results.model(FINDINGS).findings[:MOST_LINES]
     if findings:
         lines = {
             f.capital(f.numbered("finding", [n])): _periods_of(one, results).set_index("place")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from audit.analyses.unknowns.tables import RESPONSE
+from audit.analyses.unknowns.artifacts import RESPONSE
 from audit.cells import Taxonomy, is_unknown
 from audit.stats.proportions import divide
 from audit.stats.search.clearing import CLEAR_Z

@@ -4,8 +4,10 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.cells import Taxonomy, view_groups
+from audit.analyses.findings.artifacts import FINDINGS, RATES, Disparity
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.unknowns.artifacts import RESPONSE, UNKNOWNS
+from audit.cells import view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Note, Remark
@@ -29,7 +31,7 @@ _NOTABLE_SHARE: Final = 0.1
 
 
 def about(finding: Disparity, results: Results) -> list[Note]:
-    rates = results.table("rates").query("stage == @finding.stage and metric == @finding.metric")
+    rates = results.table(RATES).query("stage == @finding.stage and metric == @finding.metric")
     rows = rates[(rates["finding_id"] == finding.id) & (rates["unanswered_high"] > 0)]
     for row in records(rows, 1):
         moved = finding.ratio * row["unanswered_high"] / row["ratio"] if row["ratio"] else 0
@@ -52,7 +54,7 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def _unanswered(results: Results) -> list[Remark]:
-    response, first = results.table("response"), results.config.stage_names[0]
+    response, first = results.table(RESPONSE), results.config.stage_names[0]
     rows = response[response["stratum"].isna() & (response["stage"] == first)].set_index("question")
     answered = rows["selected_answered"] + rows["rejected_answered"]
     shares = (1 - answered / (rows["selected"] + rows["rejected"])).nlargest(3)
@@ -81,12 +83,12 @@ def _by_outcome(uneven: pd.DataFrame) -> list[Remark]:
 
 
 def _uneven(results: Results) -> pd.DataFrame:
-    response = results.table("response")
+    response = results.table(RESPONSE)
     return response[holds(response["differs"])].sort_values("z", key=abs, ascending=False)
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    unknowns = results.table("unknowns")
+    unknowns = results.table(UNKNOWNS)
     bounded = unknowns[unknowns["worst_ratio"].notna()]
     if bounded.empty:
         why = "No view has an impact ratio between two known groups, so there is none to bound."
@@ -100,7 +102,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def method(results: Results) -> list[Block]:
-    if results.table("response").empty:
+    if results.table(RESPONSE).empty:
         return []
     text = (
         "Nobody’s group is guessed, and Missing and Declined are never a finding. Where those who "
@@ -138,14 +140,14 @@ def _summary(bounded: pd.DataFrame) -> str:
 
 def _table(bounded: pd.DataFrame, results: Results) -> Table:
     keys = ["stage", "view", *results.config.group_names]
-    judged = results.table("rates").query("metric == 'selection'")
+    judged = results.table(RATES).query("metric == 'selection'")
     judged = judged[[*keys, *_JUDGED]]
     ranked = bounded.merge(judged, "left", keys)
     ranked["_depth"] = ranked["view"].map(view_groups).map(len)
     ranked["_still"] = ~(ranked["unanswered_high"] > ranked["unanswered_low"])
     rows = records(ranked.sort_values(["sparse", "_still", "_depth", "impact_ratio"]), _ROWS)
-    findings = results.model("findings", Findings).findings
-    taxonomy = results.model("taxonomy", Taxonomy)
+    findings = results.model(FINDINGS).findings
+    taxonomy = results.model(TAXONOMY)
     stages = len(results.config.stage_names)
     return Table(
         "What the unanswered could do",

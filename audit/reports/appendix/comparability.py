@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from audit.analyses.findings.artifacts import RATES
 from audit.cells import is_unknown
 from audit.documents.contributions import Remark
 from audit.documents.formats import group_words, stage_words
@@ -14,7 +15,7 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def _not_comparable(results: Results) -> Iterator[str]:
-    rates = results.table("rates").query("denominator > 0")
+    rates = results.table(RATES).query("denominator > 0")
     for stage in results.config.stage_names:
         everyone, at = rows_of(rates, stage, "selection", ""), stage_words(stage)
         if not everyone:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from audit.analyses.findings.artifacts import Findings
+from audit.analyses.findings.artifacts import FINDINGS
 from audit.documents.blocks import Document, Facts, NotMeasured, Paragraph, Section
 from audit.engine.results import Results
 from audit.reports.appendix.by_finding import finding_section
@@ -19,7 +19,7 @@ from audit.reports.gathering import Contributions
 
 
 def assemble_appendix(results: Results, told: Contributions) -> Document:
-    found = results.model("findings", Findings)
+    found = results.model(FINDINGS)
     chapters = chapters_of(results, told)
     checks = [*told.checks, *_not_measured(told.not_measured)]
     closing = [limits(results), TERMS, change_log(results), provenance(results)]

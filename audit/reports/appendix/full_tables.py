@@ -6,8 +6,10 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Findings
-from audit.cells import Taxonomy
+from audit.analyses.findings.artifacts import FINDINGS, RATES
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.trend.artifacts import TREND
+from audit.analyses.units.artifacts import UNITS
 from audit.documents import formats as f
 from audit.documents.blocks import Table
 from audit.documents.rate_rows import counts, observed, verdict_words
@@ -51,17 +53,17 @@ _GAPS_NOTE: Final = (
 def full_tables(results: Results) -> list[Table]:
     if results.config.has_only_swaps:
         return []
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     groups = list(taxonomy.groups)
-    findings = results.model("findings", Findings).findings
+    findings = results.model(FINDINGS).findings
     verdict = {"Verdict": partial(verdict_words, findings=findings)}
     kinds = {
-        "rates": ("Every rate", _RATES_NOTE, groups, _RATES | verdict),
-        "units": ("Every unit", _GAPS_NOTE, [*taxonomy.units, *groups], _GAPS | verdict),
-        "trend": ("Every period", _GAPS_NOTE, ["period", *groups], _GAPS | verdict),
+        RATES: ("Every rate", _RATES_NOTE, groups, _RATES | verdict),
+        UNITS: ("Every unit", _GAPS_NOTE, [*taxonomy.units, *groups], _GAPS | verdict),
+        TREND: ("Every period", _GAPS_NOTE, ["period", *groups], _GAPS | verdict),
     }
     tables = {n: results.table(n).query("applicants > 0") for n in kinds if results.has(n)}
-    return [_table(name, table, *kinds[name]) for name, table in tables.items() if len(table)]
+    return [_table(n.name, table, *kinds[n]) for n, table in tables.items() if len(table)]
 
 
 def _table(

@@ -1,6 +1,6 @@
 """The employer's evidence that the screen measures what the job needs."""
 
-from audit.analyses.findings.artifacts import Findings
+from audit.analyses.findings.artifacts import FINDINGS
 from audit.documents.blocks import Block, Callout, Facts, NotMeasured, Paragraph, Section
 from audit.documents.contributions import Remark
 from audit.engine.files import digest
@@ -10,7 +10,7 @@ TITLE = "Evidence of job-relatedness"
 
 
 def remarks(results: Results) -> list[Remark]:
-    if not results.model("findings", Findings).findings:
+    if not results.model(FINDINGS).findings:
         return []
     if results.config.job_relatedness:
         text = "Judge the employer’s evidence of job-relatedness, which the audit did not test."

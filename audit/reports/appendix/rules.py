@@ -4,6 +4,7 @@ from audit.config.settings import EVERY_SETTING
 from audit.engine.declarations import Artifact, Rule, Zone
 from audit.registry import ANALYSES, CONSEQUENCES, MEASUREMENTS, section_module
 from audit.reports.aggregates import aggregates_of
+from audit.reports.gathering import ANALYSIS_SECTIONS
 
 RULES = (
     Rule(
@@ -13,7 +14,7 @@ RULES = (
         settings=" ".join(
             name for name in EVERY_SETTING if name not in ("actions", "change_log", "previous")
         ),
-        makes=(Artifact("analysis_sections.json", Zone.RESTRICTED),),
+        makes=(ANALYSIS_SECTIONS,),
         imports_by_name=tuple(map(section_module, MEASUREMENTS)),
         memory_mb=2000,
         starts_first=True,
@@ -21,7 +22,7 @@ RULES = (
     Rule(
         "render_appendix",
         "Render the technical appendix as HTML and PDF.",
-        reads=f"analysis_sections {aggregates_of(ANALYSES)}",
+        reads=(ANALYSIS_SECTIONS, *aggregates_of(ANALYSES)),
         settings=" ".join(EVERY_SETTING),
         makes=(
             Artifact("appendix.html", Zone.RESTRICTED, delivered=True),

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Final
 
-from audit.analyses.intake.artifacts import Scope
+from audit.analyses.intake.artifacts import SCOPE, Scope
+from audit.analyses.rates.artifacts import COUNTS
 from audit.cells import words_of
 from audit.config.model import AuditConfig
 from audit.documents import formats as f
@@ -15,8 +16,8 @@ _HIRING: Final = ("hire", "hired", "hiring")
 
 
 def remarks(results: Results) -> list[Remark]:
-    scope, config = results.model("scope", Scope), results.config
-    counts = results.table("counts", ["stage", "selected"])
+    scope, config = results.model(SCOPE), results.config
+    counts = results.table(COUNTS, ["stage", "selected"])
     passed = int(counts.loc[counts["stage"] == config.stage_names[-1], "selected"].sum())
     sentences = [_applied(scope), _got_through(passed, config), *_limits(scope)]
     said = [Remark("scope", text, weight=2) for text in sentences]

@@ -1,15 +1,21 @@
 """What each rule of this folder reads and makes."""
 
+from audit.analyses.disclosure.artifacts import RELEASE
 from audit.engine.declarations import Artifact, Rule, Zone
+
+BRIEF_HTML = Artifact("brief.html", Zone.PUBLIC, delivered=True)
+BRIEF_PDF = Artifact("brief.pdf", Zone.PUBLIC, delivered=True)
+LL144_HTML = Artifact("ll144.html", Zone.PUBLIC, delivered=True)
+LL144_PDF = Artifact("ll144.pdf", Zone.PUBLIC, delivered=True)
 
 RULES = (
     Rule(
         "render_brief",
         "Render the public brief as HTML and PDF, from the release alone.",
-        reads="release",
+        reads=(RELEASE,),
         makes=(
-            Artifact("brief.html", Zone.PUBLIC, delivered=True),
-            Artifact("brief.pdf", Zone.PUBLIC, delivered=True),
+            BRIEF_HTML,
+            BRIEF_PDF,
         ),
         when=lambda config: config.disclosure.brief,
         requires="disclosure.brief",
@@ -17,10 +23,10 @@ RULES = (
     Rule(
         "render_public_ll144",
         "Render the Local Law 144 summary for publication, from the release alone.",
-        reads="release",
+        reads=(RELEASE,),
         makes=(
-            Artifact("ll144.html", Zone.PUBLIC, delivered=True),
-            Artifact("ll144.pdf", Zone.PUBLIC, delivered=True),
+            LL144_HTML,
+            LL144_PDF,
         ),
         when=lambda config: config.ll144_published,
         requires="publish: true in the ll144 section",

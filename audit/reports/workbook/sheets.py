@@ -17,7 +17,7 @@ MOST_ROWS: Final = 100_000
 _NAVY: Final = "#16395c"
 
 
-def write_workbook(
+def write_sheets(
     path: Path, tables: Mapping[str, pd.DataFrame], title: str, notices: list[str]
 ) -> None:
     """Write a sheet of contents, then a sheet a table."""

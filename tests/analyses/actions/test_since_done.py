@@ -6,10 +6,9 @@ import pandas as pd
 import pytest
 
 from audit.analyses.actions import section
-from audit.analyses.actions.artifacts import ActionStatus, Subject
+from audit.analyses.actions.artifacts import Subject
 from audit.analyses.actions.verification import Evidence
-from audit.analyses.disclosure.release import Release
-from audit.analyses.findings.artifacts import Findings, finding_id
+from audit.analyses.findings.artifacts import finding_id
 from benchmarks.employer import BASE, simulate
 from tests.support import run_steps
 
@@ -36,16 +35,16 @@ def audit(folder, batches, done="2027-01-01", steps=(), **settings):
     config |= {"actions": "actions.yaml", **settings}
     (folder / "audit.yaml").write_text(json.dumps({k: v for k, v in config.items() if v}))
     results = run_steps(folder / "audit.yaml", "evaluate_actions", *steps)
-    return results.model("action_status", ActionStatus).actions[0], results
+    return results.model("action_status").actions[0], results
 
 
 def test_a_real_fix_is_met_in_the_memo_and_the_brief_beside_the_finding_it_ended(tmp_path):
     fixed = [*HARMED, ("2027-02-01", "York", 300, 500)]
     action, results = audit(tmp_path, fixed, steps=["disclose"])
-    assert results.model("findings", Findings).answering(WOMEN)
+    assert results.model("findings").answering(WOMEN)
     assert (action.result, action.overdue) == ("met", False)
     assert (action.checks[0].observed.denominator, action.since_done[0].ratio) == (500, 1)
-    [public] = results.model("release", Release).accountability.actions
+    [public] = results.model("release").accountability.actions
     assert (public.goals[0].result, public.overdue) == ("met", False)
 
 
@@ -66,7 +65,7 @@ def test_too_few_since_is_no_failure_and_says_how_many_more(tmp_path, since):
     action, results = audit(tmp_path, [*HARMED, *since])
     assert (action.result, action.overdue) == ("not enough data", False)
     assert 150 < action.more_needed < 250
-    [note] = section.about(results.model("findings", Findings).findings[0], results)
+    [note] = section.about(results.model("findings").findings[0], results)
     assert f"about {action.more_needed} more applications" in note.gist
 
 

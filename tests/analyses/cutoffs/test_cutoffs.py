@@ -7,7 +7,6 @@ from sklearn.metrics import roc_auc_score
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 from audit.analyses.cutoffs import section
-from audit.analyses.findings.artifacts import Findings
 from tests.analyses.cases import text_of, write_audit
 from tests.support import run_steps
 
@@ -50,7 +49,7 @@ def of_b(results, table):
 
 
 def notes(results):
-    finding = results.model("findings", Findings).findings[0]
+    finding = results.model("findings").findings[0]
     return {note.aspect: note for note in section.about(finding, results)}
 
 

@@ -5,8 +5,7 @@ import shutil
 import pytest
 from pypdf import PdfReader
 
-from audit.analyses.disclosure.artifacts import DisclosureCheck
-from audit.analyses.disclosure.release import Release
+from audit.analyses.disclosure.artifacts import RELEASE
 from audit.analyses.disclosure.section import remarks, to_know
 from audit.documents.html import to_html
 from audit.engine.declarations import Zone
@@ -80,7 +79,7 @@ def test_nothing_planted_reaches_a_public_byte(results):
 def test_the_brief_renders_from_the_release_alone(results, tmp_path):
     step = RULES["render_brief"]
     release = shutil.copy(results.inputs["release"], tmp_path / "release.json")
-    render_brief.run(Job(None, {"release": release}, {a.name: a for a in step.makes}, tmp_path))
+    render_brief.run(Job(None, {"release": release}, step.makes, tmp_path))
     for name in ("brief.html", "brief.pdf"):
         assert (tmp_path / name).read_bytes() == results.inputs[name].read_bytes()
 
@@ -88,11 +87,11 @@ def test_the_brief_renders_from_the_release_alone(results, tmp_path):
 def test_only_disclose_crosses_into_public():
     for step in RULES.values():
         if step.name != "disclose" and any(made.zone is Zone.PUBLIC for made in step.makes):
-            assert (step.reads, step.settings) == ("release", "")
+            assert (step.reads, step.settings) == ((RELEASE,), "")
 
 
 def test_the_memo_says_what_the_brief_leaves_out(results):
-    check = results.model("disclosure_check", DisclosureCheck)
+    check = results.model("disclosure_check")
     assert (check.people, check.spoken_for, len(check.told)) == (544, 532, 1)
     assert [remark.text for remark in remarks(results)] == [
         "The public brief leaves out finding 2, as it rests on fewer than 11 people."
@@ -127,7 +126,7 @@ def test_where_rows_may_not_be_people_nobodys_own_words_are_printed(tmp_path, mo
         f"stages: {{screen: {{column: Result, passed: [In], failed: [Out]}}}}\n{more}"
     )
     results = run_steps(tmp_path / "audit.yaml", "disclose")
-    brief = to_html(compose_brief(results.model("release", Release)))
+    brief = to_html(compose_brief(results.model("release")))
     assert ("Zqborn" in brief) == is_named
     assert (
         ("fewer than 11 people" in brief) == ("Sizes count people" in brief) == ("person" in more)
@@ -145,7 +144,7 @@ def test_only_lines_written_for_the_public_are_printed_and_the_run_says_which_la
         "feedback: [{source: Zq panel, said: Zq was rejected., changed: Zq is called.}]"
     )
     results = run_steps(write_audit(tmp_path, "actions: actions.yaml"), "disclose")
-    brief = to_html(compose_brief(results.model("release", Release)))
+    brief = to_html(compose_brief(results.model("release")))
     assert "zq" not in results.inputs["release"].read_text().lower()
     for words in ("We will call people back.", "Head of hiring", "March 31", "5 points", "Status"):
         assert words in brief
@@ -179,14 +178,14 @@ def test_with_no_brief_nothing_is_public_but_a_statutory_summary_that_is_asked_f
     assert public("")[1] == set()
     config, files = public(LL144 + ", publish: true}")
     assert files == {"release.json", "ll144.html", "ll144.pdf"}
-    release = run_steps(config, "disclose").model("release", Release)
+    release = run_steps(config, "disclose").model("release")
     assert release.ll144
     assert (release.findings, release.tables, release.accountability) == ([], [], None)
 
 
 def test_the_statutory_tables_stay_out_unless_asked_for(tmp_path):
     results = run_steps(write_audit(tmp_path, LL144 + "}"), "disclose")
-    assert results.model("release", Release).ll144 is None
+    assert results.model("release").ll144 is None
     assert "Non-binary" in results.inputs["release"].read_text()
 
 
@@ -194,7 +193,7 @@ def test_the_brief_adds_no_label_to_what_published_statutory_tables_expose(tmp_p
     config = write_audit(tmp_path, LL144 + ", publish: true}")
     results = run_steps(config, "disclose")
     assert "Non-binary" not in results.inputs["release"].read_text()
-    exposed = results.model("disclosure_check", DisclosureCheck).exposed_by_ll144
+    exposed = results.model("disclosure_check").exposed_by_ll144
     assert "White with a sex that is unknown or outside the categories, 9 of 21 selected" in exposed
     assert "summary exposes: Asian and Woman, 2 of 3 selected" in remarks(results)[-1].text
 

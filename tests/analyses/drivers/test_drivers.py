@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from audit.analyses.drivers import section
-from audit.analyses.findings.artifacts import Findings
 from audit.errors import AuditError
 from benchmarks import drivers as benchmark
 from tests.analyses.intake.audits import write_audit
@@ -44,7 +43,7 @@ class Explained:
         self.drivers = self.results.table("drivers").set_index("driver")
         self.named = list(self.drivers.index[self.drivers["named"]])
         self.finding = self.results.table("findings_table").iloc[0]
-        found = self.results.model("findings", Findings).findings[0]
+        found = self.results.model("findings").findings[0]
         self.notes = section.about(found, self.results)
         self.text = " ".join(note.gist for note in self.notes)
 

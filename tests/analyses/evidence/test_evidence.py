@@ -12,7 +12,6 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportions
 
 from audit.analyses.evidence import section
 from audit.analyses.evidence.weighing import weigh_evidence
-from audit.analyses.findings.artifacts import Findings
 from audit.stats.hypergeometric import fisher_p, lower_tail
 from audit.stats.two_rates import holm, ratio_interval, score_z
 from tests.analyses.cases import rated, write_audit
@@ -159,7 +158,7 @@ def test_a_low_group_that_is_no_finding_is_named_unless_chance_would_give_it(tmp
     rest = [("White", "Man", "East", 20, 42, 100), ("White", "Man", "West", 6, 12, 14)]
     rest += [(race, "Woman", "East", 8, 16, 40) for race in ("White", "Asian", "Hispanic")]
     _, results = standard_table(tmp_path, rest + low)
-    assert results.model("findings", Findings).findings == []
+    assert results.model("findings").findings == []
     assert results.table("adverse_impact")["look_into"].any()
     said = [remark.text for remark in section.remarks(results) if remark.topic == "look_into"]
     assert bool(said) == named

@@ -3,8 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from audit.analyses.actions.artifacts import ActionStatus
-from audit.analyses.findings.artifacts import Findings, finding_id
+from audit.analyses.findings.artifacts import finding_id
 from audit.analyses.findings.section import about
 from audit.analyses.findings.sentences import headlines, in_the_totals
 from audit.analyses.unknowns import section as unknowns
@@ -28,7 +27,7 @@ def audit(folder, rows, columns=("race",), **settings):
         "pooling": "off",
     }
     (folder / "audit.yaml").write_text(json.dumps(config | settings))
-    return run_steps(folder / "audit.yaml", "findings").model("findings", Findings)
+    return run_steps(folder / "audit.yaml", "findings").model("findings")
 
 
 def cells(disparities):
@@ -159,9 +158,7 @@ def test_an_old_id_resolves_and_its_action_stays_open_while_the_finding_stands(t
     action["test"] = {"ratio_at_least": 0.5}
     (tmp_path / "actions.yaml").write_text(json.dumps({"actions": [action]}))
     [found] = audit(tmp_path, SITES, ("race", "job"), strata="job", actions="actions.yaml").findings
-    status = run_steps(tmp_path / "audit.yaml", "evaluate_actions").model(
-        "action_status", ActionStatus
-    )
+    status = run_steps(tmp_path / "audit.yaml", "evaluate_actions").model("action_status")
     [result] = status.actions
     assert (result.findings, result.result, status.unanswered) == ([found.id], "not met", [])
     assert result.checks[0].low > 0.5
@@ -171,9 +168,7 @@ def test_an_old_id_resolves_and_its_action_stays_open_while_the_finding_stands(t
         json.dumps({"actions": [action | {"findings": [found.id]}]})
     )
     audit(tmp_path, repaired, ("race", "job"), strata="job", actions="actions.yaml")
-    status = run_steps(tmp_path / "audit.yaml", "evaluate_actions").model(
-        "action_status", ActionStatus
-    )
+    status = run_steps(tmp_path / "audit.yaml", "evaluate_actions").model("action_status")
     [check] = status.actions[0].checks
     assert (check.unit, check.observed.denominator, check.result) == ({"job": "York"}, 200, "met")
 

@@ -2,9 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.findings.artifacts import Findings
 from audit.analyses.labels import section
-from audit.analyses.labels.artifacts import LabelSummary
 from tests.analyses.labels.audits import CONFIG, write_audit
 from tests.support import run_steps
 
@@ -55,13 +53,13 @@ def harsher(by):
 
 
 def false_negative_findings(results):
-    found = results.model("findings", Findings).findings
+    found = results.model("findings").findings
     return [finding for finding in found if "false_negative" in finding.metrics]
 
 
 def test_a_gap_that_label_error_explains_is_no_part_of_a_finding(tmp_path):
     results = from_counts(tmp_path)
-    (finding,) = results.model("findings", Findings).findings
+    (finding,) = results.model("findings").findings
     assert finding.metrics == ["selection"]
     assert "would vanish if 7% of the unqualified" in repr(section.about(finding, results))
 
@@ -72,7 +70,7 @@ def test_such_a_gap_on_its_own_is_told_as_a_doubt(tmp_path):
     rows = [(r, *kind, n) for r in counts for kind, n in zip(kinds, counts[r], strict=True)]
     export = pd.DataFrame(rows, columns=["Race", "Screen", "Met", "People"])
     results = audited(write_audit(tmp_path, export, "column: Met, label_error: 15%", COUNTED))
-    assert not results.model("findings", Findings).findings
+    assert not results.model("findings").findings
     assert "reviewers’ errors could explain that" in repr(section.remarks(results))
     table = next(b for b in section.sections(results)[0].blocks if "could explain" in repr(b))
     assert table.rows[0][:3] == ["B", "14.3% (240 of 1,680)", "9.7% (240 of 2,480)"]
@@ -98,7 +96,7 @@ def test_each_reviewers_error_rate_is_recovered(tmp_path):
     found = results.table("reviewers").query("view == ''").set_index("reviewer")
     for kind in ("false_qualified", "false_unqualified"):
         assert found[kind].to_dict() == pytest.approx(rates, abs=0.025)
-    assert results.model("label_summary", LabelSummary).allowance.basis == "measured"
+    assert results.model("label_summary").allowance.basis == "measured"
     assert not results.table("reviewers")["harsher"].any()
 
 

@@ -8,7 +8,6 @@ import openpyxl
 import pytest
 
 from audit.analyses.labels import section as review
-from audit.analyses.labels.artifacts import LabelSummary
 from audit.analyses.labels.key import read_key
 from audit.commands import packet
 from audit.errors import AuditError
@@ -165,7 +164,7 @@ def test_from_packet_to_rulings_to_weighted_rates(tmp_path):
     _, sheets = draw(tmp_path)
     config = write_audit(tmp_path, EXPORT, RETURNED)
     waiting = run_steps(config, "join_labels", "measure_agreement", "list_disagreements")
-    assert waiting.model("label_summary", LabelSummary).labelled == 0
+    assert waiting.model("label_summary").labelled == 0
     assert review.sections(waiting)[0].title == "Qualification labels"
 
     disputed = [work for work in sheet_rows(sheets[0])["Work"] if work.startswith("Builds")][:3]
@@ -181,7 +180,7 @@ def test_from_packet_to_rulings_to_weighted_rates(tmp_path):
         config, *FOR_SECTION, "estimate_rates", "measure_agreement", "list_disagreements"
     )
     assert set(sheet_rows(results.inputs["disagreements.xlsx"])["Ruling"]) == {"Qualified"}
-    summary = results.model("label_summary", LabelSummary)
+    summary = results.model("label_summary")
     assert (summary.provenance, summary.labelled, summary.weighted) == ("packet", 66, True)
     qualified = EXPORT[results.table("labels")["label"] == "qualified"]
     assert qualified["Work"].str.startswith("Builds").all()
@@ -201,7 +200,7 @@ def test_a_packet_drawn_from_only_those_who_advanced_is_caught(tmp_path):
     _, sheets = draw(tmp_path, EXPORT[EXPORT["Screen"] == "Advance"])
     fill_in(sheets[0], tmp_path / "review/returned/one.xlsx")
     results = run_steps(write_audit(tmp_path, EXPORT, RETURNED), "join_labels")
-    assert results.model("label_summary", LabelSummary).withheld_for == "coverage"
+    assert results.model("label_summary").withheld_for == "coverage"
 
 
 def test_a_stored_packet_of_format_1_still_opens(tmp_path):
@@ -215,7 +214,7 @@ def test_a_stored_packet_of_format_1_still_opens(tmp_path):
 def test_a_stored_packet_of_format_2_still_opens(tmp_path):
     shutil.copytree(STORED.with_name("packet-format-2"), tmp_path, dirs_exist_ok=True)
     results = run_steps(tmp_path / "audit.yaml", "join_labels")
-    assert results.model("label_summary", LabelSummary).draw.waves == [80, 30]
+    assert results.model("label_summary").draw.waves == [80, 30]
     reviewed = results.table("labels").query("label != 'unreviewed'")
     assert Counter(reviewed["label"]) == {"qualified": 55, "unqualified": 55}
     assert reviewed["weight"].sum() == pytest.approx(170, rel=0.05)
@@ -223,7 +222,7 @@ def test_a_stored_packet_of_format_2_still_opens(tmp_path):
 
 def test_a_stored_packet_of_format_3_still_opens(tmp_path):
     shutil.copytree(STORED.with_name("packet-format-3"), tmp_path, dirs_exist_ok=True)
-    summary = run_steps(tmp_path / "audit.yaml", "join_labels").model("label_summary", LabelSummary)
+    summary = run_steps(tmp_path / "audit.yaml", "join_labels").model("label_summary")
     assert (summary.labelled, summary.draw.blinding[0].groups) == (24, {"race": 1})
 
 

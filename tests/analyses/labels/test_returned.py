@@ -5,7 +5,6 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from audit.analyses.labels.artifacts import ReviewSummary
 from audit.analyses.labels.review_files import returned_text
 from audit.commands import packet
 from audit.config.loading import load_config
@@ -31,7 +30,7 @@ def renumbered(export):
 
 
 def summary(config):
-    return run_steps(config, "adjudicate").model("review_summary", ReviewSummary)
+    return run_steps(config, "adjudicate").model("review_summary")
 
 
 def test_ids_that_now_belong_to_other_applications_are_refused(tmp_path):

@@ -5,7 +5,6 @@ import zipfile
 import openpyxl
 import pytest
 
-from audit.analyses.labels.artifacts import LabelSummary, ReviewSummary
 from audit.config.loading import load_config
 from audit.errors import AuditError
 from tests.analyses.labels.audits import CONFIG, applicants, write_audit
@@ -31,7 +30,7 @@ def test_only_unanimity_or_a_ruling_gives_a_label(tmp_path):
     results = join(tmp_path, HEADER + "".join(rows), "id,verdict\nAPP0002,no\nAPP0005,yes\n")
     expected = "qualified unqualified unqualified unresolved qualified unreviewed"
     assert labels(results) == expected.split()
-    review = results.model("review_summary", ReviewSummary)
+    review = results.model("review_summary")
     assert (review.disagreements, review.ruled, review.unresolved) == (2, 1, 1)
     assert (review.single, review.stray_rulings, review.overruled) == (1, 1, 0)
 
@@ -39,7 +38,7 @@ def test_only_unanimity_or_a_ruling_gives_a_label(tmp_path):
 def test_a_ruling_against_a_unanimous_verdict_stands_and_is_counted(tmp_path):
     results = join(tmp_path, HEADER + "APP0000,A,yes\nAPP0000,B,yes\n", "id,ruling\napp0000,no\n")
     assert labels(results)[0] == "unqualified"
-    assert results.model("review_summary", ReviewSummary).overruled == 1
+    assert results.model("review_summary").overruled == 1
 
 
 @pytest.mark.parametrize(
@@ -146,7 +145,7 @@ def test_a_hidden_draft_is_no_reviewer_and_is_mentioned(tmp_path):
     tabs["Tally"] = "Qualified,1\nNot qualified,0"
     results = in_a_folder(tmp_path, {"ann.xlsx": workbook(tabs, ["Draft"])})
     assert labels(results)[0] == "qualified"
-    notes = results.model("review_summary", ReviewSummary).notes
+    notes = results.model("review_summary").notes
     assert notes == ['rev/ann.xlsx: the hidden tab "Draft" was not read.']
 
 
@@ -185,7 +184,7 @@ def test_ids_that_differ_only_in_case_stay_apart(tmp_path):
     export = applicants(A=3).assign(**{"Application ID": ["a0B", "a0b", "a0c"]})
     results = join(tmp_path, HEADER + "a0b,A,yes\na0C,A,no\n", export=export)
     assert labels(results) == ["unreviewed", "qualified", "unreviewed"]
-    assert results.model("label_summary", LabelSummary).unmatched_places == ["reviews.csv, row 3"]
+    assert results.model("label_summary").unmatched_places == ["reviews.csv, row 3"]
 
 
 def test_a_folder_holds_one_file_a_reviewer(tmp_path):
@@ -210,7 +209,7 @@ def test_a_label_column_in_a_table_of_counts_with_no_id(tmp_path):
     results = run_steps(write_audit(tmp_path, export, "column: Met", config), "estimate_rates")
     rate = results.table("raw_rates").query("metric == 'false_negative'").iloc[0]
     assert (rate["numerator"], rate["denominator"], rate["rate"]) == (30, 100, 0.3)
-    summary = results.model("label_summary", LabelSummary)
+    summary = results.model("label_summary")
     assert (summary.provenance, summary.rejected.unreviewed) == ("unknown", 1)
 
 

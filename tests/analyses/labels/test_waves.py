@@ -5,7 +5,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.labels.artifacts import LabelSummary
 from audit.analyses.labels.key import read_key
 from audit.analyses.labels.packet.planning import plan_next_wave
 from audit.analyses.labels.packet.waves import draw_wave
@@ -79,7 +78,7 @@ def test_a_budget_is_previewed_then_spent_in_waves(tmp_path, capsys):
     assert labels["weight"].sum() == pytest.approx(500, rel=0.02)
     send_back(tmp_path, "to-send-wave-2")
     results = run_steps(config, "estimate_rates")
-    assert results.model("label_summary", LabelSummary).draw.waves == [80, 80]
+    assert results.model("label_summary").draw.waves == [80, 80]
     rate = results.table("raw_rates").query("metric == 'false_negative'").iloc[0]
     assert rate["low"] < 1 / 3 < rate["high"]
 

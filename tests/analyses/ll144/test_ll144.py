@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.ll144.artifacts import Ll144Summary
 from audit.analyses.ll144.eeo1 import place_labels
 from audit.analyses.ll144.measures import scoring, selection
 from audit.analyses.ll144.page import summary_document
@@ -64,7 +63,7 @@ def test_the_rules_scoring_example(tmp_path):
     ratio = table.fillna({"sex": "", "race": ""}).set_index(["sex", "race"])["impact_ratio"]
     cells = [("Women", ""), ("", "White"), ("", "Black"), ("", "Asian"), ("Women", "Asian")]
     assert ratio[cells].round(2).tolist() == [0.82, 0.58, 0.78, 0.65, 0.33]
-    scored = results.model("ll144_summary", Ll144Summary).results[1]
+    scored = results.model("ll144_summary").results[1]
     assert (scored.assessed, scored.median.score, scored.median.tied) == (168, 50, 0)
     assert "This summary is incomplete" in results.inputs["ll144_summary.html"].read_text()
 
@@ -214,7 +213,7 @@ def test_the_summary_is_restricted_and_holds_no_applicants_own_words(tmp_path):
     settings["categories"] = {"Stargazer": "outside"}
     audit = AUDIT | {"ll144": settings, "date": "2026-09-30"}
     config = write_audit(tmp_path, export.assign(Score=range(60)), **audit)
-    summary = run_steps(config, "ll144").model("ll144_summary", Ll144Summary)
+    summary = run_steps(config, "ll144").model("ll144_summary")
     assert sum(row.selected for row in summary.results[0].tables[1].rows) == 50
     assert "Stargazer" not in summary.model_dump_json()
     text = text_of(summary_document(summary).sections)

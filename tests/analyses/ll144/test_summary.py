@@ -33,7 +33,7 @@ def audit(folder, export=EXPORT, ll144=(), **changes):
 
 
 def page_text(results):
-    return text_of(summary_document(results.model("ll144_summary", Ll144Summary)).sections)
+    return text_of(summary_document(results.model("ll144_summary")).sections)
 
 
 def womens_ratios(results):

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.screener.artifacts import TextSummary
 from audit.analyses.screener.text.embedding import embed_sentences, split_passages
 from audit.errors import AuditError
 from tests.analyses.screener.world import audit, simulate
@@ -15,7 +14,7 @@ MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 def test_the_group_is_recovered_through_the_model(tmp_path):
     results = audit(tmp_path, simulate(240), ["probe_text"], text="Resume", embedding=MODEL)
-    assert results.model("text_summary", TextSummary).dimensions == 384
+    assert results.model("text_summary").dimensions == 384
     race = results.table("text_recovery").query("view == 'race'").iloc[0]
     assert race["is_recoverable"]
     assert race["auc"] > 0.75

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.findings.artifacts import Findings
 from audit.analyses.screener.tracing import section
 from audit.analyses.screener.tracing.sides import Sides
 from tests.analyses.screener.world import audit, cell, simulate, summary_of
@@ -16,7 +15,7 @@ def _without_the_slow_fits(monkeypatch):
 
 
 def notes_on_first(results):
-    finding = results.model("findings", Findings).findings[0]
+    finding = results.model("findings").findings[0]
     return {note.aspect: note.gist for note in section.about(finding, results)}
 
 

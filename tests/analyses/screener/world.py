@@ -6,7 +6,6 @@ import yaml
 
 from audit.analyses.screener.ablation import section as ablation
 from audit.analyses.screener.alternatives import section as alternatives
-from audit.analyses.screener.artifacts import ScreenerSummary
 from audit.analyses.screener.inventory import section as inventory
 from audit.analyses.screener.model import section as screener
 from audit.analyses.screener.swaps import section as swaps
@@ -88,7 +87,7 @@ def audit(folder, people, rules=("compare_ablation",), **settings):
 
 
 def summary_of(results):
-    return results.model("screener_summary", ScreenerSummary)
+    return results.model("screener_summary")
 
 
 def cell(results, label="B", table="ablation"):

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.findings.artifacts import Findings
 from audit.analyses.trend import section
 from tests.analyses.cases import text_of, write_audit
 from tests.support import run_steps
@@ -44,14 +43,14 @@ def test_a_change_is_dated_and_each_period_has_its_own_ratio(tmp_path):
 def test_a_steady_gap_has_no_date_when_everyones_rate_moves(tmp_path):
     _, results, _ = audit(tmp_path, everyone=(0.9, 0.9, 0.2, 0.2), women=(0.7,) * 4)
     assert "no gap that clearly began or ended" in text_of(section.sections(results))
-    [found] = results.model("findings", Findings).findings
+    [found] = results.model("findings").findings
     assert section.about(found, results)[0].gist == "The gap appears in all four periods."
 
 
 def test_a_gap_that_closed_is_told(tmp_path):
     _, results, _ = audit(tmp_path, women=(0.4, 1, 1, 1))
     assert "Finding 1 held until March 2026." in text_of(section.sections(results))
-    [found] = results.model("findings", Findings).findings
+    [found] = results.model("findings").findings
     assert "three periods after" in section.about(found, results)[0].gist
 
 

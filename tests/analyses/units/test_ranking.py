@@ -2,14 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.findings.artifacts import Findings
 from audit.analyses.findings.sentences import in_short
 from audit.analyses.pooling import sampler, series
-from audit.analyses.pooling.artifacts import Diagnostics
 from audit.analyses.pooling.place_ratios import pool_places, rank_places
 from audit.analyses.units import section
 from audit.analyses.units.ranking import rank
-from audit.cells import Taxonomy
 from audit.config.pooling import Pooling
 from audit.stats.search.results import Concentration, Disparity
 from tests.analyses.cases import text_of, write_audit
@@ -57,9 +54,7 @@ def test_the_harsh_recruiters_are_named_and_nothing_else_is(three_of_twenty):
     assert recruiters["applicants"].to_dict() == women.to_dict()
     assert recruiters.loc[HARSH, "pooled_ratio"].between(0.3, 0.55).all()
     assert recruiters.drop(HARSH)["pooled_ratio"].between(0.9, 1.1).all()
-    assert all(
-        fit.attempts[-1].passed for fit in results.model("diagnostics", Diagnostics).rankings
-    )
+    assert all(fit.attempts[-1].passed for fit in results.model("diagnostics").rankings)
 
 
 def test_units_csv_has_the_rankings_figures(three_of_twenty):
@@ -73,8 +68,8 @@ def test_units_csv_has_the_rankings_figures(three_of_twenty):
 
 def test_the_documents_name_the_first_few_and_the_public_release_names_none(three_of_twenty):
     results = three_of_twenty[1]
-    (finding,) = results.model("findings", Findings).findings
-    opening = in_short(finding, results.model("taxonomy", Taxonomy))
+    (finding,) = results.model("findings").findings
+    opening = in_short(finding, results.model("taxonomy"))
     assert opening.startswith("For some of the 20 recruiters, women passed")
     assert "concentrated in some of the 20 recruiters" in section.about(finding, results)[0].gist
     (remark,) = section.remarks(results)
@@ -85,7 +80,7 @@ def test_the_documents_name_the_first_few_and_the_public_release_names_none(thre
 
 def test_nobody_is_singled_out_for_a_gap_that_all_share(tmp_path):
     _, results = audit(tmp_path, 0.7, 0.7)
-    (finding,) = results.model("findings", Findings).findings
+    (finding,) = results.model("findings").findings
     ranking = results.table("ranking")
     assert (ranking["probability_behind"] > 0.9).all()
     assert not ranking["named"].any()

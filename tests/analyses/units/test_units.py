@@ -3,12 +3,10 @@ import pandas as pd
 import pytest
 from statsmodels.stats.contingency_tables import StratifiedTable
 
-from audit.analyses.findings.artifacts import Findings
 from audit.analyses.pooling.place_ratios import pool_places
 from audit.analyses.units import section
 from audit.analyses.units.gaps import place_gaps
 from audit.analyses.units.verdicts import judge
-from audit.cells import Taxonomy
 from audit.config.pooling import Pooling
 from audit.documents.rate_rows import verdict_words
 from audit.stats.search.engine import Search
@@ -59,7 +57,7 @@ def test_a_units_figures_agree_with_a_direct_calculation(one_site):
 
 def test_only_the_harmed_unit_is_behind(one_site):
     _, results = one_site
-    (finding,) = results.model("findings", Findings).findings
+    (finding,) = results.model("findings").findings
     women = results.table("units").query("gender == 'Woman'").set_index("Site")
     assert women["verdict"].to_dict() == {
         "North": "behind",
@@ -75,7 +73,7 @@ def test_only_the_harmed_unit_is_behind(one_site):
 
 def test_a_findings_own_unit_repeats_its_figures(one_site):
     _, results = one_site
-    (finding,) = results.model("findings", Findings).findings
+    (finding,) = results.model("findings").findings
     row = results.table("finding_places").query("place == 'North'").squeeze()
     assert (row["ratio"], row["z"]) == pytest.approx((finding.ratio, finding.z))
     assert row["numerator"] == finding.observed.numerator
@@ -94,7 +92,7 @@ def test_a_harm_in_a_pair_of_units_clears_neither_and_is_told_as_local(tmp_path)
     settings = {"groups": {"gender": "Gender"}, "stages": SCREEN, "by": ["Site", "Team"]}
     config = write_audit(tmp_path, export, **settings, count="People", pooling="off")
     results = run_steps(config, "tabulate_units", "tabulate_rates")
-    (finding,) = results.model("findings", Findings).findings
+    (finding,) = results.model("findings").findings
     behind = results.table("units").query("verdict == 'behind'")
     assert set(behind[["Site", "Team"]].fillna("").itertuples(index=False, name=None)) == {
         ("North", "Sales"),
@@ -218,11 +216,11 @@ def test_missing_answers_that_are_clear_overall_count_in_a_unit_too_small_to_sho
 
 def test_a_gap_that_only_reviewers_errors_could_explain_is_not_cleared(one_site):
     _, results = one_site
-    (doubt,) = results.model("findings", Findings).findings
+    (doubt,) = results.model("findings").findings
     doubt = doubt.model_copy(update={"unit": {"Site": "South"}})
     rows = results.table("place_gaps").query("gender == 'Woman'").set_index("Site", drop=False)
     rows = rows.assign(metric="false_negative", ratio_high=0.99)
-    verdicts = judge(rows, results.model("taxonomy", Taxonomy), [], [doubt])["verdict"]
+    verdicts = judge(rows, results.model("taxonomy"), [], [doubt])["verdict"]
     assert (verdicts["South"], verdicts["West"]) == ("cannot_tell", "no_large_gap")
 
 

@@ -4,10 +4,16 @@ from collections.abc import Iterator
 from textwrap import shorten
 from typing import Final
 
-from audit.analyses.actions.artifacts import ActionResult, ActionStatus, ReReviewTotals
+from audit.analyses.actions.artifacts import (
+    ACTION_STATUS,
+    RE_REVIEW_TOTALS,
+    ActionResult,
+    ActionStatus,
+    ReReviewTotals,
+)
 from audit.analyses.actions.section.plan import NOT_SET, due_words, plan_blocks
-from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.cells import Taxonomy
+from audit.analyses.findings.artifacts import FINDINGS, Disparity
+from audit.analyses.intake.artifacts import TAXONOMY
 from audit.documents.blocks import Block, Facts, NotMeasured, Paragraph, Section
 from audit.documents.contributions import Note, Remark
 from audit.documents.formats import count, date_words, listing, numbered, plural
@@ -23,14 +29,14 @@ _TESTED: Final = {
 
 
 def about(finding: Disparity, results: Results) -> list[Note]:
-    status = results.model("action_status", ActionStatus)
+    status = results.model(ACTION_STATUS)
     answers = [action for action in status.actions if finding.id in action.findings]
     return [Note("action", " ".join(map(_gist, answers)) or "None is recorded.")]
 
 
 def remarks(results: Results) -> list[Remark]:
-    status = results.model("action_status", ActionStatus)
-    findings = results.model("findings", Findings).findings
+    status = results.model(ACTION_STATUS)
+    findings = results.model(FINDINGS).findings
     said = []
     if waiting := [n for n, one in enumerate(findings, 1) if one.id in status.unanswered]:
         said.append(f"Assign an action, an owner and a date to {numbered('finding', waiting)}.")
@@ -42,7 +48,7 @@ def remarks(results: Results) -> list[Remark]:
             "Get an export with the dates of applications. Without them, the effect of "
             f"{numbered('action', untestable)} cannot be tested."
         )
-    totals = results.model("re_review_totals", ReReviewTotals)
+    totals = results.model(RE_REVIEW_TOTALS)
     people, review = totals.people, status.re_review
     doubtful = f"fresh human review of {plural(people, 'doubtful rejection')}"
     if people and not review:
@@ -66,9 +72,9 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    status = results.model("action_status", ActionStatus)
-    totals = results.model("re_review_totals", ReReviewTotals)
-    found, taxonomy = results.model("findings", Findings), results.model("taxonomy", Taxonomy)
+    status = results.model(ACTION_STATUS)
+    totals = results.model(RE_REVIEW_TOTALS)
+    found, taxonomy = results.model(FINDINGS), results.model(TAXONOMY)
     blocks = list(plan_blocks(status, found, taxonomy))
     if totals.rule:
         blocks.append(Paragraph(" ".join(_re_review(totals, status)), lead="Fresh human review."))
@@ -80,7 +86,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def method(results: Results) -> list[Block]:
-    if not any(action.checks for action in results.model("action_status", ActionStatus).actions):
+    if not any(action.checks for action in results.model(ACTION_STATUS).actions):
         return []
     text = (
         "A test is met when its whole 95% interval is on the right side of the limit, and not met "

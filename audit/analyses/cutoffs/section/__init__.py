@@ -5,9 +5,11 @@ from typing import Final
 
 import pandas as pd
 
+from audit.analyses.cutoffs.artifacts import CUTOFFS, OVERRIDES, SCORE_DIFFERENCES, SCORE_PREDICTION
 from audit.analyses.cutoffs.section.display import sweep_and_table
 from audit.analyses.cutoffs.section.notes import about, departures_in_words
-from audit.cells import Taxonomy
+from audit.analyses.findings.artifacts import RATES
+from audit.analyses.intake.artifacts import TAXONOMY
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section
 from audit.documents.contributions import Remark
@@ -23,30 +25,30 @@ _NO_CLEAR: Final = "which does not rule out a small or local difference"
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("cutoffs"):
+    if not results.has(CUTOFFS):
         return [NotMeasured(_TITLE, "No stage has a score. Name its column in the stage’s score.")]
-    differences = results.table("score_differences")
+    differences = results.table(SCORE_DIFFERENCES)
     if differences.empty:
         return [NotMeasured(_TITLE, "Nobody has both a score and a decision.")]
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     blocks: list[Block] = [
         Paragraph(" ".join([_scores(differences, taxonomy), *_unscored(results)])),
         *sweep_and_table(results),
     ]
-    if results.has("overrides"):
+    if results.has(OVERRIDES):
         blocks.append(
             Paragraph(
-                " ".join(_departures(results.table("overrides"), taxonomy)),
+                " ".join(_departures(results.table(OVERRIDES), taxonomy)),
                 lead="Departures from the cut-off.",
             )
         )
-    if results.has("score_prediction") and len(table := results.table("score_prediction")):
+    if results.has(SCORE_PREDICTION) and len(table := results.table(SCORE_PREDICTION)):
         blocks.append(Paragraph(_prediction(table, taxonomy), lead="Scores and labels."))
     return [Section(_TITLE, blocks)]
 
 
 def method(results: Results) -> list[Block]:
-    if not results.has("cutoffs"):
+    if not results.has(CUTOFFS):
         return []
     text = (
         "Each group is set against everyone else with known answers in the same job, and a person "
@@ -59,10 +61,10 @@ def method(results: Results) -> list[Block]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    said, taxonomy = [], results.model("taxonomy", Taxonomy)
-    if results.has("overrides") and (row := _clearest(results.table("overrides"))):
+    said, taxonomy = [], results.model(TAXONOMY)
+    if results.has(OVERRIDES) and (row := _clearest(results.table(OVERRIDES))):
         said.append(Remark("also", _worst_departures(row, taxonomy)))
-    if results.has("score_prediction") and (row := _clearest(results.table("score_prediction"))):
+    if results.has(SCORE_PREDICTION) and (row := _clearest(results.table(SCORE_PREDICTION))):
         said.append(Remark("also", _understated(row, taxonomy), weight=0))
     return said
 
@@ -86,8 +88,8 @@ def _scores(differences: pd.DataFrame, phrases: Phrases) -> str:
 
 
 def _unscored(results: Results) -> Iterator[str]:
-    scored = results.table("cutoffs").query("view == ''").groupby("stage")["denominator"].max()
-    for row in records(results.table("rates").query("view == '' and metric == 'selection'")):
+    scored = results.table(CUTOFFS).query("view == ''").groupby("stage")["denominator"].max()
+    for row in records(results.table(RATES).query("view == '' and metric == 'selection'")):
         if (lacking := row["denominator"] - scored.get(row["stage"], row["denominator"])) > 0:
             yield (
                 f"At {f.stage_words(row['stage'])}, {f.k_of_n(lacking, row['denominator'])} "

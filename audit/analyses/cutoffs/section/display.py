@@ -5,8 +5,9 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.intake.artifacts import Scope
-from audit.cells import Taxonomy, view_groups
+from audit.analyses.cutoffs.artifacts import CUTOFFS, SCORE_DIFFERENCES, SCORE_PREDICTION
+from audit.analyses.intake.artifacts import SCOPE, TAXONOMY
+from audit.cells import view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Figure, Table
 from audit.documents.charts.sweep import Panel, sweep_chart
@@ -22,7 +23,7 @@ _LEAST_PASSING: Final = 0.04
 
 
 def sweep_and_table(results: Results) -> Iterator[Figure | Table]:
-    differences = results.table("score_differences").query("scored > 0")
+    differences = results.table(SCORE_DIFFERENCES).query("scored > 0")
     clear = differences[differences["p_adjusted"] < 0.05].sort_values("z")
     lead = (clear if len(clear) else differences).iloc[0]
     groups = list(view_groups(lead["view"]))
@@ -45,20 +46,20 @@ def _own(table: pd.DataFrame, cell: Record) -> pd.DataFrame:
 
 
 def _chart(results: Results, cells: list[Record]) -> Iterator[Figure]:
-    rows = _like(results.table("cutoffs"), cells[0], ["stage"])
+    rows = _like(results.table(CUTOFFS), cells[0], ["stage"])
     axis = "moved_by" if rows["moved_by"].notna().any() else "cutoff"
     rows = rows[rows[axis].notna()].set_index(axis).sort_index()
     everyone = rows[rows["view"] == ""]
     everyone = everyone[(everyone["rate"] >= _LEAST_PASSING) | everyone["in_use"]]
     if len(everyone) < 2:
         return
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     own = {row_name(cell, taxonomy): _own(rows, cell).reindex(everyone.index) for cell in cells}
 
     def panel(title: str, column: str, level: float | None = None) -> Panel:
         return Panel(title, {name: rates[column].tolist() for name, rates in own.items()}, level)
 
-    scope = results.model("scope", Scope)
+    scope = results.model(SCOPE)
     has_jobs = scope.strata > 1 or bool(scope.units) or axis == "moved_by"
     ratio = (
         ("Ratio within jobs", "ratio_within_jobs") if has_jobs else ("Impact ratio", "impact_ratio")
@@ -82,7 +83,7 @@ def _chart(results: Results, cells: list[Record]) -> Iterator[Figure]:
 
 def _table(results: Results, cells: list[Record], total: int) -> Table:
     columns = ["Group", "Scores", "Mean score", "Standardised difference (95% interval)"]
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     rows = [
         [
             *(row_name(cell, taxonomy), f.count(cell["scored"]), f.number(cell["mean_score"])),
@@ -91,8 +92,8 @@ def _table(results: Results, cells: list[Record], total: int) -> Table:
         for cell in cells
     ]
     note = "Differences are from everyone else in the same jobs, and below 0 is worse. "
-    if results.has("score_prediction"):
-        table = results.table("score_prediction")
+    if results.has(SCORE_PREDICTION):
+        table = results.table(SCORE_PREDICTION)
         if predictions := [row for cell in cells for row in records(_own(table, cell))]:
             columns += ["Qualified of labelled", "AUC"]
             note += "AUC is how often a qualified member outranks an unqualified one. "

@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from typing import Final
 
-from audit.analyses.cutoffs.artifacts import TURNED_AWAY, Cutoff, ScoreTrace, ScoreTraces
+from audit.analyses.cutoffs.artifacts import (
+    SCORE_TRACES,
+    TURNED_AWAY,
+    Cutoff,
+    ScoreTrace,
+)
 from audit.analyses.findings.artifacts import Disparity
 from audit.documents import formats as f
 from audit.documents.blocks import Paragraph
@@ -18,9 +23,9 @@ _RATIO: Final = "their selection ratio to everyone else in the same jobs"
 
 
 def about(finding: Disparity, results: Results) -> list[Note]:
-    if not results.has("score_traces"):
+    if not results.has(SCORE_TRACES):
         return []
-    trace = results.model("score_traces", ScoreTraces).by_finding.get(finding.id)
+    trace = results.model(SCORE_TRACES).by_finding.get(finding.id)
     return list(_notes(trace, finding)) if trace else []
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy.special import ndtr
 
 from audit.analyses.cutoffs.scored import Scored, gather_scored
-from audit.cells import Taxonomy
+from audit.analyses.intake.artifacts import CELLS, OUTCOMES, PEOPLE, SCORES, TAXONOMY, THRESHOLDS
+from audit.analyses.labels.artifacts import LABELS
 from audit.engine.declarations import Table
 from audit.engine.job import Job
 from audit.stats.two_rates import holm
@@ -20,18 +21,18 @@ _OF_PEOPLE: Final = ("person", "people", "stratum", "period", "applied")
 
 def read_scored(job: Job, stages: Iterable[str]) -> Iterator[Scored]:
     """Give each of the stages at which anyone has a score and a decision."""
-    taxonomy = job.model("taxonomy", Taxonomy)
-    people = job.table("people", [*_OF_PEOPLE, *taxonomy.unit_names])
+    taxonomy = job.model(TAXONOMY)
+    people = job.table(PEOPLE, [*_OF_PEOPLE, *taxonomy.unit_names])
     for name in stages:
         if not (stage := job.config.stages[name]).score:
             continue
-        kinds = ("outcome", "score", "threshold")
-        results = pd.DataFrame({kind: job.table(f"{kind}s", [name])[name] for kind in kinds})
+        kinds = {"outcome": OUTCOMES, "score": SCORES, "threshold": THRESHOLDS}
+        results = pd.DataFrame({kind: job.table(t, [name])[name] for kind, t in kinds.items()})
         labels = (
-            job.table("labels") if job.has("labels") and name == job.config.labelled_stage else None
+            job.table(LABELS) if job.has(LABELS) and name == job.config.labelled_stage else None
         )
         scored = gather_scored(
-            people, job.table("cells"), results, labels, taxonomy, name, stage.higher_passes
+            people, job.table(CELLS), results, labels, taxonomy, name, stage.higher_passes
         )
         if len(scored.records):
             yield scored
@@ -42,7 +43,7 @@ def adjusted(z: pd.Series) -> np.ndarray:
 
 
 def write_parts(job: Job, declared: Table, parts: Iterable[pd.DataFrame]) -> None:
-    groups = job.model("taxonomy", Taxonomy).groups
+    groups = job.model(TAXONOMY).groups
     texts, columns = ["stage", "view", *groups], declared.fixed_names[2:]
     table = pd.concat(list(parts) or [pd.DataFrame()], ignore_index=True)
     table = table.reindex(columns=[*texts, *columns]).astype(dict.fromkeys(texts, "str"))
@@ -51,4 +52,4 @@ def write_parts(job: Job, declared: Table, parts: Iterable[pd.DataFrame]) -> Non
     if "z" in table:
         table["p_adjusted"] = adjusted(table["z"])
     counts = [name for name in columns if name.endswith("ator")]
-    job.write_table(declared.name, table.astype(dict.fromkeys(counts, "Int64")))
+    job.write_table(declared, table.astype(dict.fromkeys(counts, "Int64")))

@@ -1,9 +1,9 @@
 """Measure how well the score predicts the label in each cell."""
 
+from audit.analyses.cutoffs.artifacts import CALIBRATION, SCORE_PREDICTION
 from audit.analyses.cutoffs.calibration import calibrate
 from audit.analyses.cutoffs.prediction import score_prediction
 from audit.analyses.cutoffs.steps import read_scored, write_parts
-from audit.analyses.cutoffs.tables import CALIBRATION, SCORE_PREDICTION
 from audit.engine.job import Job
 
 

@@ -1,9 +1,9 @@
 """Work out each cell's rates at every cut-off, and its mean score."""
 
+from audit.analyses.cutoffs.artifacts import CUTOFFS, SCORE_DIFFERENCES
 from audit.analyses.cutoffs.differences import score_differences
 from audit.analyses.cutoffs.steps import read_scored, write_parts
 from audit.analyses.cutoffs.sweep import sweep
-from audit.analyses.cutoffs.tables import CUTOFFS, SCORE_DIFFERENCES
 from audit.engine.job import Job
 
 

@@ -1,8 +1,8 @@
 """Count the recorded decisions that depart from the cut-off."""
 
+from audit.analyses.cutoffs.artifacts import OVERRIDES
 from audit.analyses.cutoffs.overrides import count_overrides
 from audit.analyses.cutoffs.steps import read_scored, write_parts
-from audit.analyses.cutoffs.tables import OVERRIDES
 from audit.engine.job import Job
 
 

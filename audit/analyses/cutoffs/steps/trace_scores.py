@@ -2,19 +2,19 @@
 
 import pandas as pd
 
-from audit.analyses.cutoffs.artifacts import ScoreTrace, ScoreTraces
+from audit.analyses.cutoffs.artifacts import SCORE_TRACES, ScoreTrace, ScoreTraces
 from audit.analyses.cutoffs.steps import read_scored
 from audit.analyses.cutoffs.tracing import trace
-from audit.analyses.findings.artifacts import Findings
-from audit.cells import Taxonomy
+from audit.analyses.findings.artifacts import FINDINGS
+from audit.analyses.intake.artifacts import CELLS, PEOPLE, TAXONOMY
 from audit.engine.job import Job
 from audit.stats.search.results import Description
 
 
 def run(job: Job) -> None:
-    taxonomy, findings = job.model("taxonomy", Taxonomy), job.model("findings", Findings).findings
-    places = job.table("people", ["period", *taxonomy.unit_names])
-    rows = pd.concat([places, job.table("cells")], axis=1)
+    taxonomy, findings = job.model(TAXONOMY), job.model(FINDINGS).findings
+    places = job.table(PEOPLE, ["period", *taxonomy.unit_names])
+    rows = pd.concat([places, job.table(CELLS)], axis=1)
     traces: dict[str, ScoreTrace] = {}
     stages = [name for name in job.config.stages if any(name == f.stage for f in findings)]
     for scored in read_scored(job, stages):
@@ -23,4 +23,4 @@ def run(job: Job) -> None:
                 sides = scored.two_sided(*Description(**finding.model_dump()).sides(rows, taxonomy))
                 if sides.records["finest"].nunique() == 2:
                     traces[finding.id] = trace(sides)
-    job.write_model("score_traces", ScoreTraces(by_finding=traces))
+    job.write_model(SCORE_TRACES, ScoreTraces(by_finding=traces))

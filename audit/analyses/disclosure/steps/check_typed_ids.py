@@ -1,18 +1,19 @@
 """Stop if text for the public points to an applicant."""
 
-from audit.analyses.actions.artifacts import ActionStatus
-from audit.analyses.disclosure.artifacts import TypedTexts
+from audit.analyses.actions.artifacts import ACTION_STATUS
+from audit.analyses.disclosure.artifacts import TYPED_TEXTS, TypedTexts
 from audit.analyses.disclosure.public_text import TextCheck, labels_named, public_texts
 from audit.analyses.disclosure.sources import knows_people, own_words
-from audit.analyses.intake.artifacts import Scope
-from audit.cells import Taxonomy, fold, is_unknown
+from audit.analyses.intake.artifacts import BREAKDOWN, NAMES, PEOPLE, SCOPE, TAXONOMY
+from audit.analyses.rates.artifacts import COUNTS
+from audit.cells import fold, is_unknown
 from audit.engine.job import Job
 from audit.stats.persons import people_in
 from audit.vocabulary import EEO1_RACES
 
 
 def run(job: Job) -> None:
-    config, taxonomy, counts = job.config, job.model("taxonomy", Taxonomy), job.table("counts")
+    config, taxonomy, counts = job.config, job.model(TAXONOMY), job.table(COUNTS)
     first, small = counts[counts["stage"] == config.stage_names[0]], set()
     people = first.assign(people=people_in(first, "advancement"))
     for group, levels in taxonomy.levels.items():
@@ -21,28 +22,28 @@ def run(job: Job) -> None:
             if sizes.reindex(held).sum() < config.disclosure.threshold:
                 small.add((group, label))
     rare = own_words(config, taxonomy)
-    if knows_people(config, job.model("scope", Scope)):
+    if knows_people(config, job.model(SCOPE)):
         rare &= small
     labels = {label for g in taxonomy.groups for label in [*taxonomy.levels[g], *taxonomy.shown(g)]}
     secret = {label for _, label in rare}
     check = TextCheck(
         # Without an id, a record is known by its row, which no reader has.
-        ids=job.table("people").filter(["id"] * bool(config.id) + ["person_id"]),
-        names=job.table("names"),
+        ids=job.table(PEOPLE).filter(["id"] * bool(config.id) + ["person_id"]),
+        names=job.table(NAMES),
         rare=sorted(secret),
         known=sorted((labels | set(EEO1_RACES)) - secret),
         publishable=config.disclosure.publishable,
         breakdown=sorted(
             {
                 value
-                for _, column in job.table("breakdown").items()
+                for _, column in job.table(BREAKDOWN).items()
                 for value in column.dropna().unique()
                 if not is_unknown(value)
             }
         ),
     )
-    typed = public_texts(config, job.model("action_status", ActionStatus))
+    typed = public_texts(config, job.model(ACTION_STATUS))
     check.refuse_leaks(typed)
     listed = set(map(fold, config.disclosure.publishable))
     few = sorted({x for _, x in small - rare if not is_unknown(x) and fold(x) not in listed})
-    job.write_model("typed_texts", TypedTexts(small_groups=labels_named(typed.values(), few)))
+    job.write_model(TYPED_TEXTS, TypedTexts(small_groups=labels_named(typed.values(), few)))

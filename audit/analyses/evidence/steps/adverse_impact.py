@@ -6,8 +6,10 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.analyses.evidence.tables import ADVERSE_IMPACT
-from audit.analyses.findings.artifacts import Disparity, Findings
+from audit.analyses.evidence.artifacts import ADVERSE_IMPACT
+from audit.analyses.findings.artifacts import FINDINGS, Disparity
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.rates.artifacts import COUNTS, REPEATS
 from audit.cells import OVERALL, Taxonomy, View, cell_name, is_unknown, view_name
 from audit.engine.job import Job
 from audit.stats.four_fifths import is_below
@@ -23,12 +25,12 @@ _DEVIATIONS: Final = 2
 
 
 def run(job: Job) -> None:
-    taxonomy = job.model("taxonomy", Taxonomy)
-    ledger = Ledger(job.table("counts"), taxonomy, job.table("repeats"))
-    findings = job.model("findings", Findings).findings
+    taxonomy = job.model(TAXONOMY)
+    ledger = Ledger(job.table(COUNTS), taxonomy, job.table(REPEATS))
+    findings = job.model(FINDINGS).findings
     in_units = taxonomy.by_place(*(tuple(found.cell) for found in findings)).views
     table = tabulate(ledger, in_units, job.config.impact_reference == "highest")
-    job.write_table("adverse_impact", with_findings(table, taxonomy, findings))
+    job.write_table(ADVERSE_IMPACT, with_findings(table, taxonomy, findings))
 
 
 def tabulate(ledger: Ledger, in_units: Sequence[View], any_size_reference: bool) -> pd.DataFrame:

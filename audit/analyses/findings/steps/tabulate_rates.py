@@ -1,12 +1,14 @@
 """Join the observed rates, the pooled ones and the verdicts."""
 
-from audit.analyses.findings.artifacts import Findings
+from audit.analyses.findings.artifacts import FINDINGS, JUDGED_CELLS, RATES
 from audit.analyses.findings.rates_table import complete_rates
-from audit.cells import Taxonomy
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.pooling.artifacts import POOLED_RATES
+from audit.analyses.rates.artifacts import RAW_RATES
 from audit.engine.job import Job
 
 
 def run(job: Job) -> None:
-    raw, pooled, judged = map(job.table, ("raw_rates", "pooled_rates", "judged_cells"))
-    groups, found = job.model("taxonomy", Taxonomy).groups, job.model("findings", Findings)
-    job.write_table("rates", complete_rates(raw, pooled, judged, groups, found))
+    raw, pooled, judged = map(job.table, (RAW_RATES, POOLED_RATES, JUDGED_CELLS))
+    groups, found = job.model(TAXONOMY).groups, job.model(FINDINGS)
+    job.write_table(RATES, complete_rates(raw, pooled, judged, groups, found))

@@ -5,8 +5,8 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.intake.artifacts import CohortAccounts
-from audit.cells import OVERALL, Taxonomy, view_name
+from audit.analyses.intake.artifacts import COHORT_ACCOUNTS, COHORT_RATES, TAXONOMY
+from audit.cells import OVERALL, view_name
 from audit.documents import formats
 from audit.documents.blocks import Block, Bullets, Heading, NotMeasured, Paragraph, Section, Table
 from audit.documents.naming import Phrases, row_name
@@ -20,12 +20,12 @@ _KINDS: Final = {
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("cohort_rates"):
+    if not results.has(COHORT_RATES):
         why = (
             "None was supplied. To test sparse cells with recruited people, add a cohorts section."
         )
         return [NotMeasured("Targeted recruits and test panels", why)]
-    config, rates = results.config, results.table("cohort_rates")
+    config, rates = results.config, results.table(COHORT_RATES)
     finest = view_name(sorted(config.all_views, key=len)[-1])
     blocks: list[Block] = [
         Paragraph(
@@ -34,13 +34,13 @@ def sections(results: Results) -> list[Section | NotMeasured]:
             "from those who apply. The rates are observed, not pooled, and give no finding."
         )
     ]
-    for name, account in results.model("cohort_accounts", CohortAccounts).cohorts.items():
+    for name, account in results.model(COHORT_ACCOUNTS).cohorts.items():
         cohort, own = config.cohorts[name], rates[rates["cohort"] == name]
         people = formats.plural(account.people, "person", "people")
         about = f"{people} {_KINDS[cohort.kind]}, from {account.file}. {cohort.description or ''}"
         blocks += [Heading(formats.view_title([name])), Paragraph(about.strip())]
         shown = own[own["view"].isin(["", finest]) & (own["stage"] != OVERALL)]
-        blocks += _tables(shown, results.model("taxonomy", Taxonomy))
+        blocks += _tables(shown, results.model(TAXONOMY))
         if not cohort.label:
             blocks.append(Paragraph("It has no qualification labels, so no false-negative rate."))
         if account.notes:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Final
 
-from audit.analyses.intake.artifacts import Reconciliation
+from audit.analyses.intake.artifacts import TAXONOMY, Reconciliation
 from audit.analyses.intake.skips import count_skips
-from audit.cells import Taxonomy
+from audit.analyses.rates.artifacts import COUNTS
 from audit.config.intake.stages import Stage
 from audit.documents.blocks import Block, Facts, Table
 from audit.documents.formats import capital, count, counted_rate, listing, stage_title, view_title
@@ -57,7 +57,7 @@ def _dispositions(account: Reconciliation) -> Table:
 
 
 def _skips(results: Results) -> Iterator[Table]:
-    skips = count_skips(results.table("counts"), results.model("taxonomy", Taxonomy))
+    skips = count_skips(results.table(COUNTS), results.model(TAXONOMY))
     if stages := list(dict.fromkeys(skip.stage for skip in skips)):
         rows: dict[tuple[str, str], dict[str, str]] = {}
         for skip in skips:

@@ -1,7 +1,8 @@
 """Who was audited: the account of every row, the joins, and what each stage's values mean."""
 
-from audit.analyses.intake.artifacts import Join, Reconciliation
+from audit.analyses.intake.artifacts import RECONCILIATION, Join, Reconciliation
 from audit.analyses.intake.section.decisions import decision_blocks
+from audit.analyses.rates.artifacts import COUNTS
 from audit.config.model import AuditConfig
 from audit.documents.blocks import Block, Bullets, NotMeasured, Paragraph, Section, Table
 from audit.documents.formats import count, plural, stage_title
@@ -10,7 +11,7 @@ from audit.stats.counts import OUTCOMES
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    account = results.model("reconciliation", Reconciliation)
+    account = results.model(RECONCILIATION)
     blocks: list[Block] = [Paragraph(_opening(account, results.config))]
     if account.rows_read > account.rows_analysed:
         blocks.append(_reconciliation(account))
@@ -58,7 +59,7 @@ def _join(join: Join) -> Paragraph:
 
 
 def _flow(results: Results) -> Table:
-    totals = results.table("counts").groupby("stage", sort=False)[list(OUTCOMES[:4])].sum()
+    totals = results.table(COUNTS).groupby("stage", sort=False)[list(OUTCOMES[:4])].sum()
     return Table(
         "Everyone who reached each stage",
         ["Stage", "Reached", "Selected", "Rejected", "Withdrew", "Pending"],

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Final
 
-from audit.analyses.intake.artifacts import Reconciliation, Scope
+from audit.analyses.intake.artifacts import RECONCILIATION, SCOPE, TAXONOMY, Reconciliation
 from audit.analyses.intake.skips import count_skips
-from audit.cells import SPARSE_BELOW, Taxonomy, is_unknown
+from audit.analyses.rates.artifacts import COUNTS
+from audit.cells import SPARSE_BELOW, is_unknown
 from audit.documents.contributions import Remark
 from audit.documents.formats import count, k_of_n, listing, plural, stage_words
 from audit.documents.naming import who
@@ -16,8 +17,8 @@ _MATERIAL: Final = 0.05
 
 
 def remarks(results: Results) -> list[Remark]:
-    account = results.model("reconciliation", Reconciliation)
-    guesses = [Remark("data", guess, 0) for guess in results.model("scope", Scope).guessed]
+    account = results.model(RECONCILIATION)
+    guesses = [Remark("data", guess, 0) for guess in results.model(SCOPE).guessed]
     if (progress := results.config.progress) and not progress.status:
         text = "No status was read, so anyone who withdrew or is still waiting counts as rejected."
         guesses.append(Remark("data", text, 1))
@@ -25,8 +26,8 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def _skips(results: Results) -> Iterator[Remark]:
-    taxonomy = results.model("taxonomy", Taxonomy)
-    skips = count_skips(results.table("counts"), taxonomy)
+    taxonomy = results.model(TAXONOMY)
+    skips = count_skips(results.table(COUNTS), taxonomy)
     firm = [skip for skip in skips if skip.arrived >= SPARSE_BELOW and not is_unknown(skip.label)]
     pairs = []
     for _, same in groupby(firm, lambda skip: (skip.stage, skip.group)):

@@ -6,7 +6,8 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.intake.artifacts import Recoding, Recodings
+from audit.analyses.intake.artifacts import RECODINGS, TAXONOMY, Recoding
+from audit.analyses.rates.artifacts import COUNTS
 from audit.cells import SPARSE_BELOW, Taxonomy, is_unknown
 from audit.config.intake.groups import Group
 from audit.documents.blocks import Block, Facts, NotMeasured, Paragraph, Section, Table
@@ -19,13 +20,13 @@ _SPELLINGS_SHOWN: Final = 4
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    config, taxonomy = results.config, results.model("taxonomy", Taxonomy)
+    config, taxonomy = results.config, results.model(TAXONOMY)
     if config.has_only_swaps:
         why = "No demographics were read, so no group was compared. Name their columns in groups."
         return [NotMeasured("How groups of real applicants fared", why)]
-    counts = results.table("counts")
+    counts = results.table(COUNTS)
     counts = over_all_jobs(counts[counts["stage"] == config.stage_names[0]], taxonomy)
-    changed = results.model("recodings", Recodings).changed
+    changed = results.model(RECODINGS).changed
     blocks: list[Block] = []
     for name, group in config.groups.items():
         cells = tally(counts, taxonomy, (name,))

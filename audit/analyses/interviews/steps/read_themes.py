@@ -1,11 +1,12 @@
 """Read the themes of the interviews."""
 
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.interviews.artifacts import INTERVIEW_THEMES
 from audit.analyses.interviews.themes import read_themes
-from audit.cells import Taxonomy
 from audit.engine.job import Job
 
 
 def run(job: Job) -> None:
-    path, taxonomy = job.config.interviews, job.model("taxonomy", Taxonomy)
+    path, taxonomy = job.config.interviews, job.model(TAXONOMY)
     assert path
-    job.write_table("interview_themes", read_themes(path, taxonomy))
+    job.write_table(INTERVIEW_THEMES, read_themes(path, taxonomy))

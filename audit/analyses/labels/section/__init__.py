@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from audit.analyses.findings.artifacts import Disparity
-from audit.analyses.labels.artifacts import LabelSummary
+from audit.analyses.labels.artifacts import LABEL_SUMMARY, LabelSummary
 from audit.analyses.labels.section import agreement, errors, origin
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section
 from audit.documents.contributions import Note, Remark
@@ -26,7 +26,7 @@ def about(finding: Disparity, results: Results) -> list[Note]:
 
 def sections(results: Results) -> list[Section | NotMeasured]:
     settings = results.config.qualification
-    if not (settings and results.has("label_summary")):
+    if not (settings and results.has(LABEL_SUMMARY)):
         why = (
             "No qualification labels were supplied, so the audit cannot say who was wrongly "
             "rejected. Draw a blinded review with “hiring-audit packet” and name the returned "
@@ -49,7 +49,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def method(results: Results) -> list[Block]:
-    if not (results.has("label_summary") and (summary := _summary(results)).usable):
+    if not (results.has(LABEL_SUMMARY) and (summary := _summary(results)).usable):
         return []
     text = "Someone with no label is never counted as unqualified. "
     if summary.assisted:
@@ -67,14 +67,14 @@ def method(results: Results) -> list[Block]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    if not results.has("label_summary"):
+    if not results.has(LABEL_SUMMARY):
         return []
     summary = _summary(results)
     return [*_reach(summary), *agreement.remarks(results), *errors.remarks(summary, results)]
 
 
 def _summary(results: Results) -> LabelSummary:
-    return results.model("label_summary", LabelSummary)
+    return results.model(LABEL_SUMMARY)
 
 
 def _reach(summary: LabelSummary) -> Iterator[Remark]:

@@ -3,8 +3,16 @@
 from collections.abc import Hashable, Iterator
 from typing import Any, Final
 
-from audit.analyses.labels.artifacts import LabelSummary, ReviewSummary
-from audit.cells import SPARSE_BELOW, Taxonomy
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.labels.artifacts import (
+    AGREEMENT,
+    LABEL_SUMMARY,
+    REVIEW_SUMMARY,
+    REVIEWERS,
+    LabelSummary,
+    ReviewSummary,
+)
+from audit.cells import SPARSE_BELOW
 from audit.documents.blocks import Block, Callout, Paragraph, Table
 from audit.documents.contributions import Remark
 from audit.documents.formats import (
@@ -26,11 +34,11 @@ _MOST_ROWS: Final = 4
 
 
 def blocks(results: Results) -> Iterator[Block]:
-    if not results.has("agreement"):
+    if not results.has(AGREEMENT):
         return
-    everyone = results.table("agreement").to_dict("records")[0]
-    review = results.model("review_summary", ReviewSummary)
-    bounds = _unresolved_bounds(results.model("label_summary", LabelSummary))
+    everyone = results.table(AGREEMENT).to_dict("records")[0]
+    review = results.model(REVIEW_SUMMARY)
+    bounds = _unresolved_bounds(results.model(LABEL_SUMMARY))
     sentences = [*_account(review, everyone), *([bounds] if bounds else [])]
     yield Paragraph(" ".join(sentences), lead="Agreement.")
     if whom := _weak_for(results):
@@ -40,7 +48,7 @@ def blocks(results: Results) -> Iterator[Block]:
             lead="Agreement is weak.",
             tone="caution",
         )
-    if len(reviewers := results.table("reviewers").query("view == ''")):
+    if len(reviewers := results.table(REVIEWERS).query("view == ''")):
         yield Table(
             "Each reviewer’s errors, estimated from disagreements",
             ["Reviewer", "Shared cases", "Unqualified, called qualified", "Qualified, called not"],
@@ -55,16 +63,16 @@ def blocks(results: Results) -> Iterator[Block]:
 
 
 def remarks(results: Results) -> Iterator[Remark]:
-    if results.has("agreement") and (whom := _weak_for(results)):
+    if results.has(AGREEMENT) and (whom := _weak_for(results)):
         yield Remark("data", f"Reviewers often disagreed on who was qualified, {whom}.")
 
 
 def _weak_for(results: Results) -> str:
-    table = results.table("agreement")
+    table = results.table(AGREEMENT)
     weak = table[(table["pairs"] >= SPARSE_BELOW) & (table["alpha"] < _WEAK_BELOW)]
     if weak.empty or (weak["view"] == "").any():
         return "overall" * len(weak[:1])
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     names = [row_who(row, taxonomy) for row in weak.sort_values("alpha").to_dict("records")]
     return f"for {listing(names[:3] + ['others'] * (len(names) > 3))}"
 

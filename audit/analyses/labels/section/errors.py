@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Iterator
 from typing import Any, Final
 
-from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.analyses.labels.artifacts import Allowance, LabelSummary
+from audit.analyses.findings.artifacts import FINDINGS, Disparity
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.labels.artifacts import CORRECTED_RATES, REVIEWERS, Allowance, LabelSummary
 from audit.analyses.labels.explaining import Explanation, explain
-from audit.cells import Taxonomy
+from audit.analyses.rates.artifacts import COUNTS
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Paragraph, Table
 from audit.documents.contributions import Note, Remark
@@ -54,7 +55,7 @@ def blocks(summary: LabelSummary, results: Results) -> Iterator[Block]:
         )
     if not summary.usable:
         return
-    everyone = results.table("corrected_rates").to_dict("records")[0]
+    everyone = results.table(CORRECTED_RATES).to_dict("records")[0]
     text = _allowance(summary.allowance)
     if summary.allowance.rate and f.is_defined(everyone["rate"]):
         text += (
@@ -63,7 +64,7 @@ def blocks(summary: LabelSummary, results: Results) -> Iterator[Block]:
             "tables/corrected_rates.csv has every cell."
         )
     yield Paragraph(f"{text} A bias that all reviewers share cannot be seen.", lead="Errors.")
-    if doubts := results.model("findings", Findings).label_doubts:
+    if doubts := results.model(FINDINGS).label_doubts:
         yield Table(
             "False-negative gaps that reviewers’ errors could explain",
             ["Who", "As labelled", "Others", "Corrected", "Others", "Error that closes it"],
@@ -83,12 +84,12 @@ def remarks(summary: LabelSummary, results: Results) -> Iterator[Remark]:
         yield Remark("data", f"One reviewer was harsher than the rest on {_whom(harsher[0])}.")
     if not summary.usable:
         return
-    if doubts := results.model("findings", Findings).label_doubts:
+    if doubts := results.model(FINDINGS).label_doubts:
         others = f" and {len(doubts) - 1} more" * (len(doubts) > 1)
         yield Remark(
             "untold",
             "The labels suggest that qualified "
-            f"{title(doubts[0], results.model('taxonomy', Taxonomy))}{others} were rejected more "
+            f"{title(doubts[0], results.model(TAXONOMY))}{others} were rejected more "
             "often than others, but reviewers’ errors could explain that.",
             2,
         )
@@ -99,8 +100,8 @@ def remarks(summary: LabelSummary, results: Results) -> Iterator[Remark]:
 
 
 def _explain(gap: Disparity, summary: LabelSummary, results: Results) -> Explanation:
-    taxonomy = results.model("taxonomy", Taxonomy)
-    return explain(gap, summary.stage, results.table("counts"), taxonomy)
+    taxonomy = results.model(TAXONOMY)
+    return explain(gap, summary.stage, results.table(COUNTS), taxonomy)
 
 
 def _needed(found: Explanation) -> str:
@@ -138,17 +139,17 @@ def _doubt_row(gap: Disparity, summary: LabelSummary, results: Results) -> list[
     ]
     corrected = map(f.percent, (found.corrected, found.others_corrected))
     closing = "over 40%" if found.on_both_sides is None else f.percent(found.on_both_sides)
-    name = f.capital(title(gap, results.model("taxonomy", Taxonomy)))
+    name = f.capital(title(gap, results.model(TAXONOMY)))
     return [name, *observed, *corrected, closing]
 
 
 def _harsher(results: Results) -> list[Row]:
-    reviewers = results.table("reviewers")
+    reviewers = results.table(REVIEWERS)
     return list(reviewers[reviewers["harsher"]].sort_values("p_adjusted").to_dict("records"))
 
 
 def _doubted(results: Results) -> list[Row]:
-    rates = results.table("corrected_rates")
+    rates = results.table(CORRECTED_RATES)
     return list(rates[rates["labels_in_doubt"]].to_dict("records"))
 
 

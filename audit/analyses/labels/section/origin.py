@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from audit.analyses.labels.artifacts import Coverage, Draw, LabelSummary
+from audit.analyses.labels.artifacts import LABEL_COVERAGE, Coverage, Draw, LabelSummary
 from audit.analyses.labels.key import text_digest
 from audit.analyses.labels.rubric import read_rubric
 from audit.config.labels import Qualification
@@ -155,7 +155,7 @@ def _weights(summary: LabelSummary, results: Results) -> str:
     checked = "There is no other sign that having a label depends on the outcome."
     if summary.weighting == "outcome":
         checked = "The shares reviewed agree with the stated fractions."
-    weights = results.table("label_coverage")["weight"]
+    weights = results.table(LABEL_COVERAGE)["weight"]
     text = "Every label has the same weight."
     if summary.weighting != "none":
         text = (

@@ -6,7 +6,7 @@ import pandas as pd
 
 from audit.analyses.labels import reviews
 from audit.analyses.labels.adjudication import adjudicate, count_votes
-from audit.analyses.labels.artifacts import ReviewSummary
+from audit.analyses.labels.artifacts import REVIEW_SUMMARY, VERDICTS, VOTES, ReviewSummary
 from audit.analyses.labels.review_files import read_files
 from audit.config.model import AuditConfig
 from audit.engine.job import Job
@@ -15,9 +15,9 @@ from audit.engine.job import Job
 def run(job: Job) -> None:
     # A step's folder is OUTPUT/work/STEP/HASH.
     cases, votes, summary = resolve(job.config, output=job.folder.parents[2])
-    job.write_table("verdicts", cases)
-    job.write_table("votes", votes)
-    job.write_model("review_summary", summary)
+    job.write_table(VERDICTS, cases)
+    job.write_table(VOTES, votes)
+    job.write_model(REVIEW_SUMMARY, summary)
 
 
 def resolve(config: AuditConfig, output: Path) -> tuple[pd.DataFrame, pd.DataFrame, ReviewSummary]:

@@ -4,14 +4,21 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from audit.analyses.intake.artifacts import Scope
-from audit.analyses.ll144.artifacts import Ll144Summary
+from audit.analyses.intake.artifacts import (
+    CELLS,
+    CLASSES,
+    OUTCOMES,
+    PEOPLE,
+    SCOPE,
+    SCORES,
+    TAXONOMY,
+    Scope,
+)
+from audit.analyses.ll144.artifacts import LL144, LL144_CATEGORIES, LL144_SUMMARY, Ll144Summary
 from audit.analyses.ll144.eeo1 import place_labels
 from audit.analyses.ll144.measures import Measure, classification, scoring, selection
 from audit.analyses.ll144.page.scope import scope_sentences
-from audit.analyses.ll144.tables import LL144
 from audit.analyses.ll144.tabulation import list_placements, result_of, tabulate, with_people
-from audit.cells import Taxonomy
 from audit.config.measures import Ll144
 from audit.engine.job import Job
 from audit.errors import AuditError
@@ -20,22 +27,22 @@ from audit.errors import AuditError
 def run(job: Job) -> None:
     config, settings, stage = job.config, job.config.ll144, job.config.ll144_stage
     assert settings
-    taxonomy, scope = job.model("taxonomy", Taxonomy), job.model("scope", Scope)
+    taxonomy, scope = job.model(TAXONOMY), job.model(SCOPE)
     # Units that were only guessed from the strata would add rows that nobody asked for.
     units = list(taxonomy.units) if config.by else []
     if taken := set(units) & set(LL144.fixed_names):
         raise AuditError(
             f'by: "{min(taken)}" is also a column of ll144.csv. Rename it in the export and in by.'
         )
-    people = job.table("people", ["line", "person", "people", *units])
-    cells = job.table("cells", list(settings.groups.values()))
+    people = job.table(PEOPLE, ["line", "person", "people", *units])
+    cells = job.table(CELLS, list(settings.groups.values()))
     axes = place_labels(cells, people["people"], taxonomy, settings)
     measures = list(_measures(job, people, settings, scope))
     table = tabulate(people, cells, measures, axes, settings, units)
     table.insert(table.columns.get_loc("measure"), "stage", stage)
-    job.write_table("ll144", table)
+    job.write_table(LL144, table)
     assessed = people["people"] * measures[0].assessed
-    job.write_table("ll144_categories", list_placements(cells, assessed, axes, settings))
+    job.write_table(LL144_CATEGORIES, list_placements(cells, assessed, axes, settings))
 
     whole = table[table[units].isna().all(axis=1)]
     by_measure = whole.groupby(["measure", "tool_class"], sort=False, dropna=False)
@@ -65,17 +72,17 @@ def run(job: Job) -> None:
         data_source=settings.data_source,
         first_used=settings.first_used,
     )
-    job.write_model("ll144_summary", summary)
+    job.write_model(LL144_SUMMARY, summary)
 
 
 def _measures(job: Job, people: pd.DataFrame, settings: Ll144, scope: Scope) -> Iterator[Measure]:
     name = job.config.ll144_stage
     stage = job.config.stages[name]
     if settings.rate != "scoring":
-        yield selection(job.table("outcomes", [name])[name])
+        yield selection(job.table(OUTCOMES, [name])[name])
     if settings.rate != "selection" and stage.score:
-        scores = job.table("scores", [name])[name]
+        scores = job.table(SCORES, [name])[name]
         yield scoring(scores, people["people"], lower_is_better=not stage.higher_passes)
     if settings.classes:
-        column = job.table("classes").iloc[:, 0].set_axis(people["line"])
+        column = job.table(CLASSES).iloc[:, 0].set_axis(people["line"])
         yield from classification(column, settings.classes, stage, ", ".join(scope.files))

@@ -2,7 +2,12 @@
 
 from dataclasses import replace
 
-from audit.analyses.ll144.artifacts import Ll144Summary
+from audit.analyses.ll144.artifacts import (
+    LL144,
+    LL144_SUMMARY,
+    LL144_SUMMARY_HTML,
+    LL144_SUMMARY_PDF,
+)
 from audit.analyses.ll144.page import summary_document
 from audit.analyses.ll144.page.units import unit_sections
 from audit.documents.html import to_html
@@ -11,11 +16,11 @@ from audit.engine.job import Job
 
 
 def run(job: Job) -> None:
-    summary, settings = job.model("ll144_summary", Ll144Summary), job.config.ll144
+    summary, settings = job.model(LL144_SUMMARY), job.config.ll144
     assert settings
     page = summary_document(summary, job.config.paper, restricted=True)
-    by_unit = unit_sections(job.table("ll144"), summary, settings.justification)
+    by_unit = unit_sections(job.table(LL144), summary, settings.justification)
     page = replace(page, sections=[*page.sections, *by_unit])
-    job.write_text("ll144_summary.html", to_html(page))
-    with job.writing("ll144_summary.pdf") as path:
+    job.write_text(LL144_SUMMARY_HTML, to_html(page))
+    with job.writing(LL144_SUMMARY_PDF) as path:
         path.write_bytes(to_pdf(page))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from audit.analyses.ll144.artifacts import Ll144Summary
+from audit.analyses.ll144.artifacts import LL144, LL144_EMPLOYERS, LL144_SUMMARY
 from audit.analyses.ll144.page import summary_document
 from audit.analyses.ll144.page.units import employer_summaries
 from audit.documents.html import to_html
@@ -12,10 +12,10 @@ from audit.engine.job import Job
 
 
 def run(job: Job) -> None:
-    settings, folder, taken = job.config.ll144, job.path("ll144_employers"), set()
+    settings, folder, taken = job.config.ll144, job.path(LL144_EMPLOYERS), set()
     assert settings
-    pooled = job.model("ll144_summary", Ll144Summary)
-    for summary, own in employer_summaries(job.table("ll144"), pooled, settings):
+    pooled = job.model(LL144_SUMMARY)
+    for summary, own in employer_summaries(job.table(LL144), pooled, settings):
         page = summary_document(summary, job.config.paper)
         page = replace(page, sections=[*page.sections[:-1], *own, page.sections[-1]])
         stem = "-".join(re.findall(r"\w+", str(summary.employer).lower()))[:50] or "employer"

@@ -4,12 +4,14 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Findings
+from audit.analyses.findings.artifacts import FINDINGS, RATES
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.rates.artifacts import RAW_RATES
 from audit.analyses.rates.section.cell_tables import groups_alone, main_view
 from audit.analyses.rates.section.crossed import crossed
 from audit.analyses.rates.section.parts import about
 from audit.analyses.rates.section.side_by_side import side_by_side
-from audit.cells import SPARSE_BELOW, Taxonomy
+from audit.cells import SPARSE_BELOW
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section
 from audit.documents.formats import count, is_defined, stage_words
 from audit.documents.rate_rows import counts, observed, rows_of, verdict_words
@@ -30,7 +32,7 @@ _DEFINITIONS: Final = {
 
 def sections(results: Results) -> list[Section | NotMeasured]:
     stage = results.config.labelled_stage or results.config.stage_names[0]
-    rates, taxonomy = _rates_at(stage, results), results.model("taxonomy", Taxonomy)
+    rates, taxonomy = _rates_at(stage, results), results.model(TAXONOMY)
     blocks: list[Block] = [Paragraph(_everyone(rates, stage))]
     if rates["rate"].notna().any():
         blocks += [
@@ -42,7 +44,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def method(results: Results) -> list[Block]:
-    used = set(results.table("raw_rates", ["metric"])["metric"])
+    used = set(results.table(RAW_RATES, ["metric"])["metric"])
     text = " ".join(words for metric, words in _DEFINITIONS.items() if metric in used)
     intervals = (
         "Intervals are Clopper-Pearson’s, widened for repeat applications and for sampling. A "
@@ -54,8 +56,8 @@ def method(results: Results) -> list[Block]:
 
 def _rates_at(stage: str, results: Results) -> pd.DataFrame:
     """These rates are the whole audit's, so a local finding marks none of them."""
-    rates = results.table("rates").query("stage == @stage")
-    findings = results.model("findings", Findings).findings
+    rates = results.table(RATES).query("stage == @stage")
+    findings = results.model(FINDINGS).findings
     local = rates["finding_id"].isin([found.id for found in findings if found.is_local])
     return rates.assign(
         verdict_words=[verdict_words(row, findings) for row in records(rates)],

@@ -4,8 +4,9 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Disparity
-from audit.cells import Taxonomy, is_unknown, view_groups
+from audit.analyses.findings.artifacts import RATES, Disparity
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.cells import is_unknown, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Table
 from audit.documents.contributions import Note
@@ -20,7 +21,7 @@ _MOST_ROWS: Final = 4
 def about(finding: Disparity, results: Results) -> list[Note]:
     if finding.is_local:
         return []
-    rates = results.table("rates").dropna(subset="ratio")
+    rates = results.table(RATES).dropna(subset="ratio")
     own = {"stage": finding.stage, "metric": finding.metric, **finding.cell}
     parts = [
         row
@@ -30,7 +31,7 @@ def about(finding: Disparity, results: Results) -> list[Note]:
     ]
     if len(parts) < 2:
         return []
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     shown = sorted(parts, key=lambda row: -row["denominator"])[:_MOST_ROWS]
     table = Table(
         f"The largest groups inside this finding. {measure_title(finding.stage, finding.metric)}",

@@ -4,9 +4,12 @@ from typing import Final
 
 import pandas as pd
 
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.screener.ablation.artifacts import ABLATION
 from audit.analyses.screener.artifacts import ScreenerSummary
+from audit.analyses.screener.model.artifacts import SCREENER_SUMMARY
 from audit.analyses.screener.scenario_rows import everyone_table, scenario_title
-from audit.cells import SPARSE_BELOW, Taxonomy
+from audit.cells import SPARSE_BELOW
 from audit.config.screener import ALL
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Section
@@ -34,7 +37,7 @@ _LINKS: Final = {
 def sections(results: Results) -> list[Section | NotMeasured]:
     if not (settings := results.config.screener):
         return []
-    summary = results.model("screener_summary", ScreenerSummary)
+    summary = results.model(SCREENER_SUMMARY)
     if not settings.proxies:
         why = "No proxy is declared. List the suspect features under screener.proxies."
         return [NotMeasured(_WHAT, why)]
@@ -51,7 +54,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         text += (
             f" They are a sample, and the counts below are scaled to {f.count(summary.decided)}."
         )
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     blocks = [Paragraph(text), *_chart(table, taxonomy), everyone_table(table)]
     return [Section("Removing the proxies", blocks)]
 
@@ -72,7 +75,7 @@ def remarks(results: Results) -> list[Remark]:
     """Warn of a removal that would harm another group, as removal is the obvious remedy."""
     if not _rescored(results):
         return []
-    table, taxonomy = _scenarios(results), results.model("taxonomy", Taxonomy)
+    table, taxonomy = _scenarios(results), results.model(TAXONOMY)
     worse = table[table["selection_effect"].isin(["widens", "appears"])]
     return [
         Remark(
@@ -88,14 +91,14 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def _rescored(results: Results) -> ScreenerSummary | None:
-    if not results.has("ablation"):
+    if not results.has(ABLATION):
         return None
-    summary = results.model("screener_summary", ScreenerSummary)
+    summary = results.model(SCREENER_SUMMARY)
     return summary if summary.proxies and not summary.withheld else None
 
 
 def _scenarios(results: Results) -> pd.DataFrame:
-    table = results.table("ablation")
+    table = results.table(ABLATION)
     has_one_proxy = table["scenario"].nunique() == 3
     return table[table["scenario"] != ALL] if has_one_proxy else table
 

@@ -1,18 +1,26 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.screener.alternatives import tables
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.analyses.intake.artifacts import CELLS, TAXONOMY
+from audit.analyses.labels.artifacts import LABELS
+from audit.analyses.screener.ablation.artifacts import ABLATION
+from audit.analyses.screener.alternatives.artifacts import (
+    ALTERNATIVES,
+    ALTERNATIVES_SUMMARY,
+    CANDIDATE_DECISIONS,
+)
+from audit.analyses.screener.model.artifacts import SCREENED, SCREENER_INPUTS, SCREENER_SUMMARY
+from audit.engine.declarations import Rule
 
 RULES = (
     Rule(
         "alternatives",
         "Look for a screen that does as well with less disparity.",
-        reads="screened cells labels taxonomy screener_inputs screener_summary ablation",
+        reads=(SCREENED, CELLS, LABELS, TAXONOMY, SCREENER_INPUTS, SCREENER_SUMMARY, ABLATION),
         settings="screener screened_stage screener_has_labels impact_reference seed",
         makes=(
-            Artifact("alternatives_summary.json", Zone.RESTRICTED),
-            tables.ALTERNATIVES,
-            tables.CANDIDATE_DECISIONS,
+            ALTERNATIVES_SUMMARY,
+            ALTERNATIVES,
+            CANDIDATE_DECISIONS,
         ),
         when=lambda config: config.screener,
         requires="a screener section",

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from audit.analyses.screener.alternatives.artifacts import ALTERNATIVES, ALTERNATIVES_SUMMARY
 from audit.analyses.screener.artifacts import AlternativesSummary
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Section, Table
@@ -17,7 +18,7 @@ _MOST_ROWS: Final = 5
 def sections(results: Results) -> list[Section | NotMeasured]:
     if not (settings := results.config.screener):
         return []
-    summary = results.model("alternatives_summary", AlternativesSummary)
+    summary = results.model(ALTERNATIVES_SUMMARY)
     if summary.not_run:
         return [NotMeasured(_TITLE, f"{f.capital(summary.not_run)}.")]
     rows = _ranked(results)
@@ -59,15 +60,15 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def _searched(results: Results) -> AlternativesSummary | None:
-    if not results.has("alternatives_summary"):
+    if not results.has(ALTERNATIVES_SUMMARY):
         return None
-    summary = results.model("alternatives_summary", AlternativesSummary)
+    summary = results.model(ALTERNATIVES_SUMMARY)
     return None if summary.not_run else summary
 
 
 def _ranked(results: Results) -> list[Record]:
     """Give the screen in use, and then the candidates, the best first."""
-    table = results.table("alternatives")
+    table = results.table(ALTERNATIVES)
     order = ["named", "less_disparity", "disparity", "worst_impact_ratio"]
     others = table[1:].sort_values(order, ascending=[False, False, True, False], kind="stable")
     return records(table.loc[[0, *others.index]].astype(object))

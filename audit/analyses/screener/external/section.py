@@ -1,6 +1,7 @@
 """How the vendor's system was probed."""
 
 from audit.analyses.screener.artifacts import ScreenerSummary
+from audit.analyses.screener.model.artifacts import SCREENER_SUMMARY
 from audit.documents.blocks import Block, Paragraph
 from audit.documents.contributions import Remark
 from audit.documents.formats import k_of_n
@@ -31,7 +32,7 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def _external(results: Results) -> ScreenerSummary | None:
-    if not results.has("screener_summary"):
+    if not results.has(SCREENER_SUMMARY):
         return None
-    summary = results.model("screener_summary", ScreenerSummary)
+    summary = results.model(SCREENER_SUMMARY)
     return summary if summary.source == "external" else None

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
-from audit.analyses.screener.artifacts import ScreenerSummary
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.screener.inventory.artifacts import PROXY_INVENTORY
 from audit.analyses.screener.inventory.ranking import MOST_PEOPLE, STRONG_AUC
-from audit.cells import Taxonomy
+from audit.analyses.screener.model.artifacts import SCREENER_SUMMARY
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
@@ -16,13 +17,13 @@ _MOST_FEATURES, _MOST_NAMED = 6, 3
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("proxy_inventory"):
+    if not results.has(PROXY_INVENTORY):
         return []
     if (tested := _best_of_each(results)).empty:
         why = "It takes a cell of 20 people, as many outside it, and a feature to test."
         return [NotMeasured("Which features stand in for a group", why)]
     text = _undeclared(tested) or "No undeclared feature, taken alone, strongly predicts a cell."
-    taxonomy = results.model("taxonomy", Taxonomy)
+    taxonomy = results.model(TAXONOMY)
     rows = [_row(row, taxonomy) for row in records(tested, _MOST_FEATURES)]
     table = Table(
         "Each feature, with the cell that it predicts best",
@@ -36,9 +37,9 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def method(results: Results) -> list[Block]:
-    if not results.has("proxy_inventory") or _best_of_each(results).empty:
+    if not results.has(PROXY_INVENTORY) or _best_of_each(results).empty:
         return []
-    summary = results.model("screener_summary", ScreenerSummary)
+    summary = results.model(SCREENER_SUMMARY)
     text = (
         "AUC is the chance that a feature ranks someone in a cell above someone outside it, on "
         f"held-out records: 0.5 is a coin toss. Strong means {STRONG_AUC} or more, beyond chance. "
@@ -54,12 +55,12 @@ def method(results: Results) -> list[Block]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    text = results.has("proxy_inventory") and _undeclared(_best_of_each(results))
+    text = results.has(PROXY_INVENTORY) and _undeclared(_best_of_each(results))
     return [Remark("also", text, 0)] if text else []
 
 
 def _best_of_each(results: Results) -> pd.DataFrame:
-    table = results.table("proxy_inventory").query("status == 'ok'").dropna(subset="auc")
+    table = results.table(PROXY_INVENTORY).query("status == 'ok'").dropna(subset="auc")
     order = ["is_flagged", "is_strong", "auc"]
     return table.sort_values(order, ascending=False, kind="stable").drop_duplicates("feature")
 

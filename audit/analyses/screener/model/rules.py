@@ -1,21 +1,29 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.screener.model import tables
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.analyses.intake.artifacts import FEATURES, OUTCOMES, PEOPLE, SCORES, THRESHOLDS
+from audit.analyses.screener.external.artifacts import PROBE_SCORES
+from audit.analyses.screener.model.artifacts import (
+    NEUTRAL_INPUTS,
+    SCREENED,
+    SCREENER_INPUTS,
+    SCREENER_SUMMARY,
+    SURROGATE_PICKLE,
+)
+from audit.engine.declarations import Rule
 
 RULES = (
     # It may read no group and no label, even through another rule.
     Rule(
         "prepare_screener",
         "Set the employer's model, a system's scores or a surrogate against the record.",
-        reads="people features outcomes scores thresholds probe_scores",
+        reads=(PEOPLE, FEATURES, OUTCOMES, SCORES, THRESHOLDS, PROBE_SCORES),
         settings="screener screened_stage id export_name decimal_mark seed",
         makes=(
-            tables.SCREENED,
-            tables.SCREENER_INPUTS,
-            tables.NEUTRAL_INPUTS,
-            Artifact("surrogate.pickle", Zone.RECORDS),
-            Artifact("screener_summary.json", Zone.RESTRICTED),
+            SCREENED,
+            SCREENER_INPUTS,
+            NEUTRAL_INPUTS,
+            SURROGATE_PICKLE,
+            SCREENER_SUMMARY,
         ),
         when=lambda config: config.screener,
         requires="a screener section",

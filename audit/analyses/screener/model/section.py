@@ -4,8 +4,10 @@ from typing import Final
 
 import pandas as pd
 
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.screener.ablation.artifacts import SCREENER_AGREEMENT
 from audit.analyses.screener.artifacts import ScreenerSummary
-from audit.cells import Taxonomy
+from audit.analyses.screener.model.artifacts import SCREENER_SUMMARY
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Facts, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
@@ -34,13 +36,11 @@ def sections(results: Results) -> list[Section | NotMeasured]:
                 "and those suspected of standing in for a group. The model itself is not needed.",
             )
         ]
-    summary = results.model("screener_summary", ScreenerSummary)
+    summary = results.model(SCREENER_SUMMARY)
     blocks = [Paragraph(_introduction(summary)), *_caution(summary)]
     blocks.append(_facts(summary, settings.version))
     if not summary.withheld:
-        blocks += _shortfalls(
-            results.table("screener_agreement"), results.model("taxonomy", Taxonomy)
-        )
+        blocks += _shortfalls(results.table(SCREENER_AGREEMENT), results.model(TAXONOMY))
     return [Section("The screener", blocks)]
 
 
@@ -63,9 +63,9 @@ def method(results: Results) -> list[Block]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    if not results.has("screener_summary"):
+    if not results.has(SCREENER_SUMMARY):
         return []
-    if not results.model("screener_summary", ScreenerSummary).withheld:
+    if not results.model(SCREENER_SUMMARY).withheld:
         return []
     text = "No model matched the screener’s recorded decisions, so no input is blamed or cleared."
     return [Remark("untold", text)]

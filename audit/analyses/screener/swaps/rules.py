@@ -1,6 +1,9 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.screener.swaps import tables
+from audit.analyses.intake.artifacts import FEATURES
+from audit.analyses.screener.external.artifacts import PROBE_SCORES
+from audit.analyses.screener.model.artifacts import SCREENED, SCREENER_INPUTS
+from audit.analyses.screener.swaps.artifacts import SWAPS
 from audit.engine.declarations import Rule
 
 RULES = (
@@ -8,9 +11,9 @@ RULES = (
     Rule(
         "swaps",
         "Change one thing in otherwise identical applications, and measure the effect.",
-        reads="features screened screener_inputs probe_scores",
+        reads=(FEATURES, SCREENED, SCREENER_INPUTS, PROBE_SCORES),
         settings="screener screened_stage",
-        makes=(tables.SWAPS,),
+        makes=(SWAPS,),
         when=lambda config: config.screener and config.screener.swaps,
         requires="screener.swaps",
         memory_mb=4000,

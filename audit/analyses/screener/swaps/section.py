@@ -4,7 +4,8 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.screener.artifacts import ScreenerSummary
+from audit.analyses.screener.model.artifacts import SCREENER_SUMMARY
+from audit.analyses.screener.swaps.artifacts import SWAPS
 from audit.config.swaps import TIMES
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Figure, NotMeasured, Paragraph, Section, Table
@@ -24,22 +25,22 @@ _NOTABLE_SPREADS: Final = 0.02
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("swaps"):
+    if not results.has(SWAPS):
         why = "They take the screener's model file or probes of it, and screener.swaps."
-        return [NotMeasured(_TITLE, why)] if results.has("screener_summary") else []
+        return [NotMeasured(_TITLE, why)] if results.has(SCREENER_SUMMARY) else []
     if (table := _comparisons(results)).empty:
         return [NotMeasured(_TITLE, "The screener scored too few applications.")]
     notable = records(table[table["is_notable"]], 1)
     text = f"{_EXPERIMENTS} {_tell(notable[0]) if notable else _nothing(table)}"
     blocks: list[Block] = [Paragraph(text)]
-    if withheld := results.model("screener_summary", ScreenerSummary).withheld:
+    if withheld := results.model(SCREENER_SUMMARY).withheld:
         text = f"It may not be the one that made the record: {withheld}."
         blocks.append(Callout(text, "These describe the system that was supplied.", "caution"))
     return [Section(_TITLE, [*blocks, _table(table)])]
 
 
 def method(results: Results) -> list[Block]:
-    if not results.has("swaps"):
+    if not results.has(SWAPS):
         return []
     text = (
         "Each effect is the mean difference between two versions of the same applications, held to "
@@ -52,10 +53,10 @@ def method(results: Results) -> list[Block]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    if not results.has("swaps"):
+    if not results.has(SWAPS):
         return []
     table = _comparisons(results)
-    doubted = results.model("screener_summary", ScreenerSummary).withheld
+    doubted = results.model(SCREENER_SUMMARY).withheld
     system = "a screener that may not be the one in use" if doubted else "the screener"
     if results.config.has_only_swaps:
         return _answer(table, system)
@@ -116,7 +117,7 @@ def _answer(table: pd.DataFrame, system: str) -> list[Remark]:
 
 def _comparisons(results: Results) -> pd.DataFrame:
     """Give the tested rows, the clear and the large first."""
-    table = results.table("swaps").dropna(subset="p")
+    table = results.table(SWAPS).dropna(subset="p")
     size = table["standardised"].astype(float).abs()
     table = table.assign(size=size, is_notable=table["is_clear"] & ~(size < _NOTABLE_SPREADS))
     return table.sort_values(["is_notable", "size"], ascending=False, kind="stable")

@@ -1,20 +1,44 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.screener.text import tables
-from audit.engine.declarations import Artifact, Rule, Zone
+from audit.analyses.intake.artifacts import CELLS, PEOPLE, TAXONOMY
+from audit.analyses.labels.artifacts import LABELS
+from audit.analyses.screener.ablation.artifacts import (
+    ABLATION,
+    CHANGED_RECORDS,
+    RESCORED,
+    SCREENER_AGREEMENT,
+)
+from audit.analyses.screener.model.artifacts import (
+    NEUTRAL_INPUTS,
+    SCREENED,
+    SCREENER_INPUTS,
+    SCREENER_SUMMARY,
+    SURROGATE_PICKLE,
+)
+from audit.analyses.screener.text.artifacts import (
+    MASKED_ABLATION,
+    MASKED_CHANGES,
+    MASKING_SUMMARY,
+    TEXT_CELLS,
+    TEXT_RECOVERY,
+    TEXT_RECURRING,
+    TEXT_SUMMARY,
+    TEXT_TERMS,
+)
+from audit.engine.declarations import Rule
 
 RULES = (
     Rule(
         "probe_text",
         "Find what the résumé text gives away, and what recurs among those still rejected.",
-        reads="screened cells labels taxonomy people screener_inputs rescored",
+        reads=(SCREENED, CELLS, LABELS, TAXONOMY, PEOPLE, SCREENER_INPUTS, RESCORED),
         settings="screener screener_has_labels id decimal_mark seed",
         makes=(
-            Artifact("text_summary.json", Zone.RESTRICTED),
-            tables.TEXT_CELLS,
-            tables.TEXT_RECOVERY,
-            tables.TEXT_TERMS,
-            tables.TEXT_RECURRING,
+            TEXT_SUMMARY,
+            TEXT_CELLS,
+            TEXT_RECOVERY,
+            TEXT_TERMS,
+            TEXT_RECURRING,
         ),
         when=lambda config: config.screener and config.screener.text,
         requires="screener.text",
@@ -23,16 +47,27 @@ RULES = (
     Rule(
         "mask_terms",
         "Decide everyone again with the telling terms cut from their résumés.",
-        reads="""
-            people screened screener_inputs neutral_inputs surrogate.pickle screener_summary
-            cells labels taxonomy text_terms text_recurring changed_records ablation
-            screener_agreement
-        """,
+        reads=(
+            PEOPLE,
+            SCREENED,
+            SCREENER_INPUTS,
+            NEUTRAL_INPUTS,
+            SURROGATE_PICKLE,
+            SCREENER_SUMMARY,
+            CELLS,
+            LABELS,
+            TAXONOMY,
+            TEXT_TERMS,
+            TEXT_RECURRING,
+            CHANGED_RECORDS,
+            ABLATION,
+            SCREENER_AGREEMENT,
+        ),
         settings="screener screened_stage screener_has_labels impact_reference seed",
         makes=(
-            Artifact("masking_summary.json", Zone.RESTRICTED),
-            tables.MASKED_ABLATION,
-            tables.MASKED_CHANGES,
+            MASKING_SUMMARY,
+            MASKED_ABLATION,
+            MASKED_CHANGES,
         ),
         when=lambda config: config.screener and config.screener.text,
         requires="screener.text",

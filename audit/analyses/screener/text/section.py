@@ -4,8 +4,16 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.screener.artifacts import MaskingSummary, TextSummary
-from audit.cells import Taxonomy
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.screener.artifacts import TextSummary
+from audit.analyses.screener.text.artifacts import (
+    MASKED_ABLATION,
+    MASKING_SUMMARY,
+    TEXT_RECOVERY,
+    TEXT_RECURRING,
+    TEXT_SUMMARY,
+    TEXT_TERMS,
+)
 from audit.config.screener import MASKED
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
@@ -19,17 +27,17 @@ _MOST_ROWS, _MOST_WORDS = 4, 4
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    if not results.has("text_summary"):
+    if not results.has(TEXT_SUMMARY):
         return [NotMeasured(_WHAT, "It takes a column of résumé text, named in screener.text.")]
-    summary = results.model("text_summary", TextSummary)
+    summary = results.model(TEXT_SUMMARY)
     if summary.not_probed:
         why = f"{f.capital(summary.not_probed)}, and the export has {f.count(summary.with_text)}."
         return [NotMeasured(_WHAT, why)]
     sought = "proxy" if results.config.has_only_swaps else "group or proxy"
     blocks = [
-        Paragraph(_recovery(results.table("text_recovery"), sought)),
-        *_carriers(results.table("text_terms"), sought, results.model("taxonomy", Taxonomy)),
-        Paragraph(_recurring(results.table("text_recurring"), summary), "Still rejected."),
+        Paragraph(_recovery(results.table(TEXT_RECOVERY), sought)),
+        *_carriers(results.table(TEXT_TERMS), sought, results.model(TAXONOMY)),
+        Paragraph(_recurring(results.table(TEXT_RECURRING), summary), "Still rejected."),
         Paragraph(_masking(results), "Masking."),
     ]
     return [Section("What the text gives away", blocks)]
@@ -52,14 +60,14 @@ def method(results: Results) -> list[Block]:
 
 
 def remarks(results: Results) -> list[Remark]:
-    if not _probed(results) or not (found := _recovered(results.table("text_recovery"))):
+    if not _probed(results) or not (found := _recovered(results.table(TEXT_RECOVERY))):
         return []
     text = f"Résumé text gives away {f.listing(map(_sought, found))}, even with no such column."
     return [Remark("also", text, 0)]
 
 
 def _probed(results: Results) -> TextSummary | None:
-    summary = results.model("text_summary", TextSummary) if results.has("text_summary") else None
+    summary = results.model(TEXT_SUMMARY) if results.has(TEXT_SUMMARY) else None
     return summary if summary and not summary.not_probed else None
 
 
@@ -123,10 +131,10 @@ def _recurring(found: pd.DataFrame, summary: TextSummary) -> str:
 
 
 def _masking(results: Results) -> str:
-    summary = results.model("masking_summary", MaskingSummary)
+    summary = results.model(MASKING_SUMMARY)
     if summary.not_run:
         return f"Nobody was re-scored with these terms masked, as {summary.not_run}."
-    table = results.table("masked_ablation")
+    table = results.table(MASKED_ABLATION)
     (everyone,) = records(table[(table["scenario"] == MASKED) & (table["view"] == "")])
     return (
         f"With {f.plural(len(summary.terms), 'confirmed term')} cut from "

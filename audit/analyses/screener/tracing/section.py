@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from audit.analyses.findings.artifacts import Disparity
+from audit.analyses.screener.alternatives.artifacts import ALTERNATIVES, ALTERNATIVES_SUMMARY
 from audit.analyses.screener.artifacts import (
     Alternative,
-    AlternativesSummary,
     Drivers,
     Passing,
     ScreenerSummary,
     ScreenerTrace,
-    ScreenerTraces,
 )
+from audit.analyses.screener.model.artifacts import SCREENER_SUMMARY
 from audit.analyses.screener.scenario_rows import scenario_title
+from audit.analyses.screener.tracing.artifacts import SCREENER_TRACES
 from audit.config.screener import ALL, BASELINE, MASKED
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Paragraph, Table
@@ -30,14 +31,14 @@ _MODELS: Final = {
 
 
 def about(finding: Disparity, results: Results) -> list[Note]:
-    if not results.has("screener_traces"):
+    if not results.has(SCREENER_TRACES):
         return []
-    trace = results.model("screener_traces", ScreenerTraces).by_finding.get(finding.id)
+    trace = results.model(SCREENER_TRACES).by_finding.get(finding.id)
     return list(_notes(finding, trace, results)) if trace else []
 
 
 def method(results: Results) -> list[Block]:
-    if not results.has("screener_traces"):
+    if not results.has(SCREENER_TRACES):
         return []
     text = (
         "A finding’s people are set against their competitors in the same jobs, allowing for "
@@ -49,7 +50,7 @@ def method(results: Results) -> list[Block]:
 
 
 def _notes(finding: Disparity, trace: ScreenerTrace, results: Results) -> Iterator[Note]:
-    summary = results.model("screener_summary", ScreenerSummary)
+    summary = results.model(SCREENER_SUMMARY)
     gap = (
         "within-job " * finding.within_strata + "gap" + " among the qualified" * trace.of_qualified
     )
@@ -66,8 +67,8 @@ def _notes(finding: Disparity, trace: ScreenerTrace, results: Results) -> Iterat
     elif _is_withheld(trace, summary):
         text = "The model does not reproduce their results well enough to judge other screens."
         yield Note("alternative", text)
-    elif trace.drivers and not results.model("alternatives_summary", AlternativesSummary).not_run:
-        tried = f.plural(len(results.table("alternatives")) - 1, "other screen")
+    elif trace.drivers and not results.model(ALTERNATIVES_SUMMARY).not_run:
+        tried = f.plural(len(results.table(ALTERNATIVES)) - 1, "other screen")
         yield Note("alternative", f"None of {tried} is shown to narrow it at no other cost.")
 
 

@@ -3,6 +3,8 @@
 from typing import Final
 
 from audit.analyses.findings.artifacts import Disparity
+from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.units.artifacts import FINDING_PLACES, RANKING, UNITS
 from audit.analyses.units.section.beside import places_beside
 from audit.analyses.units.section.ranked import Rankings
 from audit.cells import Taxonomy, is_unknown
@@ -16,7 +18,7 @@ _TITLE: Final = "Jobs, sites and recruiters"
 
 def about(finding: Disparity, results: Results) -> list[Note]:
     spread = Rankings(results).spread(finding)
-    beside = places_beside(finding, results.table("finding_places"))
+    beside = places_beside(finding, results.table(FINDING_PLACES))
     return [Note("where", spread), *beside] if spread else beside
 
 
@@ -25,7 +27,7 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
-    taxonomy, blocks = results.model("taxonomy", Taxonomy), Rankings(results).blocks()
+    taxonomy, blocks = results.model(TAXONOMY), Rankings(results).blocks()
     if taxonomy.units:
         blocks.append(_verdicts(results, taxonomy))
     if blocks:
@@ -40,7 +42,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
 
 
 def _verdicts(results: Results, taxonomy: Taxonomy) -> Paragraph:
-    units = results.table("units", [*taxonomy.groups, "verdict"])
+    units = results.table(UNITS, [*taxonomy.groups, "verdict"])
     unknown = {group: list(filter(is_unknown, taxonomy.shown(group))) for group in taxonomy.groups}
     verdicts = units["verdict"][~units.isin(unknown).any(axis=1)].value_counts()
     return Paragraph(
@@ -52,7 +54,7 @@ def _verdicts(results: Results, taxonomy: Taxonomy) -> Paragraph:
 
 
 def method(results: Results) -> list[Block]:
-    if not (results.model("taxonomy", Taxonomy).units or len(results.table("ranking", ["unit"]))):
+    if not (results.model(TAXONOMY).units or len(results.table(RANKING, ["unit"]))):
         return []
     text = (
         "A gap is called concentrated if the counts reject one gap that is the same everywhere."

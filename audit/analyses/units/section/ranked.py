@@ -6,10 +6,11 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Disparity, Findings
-from audit.analyses.intake.artifacts import Scope
+from audit.analyses.findings.artifacts import FINDINGS, Disparity
+from audit.analyses.intake.artifacts import SCOPE, TAXONOMY
+from audit.analyses.units.artifacts import RANKING
 from audit.analyses.units.ranking import column_name, ranked_stages, rows_of
-from audit.cells import Taxonomy, cell_name
+from audit.cells import cell_name
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Figure, Paragraph, Table
 from audit.documents.charts.intervals import Mark, Row, interval_chart
@@ -53,9 +54,9 @@ class _Series:
 
 class Rankings:
     def __init__(self, results: Results) -> None:
-        self._results, self._table = results, results.table("ranking").dropna(subset="z")
-        self._taxonomy = results.model("taxonomy", Taxonomy)
-        self._jobs = cell_name(results.model("scope", Scope).strata_columns)
+        self._results, self._table = results, results.table(RANKING).dropna(subset="z")
+        self._taxonomy = results.model(TAXONOMY)
+        self._jobs = cell_name(results.model(SCOPE).strata_columns)
 
     def spread(self, found: Disparity) -> str:
         """Say whether a finding's gap is in a few units, or is one that they may all share."""
@@ -82,13 +83,13 @@ class Rankings:
 
     def names(self) -> list[str]:
         """Name the first few for each concentrated gap."""
-        findings = self._results.model("findings", Findings).findings
+        findings = self._results.model(FINDINGS).findings
         leading = [one for found in findings if found.concentrated for one in self._of(found)[:1]]
         told = [self._first_few(one) for one in _once(leading)[:_MOST_TOLD]]
         return [*told[:-1], f"{told[-1]} {NO_VERDICT}"] if told else []
 
     def blocks(self) -> list[Block]:
-        found = self._results.model("findings", Findings)
+        found = self._results.model(FINDINGS)
         leading = [one for finding in found.findings for one in self._of(finding)[:1]]
         for asked in (answer.asked for answer in found.answers):
             leading += self._series(asked.cell, [asked.stage], [])[:1]
@@ -110,7 +111,7 @@ class Rankings:
         return f"Among the {one.values}, look first at {f.listing(names)} for {about}."
 
     def _has_a_worse_place(self, found: Disparity) -> bool:
-        findings = self._results.model("findings", Findings).findings
+        findings = self._results.model(FINDINGS).findings
         return any(one.unit for one in findings if one.cell == found.cell)
 
     def _values(self, column: str) -> str:

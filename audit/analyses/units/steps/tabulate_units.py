@@ -2,29 +2,37 @@
 
 import pandas as pd
 
-from audit.analyses.findings.artifacts import Findings
-from audit.analyses.intake.artifacts import Scope
-from audit.analyses.units.artifacts import EFFECTIVE, PERIOD, POOLED_RATIOS
+from audit.analyses.findings.artifacts import FINDINGS
+from audit.analyses.intake.artifacts import SCOPE, TAXONOMY
+from audit.analyses.pooling.artifacts import POOLED_PLACES, POOLED_RANKS
+from audit.analyses.units.artifacts import (
+    EFFECTIVE,
+    PERIOD,
+    PLACE_GAPS,
+    POOLED_RATIOS,
+    RANKED_GAPS,
+    RANKING,
+    UNITS,
+)
 from audit.analyses.units.ranking import column_name, rank
-from audit.analyses.units.tables import UNITS
 from audit.analyses.units.verdicts import judge
 from audit.cells import Taxonomy, cell_name
 from audit.engine.job import Job
 
 
 def run(job: Job) -> None:
-    taxonomy, found = job.model("taxonomy", Taxonomy), job.model("findings", Findings)
-    jobs = cell_name(job.model("scope", Scope).strata_columns)
-    ranked = job.table("ranked_gaps").join(job.table("pooled_ranks")).drop(columns=list(EFFECTIVE))
-    job.write_table("ranking", rank(ranked, found.findings, taxonomy.groups, jobs))
+    taxonomy, found = job.model(TAXONOMY), job.model(FINDINGS)
+    jobs = cell_name(job.model(SCOPE).strata_columns)
+    ranked = job.table(RANKED_GAPS).join(job.table(POOLED_RANKS)).drop(columns=list(EFFECTIVE))
+    job.write_table(RANKING, rank(ranked, found.findings, taxonomy.groups, jobs))
 
-    rows = job.table("place_gaps").join(job.table("pooled_places"))
+    rows = job.table(PLACE_GAPS).join(job.table(POOLED_PLACES))
     rows = rows[rows[PERIOD].isna()]
     for name in taxonomy.unit_names:
         _take_sampled(rows, name, ranked[ranked["column"] == column_name(name, jobs)], taxonomy)
     rows = rows.join(judge(rows, taxonomy, found.findings, found.label_doubts))
     keys, figures = UNITS.fixed_names[:3], UNITS.fixed_names[3:]
-    job.write_table("units", rows[[*taxonomy.unit_names, *keys, *taxonomy.groups, *figures]])
+    job.write_table(UNITS, rows[[*taxonomy.unit_names, *keys, *taxonomy.groups, *figures]])
 
 
 def _take_sampled(rows: pd.DataFrame, name: str, ranked: pd.DataFrame, taxonomy: Taxonomy) -> None:

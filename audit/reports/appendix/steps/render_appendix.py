@@ -7,4 +7,4 @@ from audit.reports.gathering import with_consequences
 
 
 def run(job: Job) -> None:
-    write_document(job, "appendix", assemble_appendix(job, with_consequences(job)))
+    write_document(job, assemble_appendix(job, with_consequences(job)))

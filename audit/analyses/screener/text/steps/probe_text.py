@@ -7,7 +7,17 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
+from audit.analyses.intake.artifacts import PEOPLE
+from audit.analyses.screener.ablation.artifacts import RESCORED
 from audit.analyses.screener.ablation.steps.compare_ablation import read_screened_people
+from audit.analyses.screener.model.artifacts import SCREENED, SCREENER_INPUTS
+from audit.analyses.screener.text.artifacts import (
+    TEXT_CELLS,
+    TEXT_RECOVERY,
+    TEXT_RECURRING,
+    TEXT_SUMMARY,
+    TEXT_TERMS,
+)
 from audit.analyses.screener.text.embedding import embed_sentences
 from audit.analyses.screener.text.probing import Embedder, probe
 from audit.cells import fold
@@ -26,10 +36,10 @@ _ROW_NUMBERS: Final = re.compile(r"index|level_\d+|Unnamed: \d+|__index_level_\d
 def run(job: Job) -> None:
     config, settings = job.config, job.config.screener
     assert settings
-    features, screened, after = map(job.table, ("screener_inputs", "screened", "rescored"))
+    features, screened, after = map(job.table, (SCREENER_INPUTS, SCREENED, RESCORED))
     texts = features[settings.text]
     if file := settings.vectors:
-        ids = job.table("people", ["id"])["id"].iloc[screened["row"]]
+        ids = job.table(PEOPLE, ["id"])["id"].iloc[screened["row"]]
         name = f"Vectors supplied in {file.name}"
         embedder = Embedder(
             name,
@@ -50,9 +60,9 @@ def run(job: Job) -> None:
         embedder,
         config.seed,
     )
-    job.write_model("text_summary", summary)
-    for name, table in tables.items():
-        job.write_table(name, table)
+    job.write_model(TEXT_SUMMARY, summary)
+    for declared in (TEXT_CELLS, TEXT_RECOVERY, TEXT_TERMS, TEXT_RECURRING):
+        job.write_table(declared, tables[declared.name])
 
 
 def read_vectors(
