@@ -1,6 +1,6 @@
 """How a rule, and the artifacts that it makes, are declared."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from importlib import import_module
@@ -68,8 +68,13 @@ class Model[Kind: BaseModel](Artifact):
 class Table(Artifact):
     """An artifact with declared columns. Lists of names are written with spaces between them."""
 
-    columns: str = ""
-    optional: str = ""
+    row: str = ""
+    """What one row is."""
+
+    columns: Mapping[str, str] | str = ""
+    """Names, with what they hold. The names alone will do if it is not delivered."""
+
+    optional: Mapping[str, str] | str = ""
     """Columns that only some audits have."""
 
     by_group: bool = False
@@ -80,14 +85,27 @@ class Table(Artifact):
 
     @property
     def fixed_names(self) -> list[str]:
-        return [*self.columns.split(), *self.optional.split()]
+        return [*_names(self.columns), *_names(self.optional)]
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        parts = (part for part in (self.columns, self.optional) if not isinstance(part, str))
+        return {names: meaning for part in parts for names, meaning in part.items()}
+
+    def __post_init__(self) -> None:
+        if self.delivered and not (self.row and _names(self.meanings) == self.fixed_names):
+            raise TypeError(f"{self.file} is delivered: give it a row, and each column a meaning")
 
     def check(self, written: Collection[str], groups: Iterable[str]) -> None:
         allowed = {*self.fixed_names, *(groups if self.by_group else ())}
-        missing = [name for name in self.columns.split() if name not in written]
+        missing = [name for name in _names(self.columns) if name not in written]
         extra = [] if self.open_columns else [name for name in written if name not in allowed]
         if missing or extra:
             raise ValueError(f"{self.file} lacks the columns {missing}, and has undeclared {extra}")
+
+
+def _names(columns: Mapping[str, str] | str) -> list[str]:
+    return (columns if isinstance(columns, str) else " ".join(columns)).split()
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Write `workflow/rules/` and the picture of the rules: `python -m audit.runs.rule_files`.
+"""Write `workflow/rules/`, its picture and the dictionary: `python -m audit.runs.rule_files`.
 
 A result's folder is named for a hash of its rule's inputs and settings, and commands such as
 `clean` need those without starting Snakemake. So each rule is declared in Python, once.
@@ -10,12 +10,23 @@ from pathlib import Path
 from typing import Final
 
 from audit.config.settings import EVERY_SETTING
-from audit.engine.declarations import Rule, Zone, rules_in
+from audit.engine.declarations import Rule, Table, Zone, rules_in
 from audit.engine.files import RECEIPT
 from audit.location import ROOT, SNAKEFILE
-from audit.runs.rules import MAKERS, PACKAGES, RULES, rules_before
+from audit.runs.rules import ARTIFACTS, MAKERS, PACKAGES, RULES, rules_before
 
 PICTURE: Final = ROOT / "docs" / "rules.svg"
+DICTIONARY: Final = ROOT / "docs" / "reference" / "tables.md"
+_OPENING: Final = """\
+# The tables' columns
+
+<!-- Written by python -m audit.runs.rule_files, from each table's declaration. -->
+
+A cell is the people who share a label in each of some groups, such as Black women. Rates are
+shares from 0 to 1, and an empty figure is undefined, not zero. A table about cells also has a
+column for each group, and one about places a column for each name under `by`. Those are empty where
+the row sums over them. The workbook has these meanings on its sheet Columns.
+"""
 _COLOURS: Final = {Zone.RECORDS: "#f9dcc4", Zone.RESTRICTED: "#dbe7f5", Zone.PUBLIC: "#d5edd5"}
 
 
@@ -30,6 +41,22 @@ def workflow_files() -> dict[Path, str]:
         files[ROOT / "workflow" / "rules" / f"{name}.smk"] = "\n\n".join([head, *rules])
     includes = "".join(f'include: "{path.relative_to(ROOT).as_posix()}"\n' for path in files)
     return files | {SNAKEFILE: SNAKEFILE.read_text().partition("include: ")[0] + includes}
+
+
+def data_dictionary() -> str:
+    tables = [made for made in ARTIFACTS.values() if isinstance(made, Table) and made.delivered]
+    lines, told = [_OPENING], dict[str, str]()
+    for table in sorted(tables, key=lambda one: (one.zone is Zone.RECORDS, one.destination.name)):
+        name = table.destination.as_posix().removeprefix("restricted/").removeprefix("tables/")
+        lines += [f"## {name}\n", f"A row is {table.row}.\n"]
+        if (twin := told.setdefault(" ".join(table.fixed_names), name)) != name:
+            lines.append(f"It has the columns of `{twin}`.\n")
+            continue
+        lines += ["| Column | Holds |", "|---|---|"]
+        for names, meaning in table.meanings.items():
+            lines.append(f"| {', '.join(f'`{name}`' for name in names.split())} | {meaning} |")
+        lines.append("")
+    return "\n".join(lines)
 
 
 def direct_edges() -> list[tuple[str, str]]:
@@ -103,7 +130,7 @@ def main() -> None:
     files = workflow_files()
     for path in (ROOT / "workflow" / "rules").glob("*.smk"):
         path.unlink()
-    for path, text in files.items():
+    for path, text in (files | {DICTIONARY: data_dictionary()}).items():
         path.write_text(text, encoding="utf-8")
     subprocess.run(["dot", "-Tsvg", "-o", PICTURE], input=_graph_source(), text=True, check=True)
 

@@ -25,12 +25,6 @@ def job_columns(units: Sequence[str]) -> list[str]:
     return ["stratum", *units, "period"]
 
 
-def units_of(people: pd.DataFrame) -> list[str]:
-    """Name the columns of units in the `people` table."""
-    others = ("id", "line", "person", "person_id", "people", "applied", *job_columns(()))
-    return [name for name in people if name not in others]
-
-
 def jobs_of_records(people: pd.DataFrame, units: Sequence[str]) -> np.ndarray:
     """Number the job of each application."""
     return combine(ordered_codes(people[name]) for name in job_columns(units) if name in people)

@@ -24,3 +24,9 @@ def test_a_rule_cannot_read_a_setting_that_was_not_hashed():
     for name in ("simulated", "stages", "group_names"):
         with pytest.raises(AttributeError):
             getattr(config, name)
+
+
+@pytest.mark.parametrize("given", [{"columns": {"a": "A."}}, {"row": "a cell", "columns": "a"}])
+def test_a_delivered_table_must_be_described(given):
+    with pytest.raises(TypeError, match="each column a meaning"):
+        Table("t.parquet", Zone.RESTRICTED, delivered=True, **given)

@@ -4,14 +4,19 @@ import openpyxl
 import pandas as pd
 from python_calamine import CalamineWorkbook
 
+from audit.engine.declarations import Table, Zone
 from audit.reports.workbook import rows, sheets
 from audit.reports.workbook.sheets import write_sheets
 
+DECLARED = Table(
+    "t.parquet", Zone.RESTRICTED, row="a cell", optional={"k n": "Counts of `x`.", "z": "A test."}
+)
 FORMULAS = ["=1+1", "+A1", "@SUM(A1)", "{=A1}", "https://example.org", "007", "<r><t>x</t></r>"]
 
 
 def written(folder, title="Audit", **tables):
-    write_sheets(folder / "tables.xlsx", tables, title, ["Restricted."])
+    declared = dict.fromkeys(tables, DECLARED)
+    write_sheets(folder / "tables.xlsx", tables, title, ["Restricted."], declared)
     return openpyxl.load_workbook(folder / "tables.xlsx")
 
 
@@ -43,8 +48,14 @@ def test_numbers_and_booleans_keep_their_type_and_undefined_stays_empty(tmp_path
 def test_a_table_past_the_row_limit_is_named_and_never_cut_short(tmp_path, monkeypatch):
     monkeypatch.setattr(sheets, "MOST_ROWS", 2)
     book = written(tmp_path, rates=pd.DataFrame({"n": range(3)}), none=pd.DataFrame({"race": []}))
-    assert book.sheetnames == ["Contents", "none"]
-    assert ("None: too long, so see the CSV", "tables/rates.csv", 3) in book["Contents"].values
+    listed = ("None: too long, so see the CSV", "tables/rates.csv", 3, "a cell")
+    assert book.sheetnames == ["Contents", "Columns", "none"]
+    assert listed in book["Contents"].values
+
+
+def test_the_columns_that_a_table_has_are_explained(tmp_path):
+    book = written(tmp_path, rates=pd.DataFrame({"k": [1], "n": [2]}))
+    assert list(book["Columns"].values)[1:] == [("rates", "k, n", "Counts of x.")]
 
 
 def test_text_too_long_for_a_cell_says_that_it_was_cut(tmp_path):

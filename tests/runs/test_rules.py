@@ -11,7 +11,7 @@ from audit.errors import AuditError
 from audit.location import PACKAGE, ROOT
 from audit.reports.gathering import gather
 from audit.runs.plan import Plan
-from audit.runs.rule_files import PICTURE, direct_edges, workflow_files
+from audit.runs.rule_files import DICTIONARY, PICTURE, data_dictionary, direct_edges, workflow_files
 from audit.runs.rules import ARTIFACTS, PACKAGES, RULES
 from tests.runs import tiny
 
@@ -30,6 +30,10 @@ def test_no_two_artifacts_share_a_name():
 def test_the_rule_files_are_current():
     found = [ROOT / "Snakefile", *(ROOT / "workflow" / "rules").iterdir()]
     assert {path: path.read_text() for path in found} == workflow_files(), STALE
+
+
+def test_the_data_dictionary_is_current():
+    assert DICTIONARY.read_text() == data_dictionary(), STALE
 
 
 def test_the_picture_of_the_rules_is_current():

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from audit.analyses.actions.plan import Commitment, Feedback, Target
 from audit.analyses.findings.artifacts import Metric, Observed
+from audit.engine import meanings
 from audit.engine.declarations import Artifact, Model, Table, Zone
 
 type Result = Literal["met", "not met", "not enough data"]
@@ -135,7 +136,16 @@ RE_REVIEW = Table(
     "re_review.parquet",
     Zone.RECORDS,
     delivered=True,
-    columns="id stratum people stage qualified reversed reason",
+    row="a rejection that is owed a fresh review",
+    columns={
+        **meanings.APPLICATION,
+        **meanings.STRATUM,
+        **meanings.HEADS,
+        "stage": "Where it was rejected.",
+        "qualified": "Whether it was labelled as qualified.",
+        "reversed": "Whether it would have passed without a proxy.",
+        "reason": "Why it is listed, in words.",
+    },
 )
 
 RE_REVIEW_TOTALS = Model("re_review_totals.json", Zone.RESTRICTED, kind=ReReviewTotals)

@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from audit.analyses.disclosure.release import Release
+from audit.engine import meanings
 from audit.engine.declarations import Model, Table, Zone
 from audit.stats.search.results import Description
 
@@ -65,7 +66,15 @@ DISCLOSURE_BOUNDS = Table(
     "disclosure_bounds.parquet",
     Zone.RESTRICTED,
     delivered=True,
-    columns="release stage view cell measure count low high status",
+    row="a small count that the brief protects",
+    columns={
+        "release": "Always 0, for this audit.",
+        **meanings.STAGE,
+        **meanings.VIEW,
+        "cell measure count": "The cell, what is counted, and the true count.",
+        "low high": "The range that the brief leaves open to a reader who knows the cell’s size.",
+        "status": "`in a band` or `not published`.",
+    },
 )
 
 TYPED_TEXTS = Model("typed_texts.json", Zone.RESTRICTED, kind=TypedTexts)

@@ -4,6 +4,8 @@ from typing import Final, Literal
 
 from pydantic import BaseModel
 
+from audit.analyses.findings.artifacts import LISTED_FINDINGS
+from audit.engine import meanings
 from audit.engine.declarations import Model, Table, Zone
 
 LEAST_NAMED: Final = 0.2
@@ -90,10 +92,25 @@ DRIVERS = Table(
     "drivers.parquet",
     Zone.RESTRICTED,
     delivered=True,
-    columns="""
-        finding kind column driver share named z rejections own_share others_share close_proxy
-        missing
-    """,
+    row="something that may account for a finding",
+    columns={
+        **meanings.FINDING,
+        "kind column driver": (
+            "`reason`, `control` or `breakdown`; the column; and what in it the row is about."
+        ),
+        "share": (
+            "Its part of the finding. It is negative for what favours the group, and can exceed 1."
+        ),
+        "named z": "Whether the reports name it, and the evidence in standard deviations.",
+        "rejections": "For a reason, the group’s rejections with it.",
+        "own_share others_share": (
+            "A reason’s share of each side’s rejections, or a value’s share of the group’s "
+            "applications."
+        ),
+        "close_proxy missing": (
+            "For a control, whether it nearly tells the group, and how many applications lack it."
+        ),
+    },
 )
 
 FINDINGS_TABLE = Table(
@@ -102,18 +119,36 @@ FINDINGS_TABLE = Table(
     delivered=True,
     delivered_as="findings.csv",
     by_group=True,
-    open_columns="those of listed_findings",
-    columns="""
-        shortfall_in_hires adjusted_ratio adjusted_ratio_low adjusted_ratio_high
-        unmeasured_strength unmeasured_strength_low hardly_overlap
-    """,
+    open_columns="the columns under by",
+    row="a finding, large gaps first",
+    columns={
+        **LISTED_FINDINGS.meanings,
+        "shortfall_in_hires": (
+            "The shortfall, times the share of those who passed who went on to pass the last stage."
+        ),
+        "adjusted_ratio adjusted_ratio_low adjusted_ratio_high": (
+            "The ratio among people alike in the config’s `controls`, with its 95% interval."
+        ),
+        "unmeasured_strength unmeasured_strength_low": (
+            "How strong an unmeasured factor would have to be to account for that ratio, and for "
+            "its interval’s end (E-values)."
+        ),
+        "hardly_overlap": "Whether the two sides are too unlike in the controls to be compared.",
+    },
 )
 
 REJECTED_IN_FINDINGS = Table(
     "rejected_in_findings.parquet",
     Zone.RECORDS,
     delivered=True,
-    columns="finding id stratum people stage reason",
+    row="a rejected application that a finding is about",
+    columns={
+        **meanings.FINDING,
+        **meanings.APPLICATION,
+        **meanings.STRATUM,
+        **meanings.HEADS,
+        "stage reason": "Where it was rejected, and the reason recorded.",
+    },
 )
 
 EXPLANATIONS = Model("explanations.json", Zone.RESTRICTED, kind=Explanations)

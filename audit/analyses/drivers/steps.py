@@ -81,5 +81,6 @@ def _more(explained: Iterable[Explanation]) -> pd.DataFrame:
         adjusted = one.adjusted or Adjusted()
         figures = adjusted.ratio, adjusted.low, adjusted.high, *(adjusted.unmeasured or [None] * 2)
         rows.append([one.hires, *figures, adjusted.hardly_overlap if one.adjusted else None])
-    table = pd.DataFrame(rows, columns=FINDINGS_TABLE.fixed_names)
+    added = FINDINGS_TABLE.fixed_names[len(LISTED_FINDINGS.fixed_names) :]
+    table = pd.DataFrame(rows, columns=added)
     return table.astype(dict.fromkeys(table, "float") | {"hardly_overlap": "boolean"})

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel
 
+from audit.analyses.rates.artifacts import RAW_RATES
+from audit.engine import meanings
 from audit.engine.declarations import Model, Table, Zone
 from audit.stats.search.results import (
     Answer,
@@ -57,6 +59,19 @@ class Findings(BaseModel, frozen=True):
         return next(exact, None) or next(explaining, None)
 
 
+_P_OF_SEARCH = {
+    "p_adjusted": "The test of the gap, allowing for everything that the audit tried.",
+}
+_GAP_SIZE = {"gap_size": "`large` (past four-fifths), `moderate` or `slight`."}
+_COMPARED = {
+    **meanings.COUNTED,
+    "rate people": "That as a share, and the people who made those applications.",
+    "compared_with": "Whom they are set against.",
+    "compared_numerator compared_denominator compared_rate compared_people": (
+        "The same figures for those."
+    ),
+}
+
 JUDGED_CELLS = Table(
     "judged_cells.parquet",
     Zone.RESTRICTED,
@@ -70,25 +85,84 @@ RATES = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="""
-        stage metric view applicants withdrew pending numerator denominator rate low high
-        people effective weighted represented reviewed sparse can_be_reference is_highest
-        highest_cell impact_ratio below_four_fifths is_reference reference_rate
-        reference_difference
-        reference_ratio overall_rate overall_difference overall_ratio status pooled pooled_low
-        pooled_high pooled_impact_ratio pooled_impact_ratio_low pooled_impact_ratio_high
-        pooled_reference_difference pooled_reference_difference_low
-        pooled_reference_difference_high pooled_reference_ratio pooled_reference_ratio_low
-        pooled_reference_ratio_high pooled_overall_difference pooled_overall_difference_low
-        pooled_overall_difference_high pooled_overall_ratio pooled_overall_ratio_low
-        pooled_overall_ratio_high excess excess_low excess_high pooled_shift
-        probability_below_four_fifths expected_from_groups conflict pooled_tighter pooled_looser
-        prior_sensitive pooled_status finding p_adjusted gap_size compared_with
-        compared_numerator compared_denominator compared_rate compared_low compared_high
-        detectable_rate more_needed more_applicants more_reviews basis finding_id
-        verdict explained_by ratio ratio_low ratio_high z shortfall totals_ratio job_mix_ratio
-        share_compared unanswered_low unanswered_high retention_ratio not_cleared_because
-    """,
+    row="a cell’s rate at a stage. Empty cells are included",
+    columns={
+        **RAW_RATES.meanings,
+        "pooled pooled_low pooled_high": (
+            "A model’s estimate of the rate, which borrows from like cells, with its 95% interval."
+        ),
+        "pooled_impact_ratio pooled_impact_ratio_low pooled_impact_ratio_high": (
+            "That over the estimate for the cell with the highest observed rate. It can exceed 1."
+        ),
+        (
+            "pooled_reference_difference pooled_reference_difference_low "
+            "pooled_reference_difference_high"
+        ): ("That less the estimate for the reference."),
+        "pooled_reference_ratio pooled_reference_ratio_low pooled_reference_ratio_high": (
+            "That over the estimate for the reference."
+        ),
+        "pooled_overall_difference pooled_overall_difference_low pooled_overall_difference_high": (
+            "That less the estimate for everyone."
+        ),
+        "pooled_overall_ratio pooled_overall_ratio_low pooled_overall_ratio_high": (
+            "That over the estimate for everyone."
+        ),
+        "excess excess_low excess_high": (
+            "How far the cell lies from `expected_from_groups`, with its 95% interval."
+        ),
+        "pooled_shift": "`pooled` less `rate`.",
+        "probability_below_four_fifths": (
+            "The model’s probability of that. It does not allow for the number of cells."
+        ),
+        "expected_from_groups": "The rate if the cell’s labels only added up, in log odds.",
+        "conflict": (
+            "Whether the model and the counts disagree. It is a caution, and no evidence of harm."
+        ),
+        "pooled_tighter pooled_looser": (
+            "The estimate with the model’s spreads halved, and doubled."
+        ),
+        "prior_sensitive": "Whether either of those changes what the estimate shows.",
+        "pooled_status": "`ok`, `no data`, or why there is no estimate.",
+        "finding": "Whether this is a finding’s own cell.",
+        **_P_OF_SEARCH,
+        **_GAP_SIZE,
+        "compared_with": (
+            "Whom the cell is set against: everyone else, unless only one cell shows the gap."
+        ),
+        "compared_numerator compared_denominator compared_rate compared_low compared_high": (
+            "Their counts, their rate and its 95% interval."
+        ),
+        "detectable_rate": (
+            "The true rate that would have been a finding 4 times in 5. Empty if none would."
+        ),
+        "more_needed": (
+            "For a large observed gap, how many more in the denominator would find it 4 times in 5."
+        ),
+        "more_applicants more_reviews": (
+            "The same, in applications that reach the stage and in labelled ones."
+        ),
+        "basis": (
+            "`within strata`, `totals` in an audit of one job, or `between strata` for a gap in "
+            "the totals alone."
+        ),
+        "finding_id": "The id of the finding whose own cell this is.",
+        **meanings.VERDICT,
+        **meanings.WITHIN_JOBS,
+        "totals_ratio job_mix_ratio": (
+            "The ratio to everyone else with jobs ignored, and the part of it that comes from "
+            "where people applied."
+        ),
+        "share_compared": "The share of the cell that had competitors.",
+        "unanswered_low unanswered_high": (
+            "How low and how high missing answers could plausibly put `ratio`."
+        ),
+        "retention_ratio": (
+            "The share who stayed for a decision, over that of others. Given only if it is under 1."
+        ),
+        "not_cleared_because": (
+            "Why the cell is not cleared, though its intervals rule out a large gap."
+        ),
+    },
 )
 
 # The drivers analysis completes it, and delivers it as findings.csv.
@@ -97,12 +171,36 @@ LISTED_FINDINGS = Table(
     Zone.RESTRICTED,
     by_group=True,
     open_columns="the columns under by",
-    columns="""
-        id stage since until metrics stages metric numerator denominator rate people compared_with
-        compared_numerator compared_denominator compared_rate compared_people ratio ratio_low
-        ratio_high z shortfall p_adjusted gap_size beyond_parts beyond_parts_low beyond_parts_high
-        concentrated_in share_exposed declared sparse masked against_survivors alternatives
-    """,
+    columns={
+        "id": "The finding’s name, which holds from run to run.",
+        **meanings.STAGE,
+        "since until": (
+            "Its first and last days. Empty if it was there from the start, or has not ended."
+        ),
+        "metrics stages": "Every metric and single stage at which it holds on its own.",
+        "metric": "The rate that shows it best, to which the figures belong.",
+        **_COMPARED,
+        **meanings.WITHIN_JOBS,
+        **_P_OF_SEARCH,
+        **_GAP_SIZE,
+        "beyond_parts beyond_parts_low beyond_parts_high": (
+            "Its ratio over what its labels would give together, with a 95% interval. Under 1, "
+            "the harm is specific to the group."
+        ),
+        "concentrated_in": (
+            "The columns in some of whose values the gap is concentrated. `stratum` is the jobs."
+        ),
+        "share_exposed": (
+            "A rough share of the group’s applications that went to the worse values of the first."
+        ),
+        "declared": "Whether it was one of the config’s `questions`.",
+        **meanings.SPARSE,
+        "masked": "Whether the gap is large while each of its groups alone passes four-fifths.",
+        "against_survivors": (
+            "Whether the others had passed a harsher stage, and may be stronger for it."
+        ),
+        "alternatives": "Up to three other descriptions that fit the data nearly as well.",
+    },
 )
 
 QUESTIONS = Table(
@@ -110,11 +208,18 @@ QUESTIONS = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="""
-        question stage metric numerator denominator rate people compared_with compared_numerator
-        compared_denominator compared_rate compared_people ratio ratio_low ratio_high z shortfall
-        p_adjusted verdict finding detectable_ratio
-    """,
+    row="a declared question at a stage",
+    columns={
+        "question": "Its number in the config.",
+        **meanings.STAGE,
+        **meanings.METRIC,
+        **_COMPARED,
+        **meanings.WITHIN_JOBS,
+        **_P_OF_SEARCH,
+        "verdict": "`behind`, `no_large_gap` or `cannot_tell`.",
+        "finding": "The finding that it is, or lies within.",
+        "detectable_ratio": "The highest true ratio that would have been behind 4 times in 5.",
+    },
 )
 
 FINDINGS = Model("findings.json", Zone.RESTRICTED, delivered=True, kind=Findings)

@@ -4,7 +4,9 @@ from datetime import date
 
 from pydantic import BaseModel
 
+from audit.analyses.rates.artifacts import RAW_RATES
 from audit.cells import Every, Taxonomy
+from audit.engine import meanings
 from audit.engine.declarations import Model, Table, Zone
 from audit.reading.problems import quote_all
 
@@ -178,7 +180,13 @@ LEFT_OUT = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="reason stratum period left_out",
+    row="rows of the export that share a reason, job, period and cell",
+    columns={
+        "reason": "Why they are not in the audit.",
+        **meanings.STRATUM,
+        **meanings.PERIOD,
+        "left_out": "How many applications they are.",
+    },
 )
 NAMES = Table("names.parquet", Zone.RECORDS, open_columns="names and contact details")
 CELLS = Table("cells.parquet", Zone.RECORDS, by_group=True)
@@ -187,12 +195,11 @@ COHORT_RATES = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="""
-        cohort stage metric view applicants withdrew pending numerator denominator rate low high
-        people effective weighted represented reviewed sparse can_be_reference is_highest
-        highest_cell impact_ratio below_four_fifths is_reference reference_rate
-        reference_difference reference_ratio overall_rate overall_difference overall_ratio status
-    """,
+    row="a cell’s rate at a stage in one cohort",
+    columns={
+        "cohort": "Its name in the config.",
+        **RAW_RATES.meanings,
+    },
 )
 
 RECONCILIATION = Model("reconciliation.json", Zone.RESTRICTED, kind=Reconciliation)

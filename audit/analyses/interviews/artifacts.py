@@ -1,5 +1,6 @@
 """What this folder's rules make."""
 
+from audit.engine import meanings
 from audit.engine.declarations import Table, Zone
 
 INTERVIEW_CELLS = Table(
@@ -7,7 +8,12 @@ INTERVIEW_CELLS = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="applicants rejected qualified qualified_rejected status",
+    row="a finest cell that is too small for its rates to tell much",
+    columns={
+        "applicants rejected": "Its applications, and those rejected.",
+        "qualified qualified_rejected": "Those labelled qualified, and those of them rejected.",
+        "status": "Why it is listed.",
+    },
 )
 
 INTERVIEW_RECORDS = Table(
@@ -15,7 +21,12 @@ INTERVIEW_RECORDS = Table(
     Zone.RECORDS,
     delivered=True,
     by_group=True,
-    columns="id people stage label",
+    row="a rejected application in one of those cells",
+    columns={
+        **meanings.APPLICATION,
+        **meanings.HEADS,
+        "stage label": "Where it was rejected, and its label if it has one.",
+    },
 )
 
 INTERVIEW_THEMES = Table(
@@ -23,5 +34,14 @@ INTERVIEW_THEMES = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="view theme application_field recruited paid interviewed",
+    row="a theme of the interviews",
+    columns={
+        **meanings.VIEW,
+        "theme application_field": (
+            "What was described, and the part of the application that it was compared with."
+        ),
+        "recruited paid interviewed": (
+            "How people were invited, how they were paid, and how many spoke."
+        ),
+    },
 )

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from audit.engine import meanings
 from audit.engine.declarations import Artifact, Model, Table, Zone
 
 type Provenance = Literal["packet", "attested", "unknown"]
@@ -173,9 +174,21 @@ REVIEWERS = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="""
-        view reviewer cases false_qualified false_unqualified disputes said_no p_adjusted harsher
-    """,
+    row="a reviewer, over all cases or those with one label",
+    columns={
+        **meanings.VIEW,
+        "reviewer cases": "Who, and how many cases they read.",
+        "false_qualified false_unqualified": (
+            "Estimates of how often they pass the unqualified, and fail the qualified."
+        ),
+        "disputes said_no": (
+            "Cases on which reviewers differed, and those of them that this one failed."
+        ),
+        "p_adjusted harsher": (
+            "A test that they fail this label more often than others in disputes, and whether it "
+            "shows so."
+        ),
+    },
 )
 
 CORRECTED_RATES = Table(
@@ -183,10 +196,27 @@ CORRECTED_RATES = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="""
-        stage view numerator denominator rate low high corrected corrected_low corrected_high
-        qualified_share others_qualified_share selection_rate others_selection_rate labels_in_doubt
-    """,
+    row="a cell’s false-negative rate",
+    columns={
+        **meanings.STAGE,
+        **meanings.VIEW,
+        "numerator denominator": (
+            "Those labelled qualified who were rejected, and all labelled qualified."
+        ),
+        **meanings.RATE,
+        "corrected corrected_low corrected_high": (
+            "The rate less reviewers’ plausible errors. Its interval takes in the least and the "
+            "most of them."
+        ),
+        "qualified_share others_qualified_share": (
+            "The share labelled qualified, in the cell and among others."
+        ),
+        "selection_rate others_selection_rate": "The share selected, in the cell and among others.",
+        "labels_in_doubt": (
+            "Whether the cell is labelled qualified clearly less often, though it is selected "
+            "about as often."
+        ),
+    },
 )
 
 LABEL_COVERAGE = Table(
@@ -194,9 +224,15 @@ LABEL_COVERAGE = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="""
-        selected selected_reviewed rejected rejected_reviewed unresolved labelled_people weight
-    """,
+    row="a finest cell at the labelled stage",
+    columns={
+        "selected selected_reviewed": "Those selected, and how many of them were reviewed.",
+        "rejected rejected_reviewed": "The same for those rejected.",
+        "unresolved labelled_people": (
+            "Those reviewed whose disagreement has no ruling, and those with a label."
+        ),
+        "weight": "How many applications a label stands for, on average.",
+    },
 )
 
 AGREEMENT = Table(
@@ -204,7 +240,17 @@ AGREEMENT = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="view pairs unpaired agreed agreement alpha kappa status",
+    row="everyone, or the cases with one label",
+    columns={
+        **meanings.VIEW,
+        "pairs unpaired": "Cases with two or more verdicts, and with one.",
+        "agreed agreement": "Cases on which reviewers were unanimous, and that as a share.",
+        "alpha kappa": (
+            "Krippendorff’s alpha and, with two reviewers, Cohen’s kappa. 0 is chance, and 1 is "
+            "perfect."
+        ),
+        **meanings.STATUS,
+    },
 )
 
 REVIEW_SUMMARY = Model("review_summary.json", Zone.RESTRICTED, kind=ReviewSummary)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, model_validator
 
+from audit.engine import meanings
 from audit.engine.declarations import Artifact, Model, Table, Zone
 
 type MeasureName = Literal["selection", "scoring", "classification"]
@@ -95,18 +96,39 @@ LL144 = Table(
     "ll144.parquet",
     Zone.RESTRICTED,
     delivered=True,
-    columns="""
-        table sex race applicants selected rate low high impact_ratio excluded status unknown
-        outside stage measure tool_class
-    """,
     open_columns="each column under `by`",
+    row="a category of Local Law 144, for one measure",
+    columns={
+        "table sex race": "Which of the law’s three tables it is in, and the category.",
+        "applicants selected": (
+            "Those assessed, and those selected, above the median or put in the class."
+        ),
+        **meanings.RATE,
+        "impact_ratio": "The rate over the highest in the table.",
+        "excluded": "Whether it is left out of the ratios for being under 2% of the data.",
+        **meanings.STATUS,
+        "unknown outside": (
+            "The table’s people who gave no answer, or one that the law has no category for."
+        ),
+        **meanings.STAGE,
+        "measure tool_class": (
+            "`selection`, `scoring` or `classification`, and for the last, the class."
+        ),
+    },
 )
 
 LL144_CATEGORIES = Table(
     "ll144_categories.parquet",
     Zone.RESTRICTED,
     delivered=True,
-    columns="axis label category placed applicants",
+    row="one of the audit’s labels",
+    columns={
+        "axis label": "Sex or race, and the label.",
+        "category placed": (
+            "The law’s category for it, and whether it is in one, unknown or outside them."
+        ),
+        "applicants": "How many of those assessed hold it.",
+    },
 )
 
 LL144_SUMMARY = Model("ll144_summary.json", Zone.RESTRICTED, kind=Ll144Summary)

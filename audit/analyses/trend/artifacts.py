@@ -1,5 +1,6 @@
 """What this folder's rules make."""
 
+from audit.engine import meanings
 from audit.engine.declarations import Table, Zone
 
 TREND = Table(
@@ -7,8 +8,12 @@ TREND = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="""
-        period stage metric view applicants numerator denominator rate impact_ratio ratio ratio_low
-        ratio_high z shortfall pooled_ratio pooled_ratio_low pooled_ratio_high
-    """,
+    row="a cell’s rate at a stage in one period",
+    columns={
+        **meanings.PERIOD,
+        **meanings.STAGE,
+        **meanings.METRIC,
+        **meanings.VIEW,
+        **meanings.IN_A_PLACE,
+    },
 )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
+from audit.engine import meanings
 from audit.engine.declarations import Table, Zone
 
 PERIOD: Final = "period"
@@ -14,10 +15,6 @@ GAP_COLUMNS: Final = (
     *("ratio", "ratio_low", "ratio_high", "z", "shortfall", "excludes_large"),
     *EFFECTIVE,
 )
-BREAKDOWN_COLUMNS: Final = """
-    finding breakdown place numerator denominator rate other_numerator other_denominator other_rate
-    ratio ratio_low ratio_high z shortfall
-"""
 RANKED_COLUMNS: Final = (
     *("column", "unit", "stage", "metric", "view", "applicants", "numerator", "denominator"),
     *("rate", "other_numerator", "other_denominator", "other_rate"),
@@ -44,14 +41,32 @@ UNITS = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns="""
-        stage metric view applicants numerator denominator rate impact_ratio ratio ratio_low
-        ratio_high z shortfall pooled_ratio pooled_ratio_low pooled_ratio_high verdict explained_by
-    """,
+    row="a cell’s rate at a stage in one unit, or pair of units",
+    columns={
+        **meanings.STAGE,
+        **meanings.METRIC,
+        **meanings.VIEW,
+        **meanings.IN_A_PLACE,
+        **meanings.VERDICT,
+    },
 )
 
 FINDING_PLACES = Table(
-    "finding_places.parquet", Zone.RESTRICTED, delivered=True, columns=BREAKDOWN_COLUMNS
+    "finding_places.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    row="a finding’s own comparison in one unit or period",
+    columns={
+        **meanings.FINDING,
+        "breakdown place": "A column under `by`, or `period`, and its value.",
+        "numerator denominator rate": (
+            "The finding’s people there: those counted, of how many, and that as a share."
+        ),
+        "other_numerator other_denominator other_rate": (
+            "The same for those whom they are set against."
+        ),
+        **meanings.WITHIN_JOBS,
+    },
 )
 
 RANKED_GAPS = Table(
@@ -66,8 +81,26 @@ RANKING = Table(
     Zone.RESTRICTED,
     delivered=True,
     by_group=True,
-    columns=f"""
-        {" ".join(RANKED_COLUMNS)} pooled_ratio pooled_ratio_low pooled_ratio_high
-        probability_behind probability_worse named
-    """,
+    row="a cell in one job, unit or `breakdown` value, worst first",
+    columns={
+        "column unit": "The column as the config names it, and its value.",
+        **meanings.STAGE,
+        **meanings.METRIC,
+        **meanings.VIEW,
+        "applicants": "The cell’s applications that reached the stage there.",
+        **meanings.COUNTED,
+        "rate": "That as a share.",
+        "other_numerator other_denominator other_rate": "The same for everyone else there.",
+        **meanings.WITHIN_JOBS,
+        "pooled_ratio pooled_ratio_low pooled_ratio_high": (
+            "A model’s estimate of `ratio`, with its 95% interval."
+        ),
+        "probability_behind": "The model’s probability that the true ratio is under 0.95.",
+        "probability_worse": (
+            "Its probability that the ratio is also behind the gap that all the units share."
+        ),
+        "named": (
+            "Whether it is on the longest list in which at most a tenth are expected to be wrong."
+        ),
+    },
 )

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.analyses.units.artifacts import BREAKDOWN_COLUMNS, EFFECTIVE, PERIOD
+from audit.analyses.units.artifacts import EFFECTIVE, FINDING_PLACES, PERIOD
 from audit.analyses.units.observed import rates_of
 from audit.cells import OVERALL
 from audit.stats.counts import MEASURES
@@ -24,7 +24,7 @@ def break_down(ledger: Ledger, findings: Sequence[Disparity]) -> pd.DataFrame:
     columns = [*ledger.taxonomy.unit_names, *[PERIOD] * bool(ledger.taxonomy.periods)]
     parts = [_by(ledger, finding, column) for finding in findings for column in columns]
     table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
-    return table.reindex(columns=BREAKDOWN_COLUMNS.split())
+    return table.reindex(columns=FINDING_PLACES.fixed_names)
 
 
 def _by(ledger: Ledger, finding: Disparity, column: str) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from typing import Any, Final
 import pandas as pd
 from xlsxwriter import Workbook
 
+from audit.engine.declarations import Table
 from audit.reports.workbook.rows import add_rows, within_a_cell
 
 MOST_ROWS: Final = 100_000
@@ -18,9 +19,13 @@ _NAVY: Final = "#16395c"
 
 
 def write_sheets(
-    path: Path, tables: Mapping[str, pd.DataFrame], title: str, notices: list[str]
+    path: Path,
+    tables: Mapping[str, pd.DataFrame],
+    title: str,
+    notices: list[str],
+    declared: Mapping[str, Table],
 ) -> None:
-    """Write a sheet of contents, then a sheet a table."""
+    """Write a sheet of contents, one that explains the columns, and then a sheet a table."""
     headed, sheets = io.BytesIO(), {}
     with Workbook(headed, {"in_memory": True}) as book:
         # Left alone, this would be the time of the run.
@@ -32,15 +37,18 @@ def write_sheets(
         contents.hide_gridlines(2)
         contents.set_column(0, 1, 36)
         contents.set_column(2, 2, 12)
+        contents.set_column(3, 3, 80)
         large = book.add_format({"bold": True, "font_size": 16, "font_color": _NAVY})
         _write_text(contents, 0, 0, title, large)
         lines = [*notices, "Rates are shares from 0 to 1. An empty number is undefined, not zero."]
         for row, line in enumerate(lines, 1):
             contents.write_string(row, 0, line)
-        contents.write_row(len(lines) + 2, 0, ["Sheet", "File", "Rows"], heading)
+        contents.write_row(len(lines) + 2, 0, ["Sheet", "File", "Rows", "A row is"], heading)
+        _explain(book, tables, declared, heading)
         for row, (name, table) in enumerate(tables.items(), len(lines) + 3):
             contents.write_string(row, 1, f"tables/{name}.csv")
             contents.write_number(row, 2, len(table))
+            contents.write_string(row, 3, declared[name].row)
             if len(table) > MOST_ROWS:
                 contents.write_string(row, 0, "None: too long, so see the CSV")
             else:
@@ -48,6 +56,25 @@ def write_sheets(
                 _head(book.add_worksheet(name), table, heading)
                 sheets[len(book.worksheets())] = table
     add_rows(headed, sheets, path)
+
+
+def _explain(
+    book: Any, tables: Mapping[str, pd.DataFrame], declared: Mapping[str, Table], heading: Any
+) -> None:
+    sheet, wrapped = book.add_worksheet("Columns"), book.add_format({"text_wrap": True})
+    rows = [
+        (name, ", ".join(names.split()), meaning.replace("`", ""))
+        for name, table in tables.items()
+        for names, meaning in declared[name].meanings.items()
+        if names.split()[0] in table
+    ]
+    for index, width in enumerate((24, 50, 90)):
+        sheet.set_column(index, index, width, wrapped)
+    sheet.write_row(0, 0, ["Sheet", "Column", "Holds"], heading)
+    for number, row in enumerate(rows, 1):
+        sheet.write_row(number, 0, row)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(rows), 2)
 
 
 def _head(sheet: Any, table: pd.DataFrame, heading: Any) -> None:

@@ -16,4 +16,5 @@ def write_workbook(job: Job) -> None:
             {one.destination.stem: job.table(one) for one in tables},
             job.config.name,
             notices,
+            {one.destination.stem: one for one in tables},
         )

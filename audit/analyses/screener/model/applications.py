@@ -7,6 +7,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
+from audit.analyses.intake.artifacts import PEOPLE
 from audit.analyses.screener.model.features import FeatureKind, kind_of, type_features
 from audit.analyses.screener.model.removal import neutral_values
 from audit.analyses.screener.model.sampling import content_ids, keep_together, record_keys
@@ -44,7 +45,7 @@ def decided_applications(
     assert stage
     outcome = outcomes[settings.stage]
     rows = np.flatnonzero(outcome.isin(["selected", "rejected"]))
-    units = jobs.units_of(people)
+    units = [name for name in people if name not in PEOPLE.fixed_names]
     job, block = jobs.jobs_of_records(people, units), jobs.blocks_of_records(people, outcome, units)
     people, features = people.iloc[rows], features.iloc[rows]
     raw = features[settings.columns].set_axis(people["line"])
