@@ -165,7 +165,7 @@ def capital(text: str) -> str:
 
 
 def group_words(group: str) -> str:
-    return group.replace("_", " ")
+    return "veteran status" if group == "veteran" else group.replace("_", " ")
 
 
 def view_words(view: str | Sequence[str]) -> str:

@@ -22,8 +22,8 @@ def holds(flags: pd.Series) -> pd.Series:
 
 def shown_of(shown: int, total: int, order: str, file: str) -> str:
     if shown >= total:
-        return f"Every column is in {file}."
-    return f"Of {count(total)}, these are the {count(shown)} {order}; {file} has them all."
+        return f"The full figures are in {file}."
+    return f"Of {count(total)} rows, these are the {count(shown)} {order}. All are in {file}."
 
 
 def staged_label(row: Mapping[str, Any], stages: int, phrases: Phrases) -> str:

@@ -81,5 +81,10 @@ def _paragraphs(remarks: Sequence[Remark], *topics: Topic) -> list[Block]:
         "question": "Declared in advance.",
         "look_into": "To look into.",
     }
-    said = {topic: " ".join(said_on(topic, remarks)) for topic in topics}
-    return [Paragraph(text, leads[topic]) for topic, text in said.items() if text]
+    blocks: list[Block] = []
+    for topic in topics:
+        said = said_on(topic, remarks)
+        # Things to look into come from different analyses, so each has a paragraph of its own.
+        texts = said if topic == "look_into" else [" ".join(said)] * bool(said)
+        blocks += [Paragraph(text, leads[topic] * (not at)) for at, text in enumerate(texts)]
+    return blocks

@@ -144,7 +144,8 @@ def _impact(cells: pd.DataFrame, view: View, eligible: np.ndarray) -> dict[str, 
         "highest_cell": cell_name(cells.loc[top, list(view)]),
         "impact_ratio": [np.nan if ratio is None else float(ratio) for ratio in ratios],
         "below_four_fifths": [
-            None if ratio is None else fraction_is_below(ratio) for ratio in ratios
+            fraction_is_below(ratio) if ratio is not None and known else None
+            for ratio, known in zip(ratios, are_known(cells, view), strict=True)
         ],
     }
 

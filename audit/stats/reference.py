@@ -22,6 +22,16 @@ def can_be_reference(
     return np.asarray(usable & (any_size | large | (np.bincount(table, large)[table] == 0)))
 
 
+def is_sizeable(decided: ArrayLike, table: np.ndarray) -> np.ndarray:
+    """Flag the cells that hold a twentieth of their table, and each table's largest.
+
+    The highest of many small cells is high by luck, and would make every other cell look low.
+    """
+    size = np.asarray(decided, float)
+    largest = highest(size, size, size > 0, table) == np.arange(len(size))
+    return np.asarray(largest | (size * 20 >= np.bincount(table, size)[table]))
+
+
 def highest(
     rate: ArrayLike, decided: ArrayLike, eligible: np.ndarray, table: np.ndarray | None = None
 ) -> np.ndarray:

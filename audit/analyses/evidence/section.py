@@ -38,7 +38,10 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     is_main = tested["is_whole"] & (tested["labels"] == 1)
     main, low = (
         tested[is_main],
-        tested[~is_main & (tested["look_into"] | tested["finding"].notna())],
+        tested[
+            ~is_main
+            & (tested["look_into"] & _stands_out(tested, taxonomy) | tested["finding"].notna())
+        ],
     )
     blocks: list[Block] = [Paragraph(text)]
     if len(main):
@@ -73,18 +76,14 @@ def remarks(results: Results) -> list[Remark]:
         )
         return [Remark("also", text, 0)] * bool(len(flagged))
     named = records(_distinct(low, taxonomy, _MOST_NAMED))
-    said = [
-        Remark("look_into", _sentence(row, taxonomy), 2 if row["is_whole"] or not at else 1)
-        for at, row in enumerate(named)
-    ]
     ending = (
         f"{'This gap is' if len(named) == 1 else 'These gaps are'} under four-fifths and beyond "
         "two standard deviations, but short of a finding, which allows for the jobs and for how "
         "many groups were examined."
     )
-    if len(flagged) > len(named):
-        ending += f" The table adverse_impact.csv marks {f.count(len(flagged))} such rows in all."
-    said.append(Remark("look_into", ending, 2))
+    if len(low) > len(named):
+        ending += " The table adverse_impact.csv marks the others."
+    said = [Remark("look_into", " ".join([*(_sentence(x, taxonomy) for x in named), ending]), 2)]
     for row in [row for row in named if not _what_weakens(row)][:1]:
         decision = (
             f"Decide whether to review the rejections of {_subject(row, taxonomy)}, or to declare "

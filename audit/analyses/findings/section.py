@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Final
 
+import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from audit.analyses.evidence.artifacts import ADVERSE_IMPACT
 from audit.analyses.findings.artifacts import FINDINGS, RATES, Disparity, Findings
@@ -34,6 +36,7 @@ _MOST_OPEN: Final = 5
 _MOST_NAMED: Final = 4
 _MOST_TOTALS: Final = 3
 _FEWEST_SHOWN: Final = 10
+_FEWEST_RIVALS: Final = 10
 _LARGE_GAP: Final = "A gap is large if a group passes less than four-fifths as often as others."
 _A_PART: Final = "Where that is ruled out for a whole group, a part of it can still be behind."
 _ON_THEIR_WORD: Final = (
@@ -240,15 +243,18 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     )
     if len(behind):
         text += (
-            " Cells overlap, so one cause puts several behind: explained_by in rates.csv names the "
-            "finding."
+            " Cells overlap, so one cause puts several behind: the column explained_by in "
+            "rates.csv names the finding."
         )
     if blind := int(open_["detectable_rate"].isna().sum()):
         text += f" For {f.plural(blind, 'rate')}, too few people were counted to detect any gap."
     if slight := int((tested["gap_size"] == "slight").sum()):
         text += f" The gap is real but slight in {f.count(slight)}."
     wide = open_[open_["more_needed"].notna() & open_["explained_by"].isna()]
-    wide = wide[wide["people"] >= _FEWEST_SHOWN].sort_values("z")
+    # Among many cells some are low by chance, and a second look at those would be wasted.
+    rivals = np.where(wide["view"].isin(taxonomy.groups), _FEWEST_RIVALS, len(tested))
+    wide = wide[(wide["people"] >= _FEWEST_SHOWN) & (ndtr(wide["z"]) * rivals < 0.5)]
+    wide = wide.sort_values("z")
     blocks: list[Block] = [Paragraph(text), *([_unsettled(wide, taxonomy)] if len(wide) else [])]
     return [*_declared(results), Section("Verdicts", blocks)]
 
@@ -299,7 +305,7 @@ def _unsettled(wide: pd.DataFrame, taxonomy: Taxonomy) -> Table:
     rows = records(wide, _MOST_OPEN)
     return Table(
         "Large gaps that are neither shown nor ruled out, by their evidence",
-        ["Cell and measure", "Observed", "Ratio of passing (95%)", "What would settle it"],
+        ["Group and measure", "Observed", "Ratio of passing (95%)", "What would settle it"],
         [
             [
                 place(row, taxonomy),

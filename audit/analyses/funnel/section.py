@@ -14,6 +14,7 @@ from audit.documents.naming import Phrases, others_named, row_name
 from audit.documents.shortlist import Record, holds, records, shown_of
 from audit.engine.results import Results
 from audit.stats.membership import are_known
+from audit.stats.reference import is_sizeable
 
 _ROWS: Final = 4
 _INTRODUCTION: Final = (
@@ -42,9 +43,13 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     if compared.empty:
         none = "No known group has anyone who passed every stage, so there is no ratio to trace."
         return [Section("The whole funnel", [*blocks, Paragraph(none)])]
-    ranked = compared[are_known(compared, taxonomy.groups)].sort_values(
-        ["sparse", "_depth", "ratio_high"]
-    )
+    ranked = compared[are_known(compared, taxonomy.groups)]
+    sizeable = is_sizeable(ranked["denominator"], pd.factorize(ranked["view"])[0])
+    # Ratios to a small group that happened to do best are left to the table's file.
+    solid = ranked.loc[sizeable & holds(ranked["is_reference"]), "view"]
+    ranked = ranked[ranked["view"].isin(solid)].sort_values(["sparse", "_depth", "ratio_high"])
+    lowest = funnel["ratio_high"].rolling(stages + 1, min_periods=1).min()
+    ranked = ranked[lowest[ranked.index] < 1]
     patterns = [
         describe(row, taxonomy)
         for name, describe in ((COMPOUNDING, _compounds), (OFFSET, _is_offset))
@@ -58,6 +63,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         blocks.append(Paragraph(" ".join([*patterns, caution])))
     if len(others := ranked[~holds(ranked["is_reference"])]):
         blocks.append(_table(with_stages(others, _ROWS), len(others), taxonomy))
+    else:
+        blocks.append(Paragraph("The table funnel.csv takes each group’s ratio apart by stage."))
     return [Section("The whole funnel", blocks)]
 
 
@@ -97,5 +104,5 @@ def _table(rows: list[Record], total: int, phrases: Phrases) -> Table:
             for row in rows
         ],
         label_columns=2,
-        note=shown_of(len(rows), total, "widest cells with the lowest intervals", "funnel.csv"),
+        note=shown_of(len(rows), total, "widest groups that are clearly behind", "funnel.csv"),
     )

@@ -54,7 +54,7 @@ def _impact(
         "highest_cell": pd.Series(names[found.cell[top]], dtype="str").mask(undefined),
         "impact_ratio": np.where(undefined, np.nan, divide(k * n[top], k[top] * n)),
         "below_four_fifths": pd.arrays.BooleanArray(
-            four_fifths.is_below(k, n, k[top], n[top]), undefined
+            four_fifths.is_below(k, n, k[top], n[top]), undefined | ~known
         ),
     }
 

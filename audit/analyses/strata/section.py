@@ -11,6 +11,7 @@ from audit.documents.shortlist import records, shown_of
 from audit.engine.results import Results
 
 _ROWS: Final = 5
+_NOTABLE: Final = 0.05
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
@@ -31,7 +32,10 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     findings = results.model(FINDINGS).findings
     if shown.empty and not findings:
         text += " Here no job had decisions for two groups, so nothing could be compared."
-    shown = shown[~shown["sparse"] | shown["basis"].notna()]
+    moved = ~shown["sparse"] & ((shown["job_mix_ratio"] - 1).abs() >= _NOTABLE)
+    if len(shown) and not (moved | (shown["basis"] == "between strata")).any():
+        text += " Here the mix of jobs changes no large group’s ratio by as much as a twentieth."
+    shown = shown[moved | (shown["basis"] == "between strata")]
     shown = shown.assign(_plain=shown["basis"] != "between strata")
     rows = records(shown.sort_values(["_plain", "job_mix_ratio"]), _ROWS)
     taxonomy = results.model(TAXONOMY)

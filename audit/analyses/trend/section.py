@@ -26,22 +26,23 @@ def about(finding: Disparity, results: Results) -> list[Note]:
     periods = _periods_of(finding, results)
     if len(periods) < 2:
         return []
+    every = results.model(TAXONOMY).every or "period"
     sides = {
         "before": periods["place"] < (finding.since or ""),
         "after": periods["place"] > (finding.until or periods["place"].max()),
     }
     if finding.since or finding.until:
         ratios = {side: periods.loc[flags, "ratio"] for side, flags in sides.items() if flags.any()}
-        said = " ".join(_outside(*each) for each in ratios.items())
+        said = " ".join(_outside(*each, every) for each in ratios.items())
         return [Note("where", said)] if said else []
     below = f.some_of(int((periods["ratio"] < 1).sum()), len(periods))
-    return [Note("where", f"The gap appears in {below} periods.")]
+    return [Note("where", f"The gap appears in {below} {every}s.")]
 
 
-def _outside(side: str, ratios: pd.Series) -> str:
+def _outside(side: str, ratios: pd.Series, every: str) -> str:
     ends = f"between {f.ratio(ratios.min())} and {f.ratio(ratios.max())}"
     span = f.ratio(ratios.iloc[0]) if len(ratios) == 1 else ends
-    periods = "period" if len(ratios) == 1 else f"{f.spelt(len(ratios))} periods"
+    periods = every if len(ratios) == 1 else f"{f.spelt(len(ratios))} {every}s"
     return f"In the {periods} {side}, the same ratio was {span}."
 
 

@@ -7,27 +7,18 @@ import pandas as pd
 from audit.analyses.findings.artifacts import FINDINGS, RATES, Disparity
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.unknowns.artifacts import RESPONSE, UNKNOWNS
-from audit.cells import view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Note, Remark
 from audit.documents.rate_rows import verdict_words
-from audit.documents.shortlist import Record, holds, records, shown_of, staged_label
+from audit.documents.shortlist import holds, records, shown_of, staged_label
 from audit.engine.results import Results
 from audit.stats.four_fifths import estimate_is_below
 
 _TITLE: Final = "Unknown demographics"
 _ROWS: Final = 4
-_JUDGED: Final = (
-    "verdict",
-    "explained_by",
-    "finding",
-    "gap_size",
-    "ratio",
-    "unanswered_low",
-    "unanswered_high",
-)
 _NOTABLE_SHARE: Final = 0.1
+_NOTABLE_DIFFERENCE: Final = 0.03
 
 
 def about(finding: Disparity, results: Results) -> list[Note]:
@@ -70,7 +61,8 @@ def _unanswered(results: Results) -> list[Remark]:
 
 
 def _by_outcome(uneven: pd.DataFrame) -> list[Remark]:
-    if uneven.empty:
+    difference = (uneven["selected_response"] - uneven["rejected_response"]).abs()
+    if (uneven := uneven[difference >= _NOTABLE_DIFFERENCE]).empty:
         return []
     [row] = records(uneven, 1)
     text = (
@@ -97,8 +89,8 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     if bounded.empty:
         text = "Every decision in these ratios is for someone of known group, so none can move."
         return [Section(_TITLE, [Paragraph(text)])]
-    text = f"{_response(results)} {_summary(bounded)}"
-    return [Section(_TITLE, [Paragraph(text), _table(bounded, results)])]
+    text = f"{_response(results)} The most that they could do to each ratio is in unknowns.csv."
+    return [Section(_TITLE, [Paragraph(text), *_table(results)])]
 
 
 def method(results: Results) -> list[Block]:
@@ -107,8 +99,7 @@ def method(results: Results) -> list[Block]:
     text = (
         "Nobody’s group is guessed, and Missing and Declined are never a finding. Where those who "
         "gave no answer fared differently within jobs, the surplus is given to each side in turn, "
-        "and a cell is cleared only if it passes either way. The extremes give every such "
-        "rejection to one side and every such selection to the other. They are not estimates."
+        "and a cell is cleared only if it passes either way."
     )
     return [Paragraph(text, lead="Unknown demographics.")]
 
@@ -116,66 +107,31 @@ def method(results: Results) -> list[Block]:
 def _response(results: Results) -> str:
     uneven = _uneven(results)
     if uneven.empty:
-        return "Within jobs, answering shows no clear link with the outcome (response.csv)."
+        return "Within jobs, those who gave no answer fared about as the others did."
     named = f.listing(
         f"{f.group_words(row['question'])} at {f.stage_words(row['stage'])} "
         f"({f.k_of_n(row['rejected_answered'], row['rejected'])} rejected answered, and "
         f"{f.k_of_n(row['selected_answered'], row['selected'])} who passed)"
         for row in records(uneven, 2)
     )
-    return f"Answering depends on the outcome for {named}. response.csv has each question and job."
+    return f"Those who gave no answer fared differently on {named}."
 
 
-def _summary(bounded: pd.DataFrame) -> str:
-    below, could_change = holds(bounded["below_four_fifths"]), holds(bounded["could_change"])
-    sentences = []
-    if below.any():
-        firm = f.k_of_n((below & ~could_change).sum(), below.sum())
-        sentences.append(f"Impact ratios below four-fifths that stay so in the best case: {firm}.")
-    if not below.all():
-        firm = f.k_of_n((~below & ~could_change).sum(), (~below).sum())
-        sentences.append(f"Those at or above it that stay so in the worst case: {firm}.")
-    return " ".join(sentences)
-
-
-def _table(bounded: pd.DataFrame, results: Results) -> Table:
-    keys = ["stage", "view", *results.config.group_names]
-    judged = results.table(RATES).query("metric == 'selection'")
-    judged = judged[[*keys, *_JUDGED]]
-    ranked = bounded.merge(judged, "left", keys)
-    ranked["_depth"] = ranked["view"].map(view_groups).map(len)
-    ranked["_still"] = ~(ranked["unanswered_high"] > ranked["unanswered_low"])
-    rows = records(ranked.sort_values(["sparse", "_still", "_depth", "impact_ratio"]), _ROWS)
+def _table(results: Results) -> list[Table]:
+    taxonomy, rates = results.model(TAXONOMY), results.table(RATES)
+    moved = rates[(rates["metric"] == "selection") & rates["view"].isin(taxonomy.groups)]
+    moved = moved[moved["unanswered_high"] > moved["unanswered_low"]]
     findings = results.model(FINDINGS).findings
-    taxonomy = results.model(TAXONOMY)
     stages = len(results.config.stage_names)
-    return Table(
-        "What the unanswered could do",
-        ["Cell", "Verdict", "Within jobs", "Impact ratio (extremes)", "To cross four-fifths"],
+    rows = [
         [
-            [
-                *(staged_label(row, stages, taxonomy), verdict_words(row, findings), _within(row)),
-                f.estimate(row["impact_ratio"], row["worst_ratio"], row["best_ratio"], f.ratio),
-                _takes(row),
-            ]
-            for row in rows
-        ],
-        note="Neither range is a confidence interval. The last column is the fewest unknowns who "
-        "would have to belong to one cell. "
-        + shown_of(len(rows), len(bounded), "lowest", "unknowns.csv"),
-    )
-
-
-def _within(row: Record) -> str:
-    if row["_still"]:
-        return f.ratio(row["ratio"])
-    return f.estimate(row["ratio"], row["unanswered_low"], row["unanswered_high"], f.ratio)
-
-
-def _takes(row: Record) -> str:
-    own, other = ("selected", "rejected") if row["below_four_fifths"] else ("rejected", "selected")
-    if f.is_defined(row["needed_in_cell"]):
-        return f"{f.count(row['needed_in_cell'])} {own} in this cell"
-    if f.is_defined(row["needed_in_highest"]):
-        return f"{f.count(row['needed_in_highest'])} {other} in {row['highest_other']}"
-    return "unknowns in other cells" if row["could_change"] else "cannot cross"
+            *(staged_label(row, stages, taxonomy), f.ratio(row["ratio"])),
+            f.interval(row["unanswered_low"], row["unanswered_high"], f.ratio),
+            verdict_words(row, findings),
+        ]
+        for row in records(moved.nsmallest(_ROWS, "unanswered_low"))
+    ]
+    columns = ["Group", "Ratio within jobs", "Could be", "Verdict"]
+    note = "The range gives the surplus among those with no answer to each side in turn. "
+    note += shown_of(len(rows), len(moved), "lowest", "rates.csv")
+    return [Table("What the unanswered could do", columns, rows, note=note)] * bool(rows)

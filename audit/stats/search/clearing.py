@@ -6,6 +6,7 @@ from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr
 
 from audit.stats.four_fifths import estimate_is_below
 from audit.stats.proportions import divide
@@ -137,7 +138,8 @@ def _excludes_large(contest: Contest, factor: np.ndarray | float) -> np.ndarray:
         if rival is Rival.REFERENCE:
             is_open &= contest.against(rival).compared > 0
         elif rival is Rival.BEST and (is_open & cleared).any():
-            is_open &= gaps.interval[1] < 1
+            # The best of several cells is ahead partly by luck.
+            is_open &= ndtr(gaps.z) * contest.choices[contest.field] < 0.025
         cleared &= ~is_open
     return cleared
 

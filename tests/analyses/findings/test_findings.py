@@ -183,4 +183,4 @@ def test_a_gap_in_who_answered_is_a_warning_about_the_data(tmp_path):
     share, remark = unknowns.remarks(results)
     assert "17% of applications have no answer on race" in share.text
     assert "79% of the rejected answered the question on race, against 89%" in remark.text
-    assert "0.90 (0.75–" in repr(unknowns.sections(results))
+    assert "'0.90', '0.75–" in repr(unknowns.sections(results))

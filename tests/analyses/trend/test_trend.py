@@ -44,14 +44,14 @@ def test_a_steady_gap_has_no_date_when_everyones_rate_moves(tmp_path):
     _, results, _ = audit(tmp_path, everyone=(0.9, 0.9, 0.2, 0.2), women=(0.7,) * 4)
     assert "no gap that clearly began or ended" in text_of(section.sections(results))
     [found] = results.model("findings").findings
-    assert section.about(found, results)[0].gist == "The gap appears in all four periods."
+    assert section.about(found, results)[0].gist == "The gap appears in all four quarters."
 
 
 def test_a_gap_that_closed_is_told(tmp_path):
     _, results, _ = audit(tmp_path, women=(0.4, 1, 1, 1))
     assert "Finding 1 held until March 2026." in text_of(section.sections(results))
     [found] = results.model("findings").findings
-    assert "three periods after" in section.about(found, results)[0].gist
+    assert "three quarters after" in section.about(found, results)[0].gist
 
 
 def test_one_period_says_so(tmp_path):

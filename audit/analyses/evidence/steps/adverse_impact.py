@@ -10,12 +10,12 @@ from audit.analyses.evidence.artifacts import ADVERSE_IMPACT
 from audit.analyses.findings.artifacts import FINDINGS, Disparity
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.rates.artifacts import COUNTS, REPEATS
-from audit.cells import OVERALL, Taxonomy, View, cell_name, is_unknown, view_name
+from audit.cells import OVERALL, Taxonomy, View, cell_name, view_name
 from audit.engine.job import Job
 from audit.stats.four_fifths import is_below
 from audit.stats.hypergeometric import fisher_p
 from audit.stats.proportions import divide
-from audit.stats.reference import can_be_reference, highest
+from audit.stats.reference import can_be_reference, highest, is_sizeable
 from audit.stats.search.contest import Contest
 from audit.stats.two_rates import score_z
 from audit.stats.within.ledger import Ledger
@@ -57,8 +57,6 @@ def with_findings(
 ) -> pd.DataFrame:
     """Name the finding that each low row is about, and flag the low rows that have none."""
     is_low = table["below_four_fifths"].fillna(False) & (table["z"] < -_DEVIATIONS)
-    for group in taxonomy.groups:
-        is_low &= ~table[group].isin(list(filter(is_unknown, taxonomy.levels[group])))
     low, named = table[is_low], pd.Series(None, table.index, dtype="str")
     for found in reversed(findings):
         holds = [(low[name] == value) for name, value in found.cell.items()]
@@ -75,6 +73,7 @@ def _against_the_reference(contest: Contest, any_size: bool) -> pd.DataFrame:
     subjects, field, subject = contest.subjects, contest.field, contest.subject
     k, n = _counts(contest)
     eligible = can_be_reference(n, subjects.known[subject], any_size, field)
+    eligible &= any_size | is_sizeable(n * eligible, field)
     is_declared = (subject == contest.references[field]) & (k > 0)
     top = highest(np.nan_to_num(divide(k, n)) + 2 * is_declared, n, eligible | is_declared, field)
     has_reference = (eligible | is_declared)[top] & (k[top] > 0)
@@ -96,7 +95,9 @@ def _against_the_reference(contest: Contest, any_size: bool) -> pd.DataFrame:
         "reference": names[subject[top]],
         **{"reference_applicants": their_n, "reference_selected": their_k},
         "ratio": divide(k * their_n, their_k * n),
-        "below_four_fifths": is_below(k, n, their_k, their_n),
+        "below_four_fifths": pd.arrays.BooleanArray(
+            is_below(k, n, their_k, their_n), ~subjects.known[subject]
+        ),
     }
     table = pd.DataFrame(dict(_keys(contest)) | {"applicants": n, "selected": k})
     table = table.assign(rate=divide(k, n)).join(

@@ -5,10 +5,10 @@ from typing import Final
 
 import pandas as pd
 
-from audit.cells import Taxonomy, view_name
+from audit.cells import Taxonomy, View, is_unknown, view_name
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Table
-from audit.documents.naming import Phrases, row_name, row_who
+from audit.documents.naming import EVERYONE_ELSE, Phrases, others_named, row_cell, row_name
 from audit.documents.rate_rows import (
     RateRow,
     counts,
@@ -21,7 +21,7 @@ from audit.documents.rate_rows import (
 from audit.stats.rates import NO_RATIO
 
 _MOST_ALONE: Final = 30
-_MOST_CROSSED: Final = 48
+_MOST_CROSSED: Final = 24
 
 
 def groups_alone(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Block]:
@@ -30,9 +30,7 @@ def groups_alone(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Bl
     return _table(caption, rates, stage, views, taxonomy, _MOST_ALONE)
 
 
-def main_view(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Block]:
-    if len(view := max(taxonomy.views, key=len)) < 2:
-        return []
+def main_view(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str, view: View) -> list[Block]:
     caption = f"Each cell by {f.view_words(view)}, at {f.stage_words(stage)}"
     return _table(caption, rates, stage, [view_name(view)], taxonomy, _MOST_CROSSED)
 
@@ -56,8 +54,8 @@ def _table(
         "Group": [name(row) + "*" * row["sparse"] for row in shown],
         "Passed": list(map(counts, shown)),
         "Rate (95%)": list(map(observed, shown)),
-        "Ratio to the highest": [f.ratio(row["impact_ratio"]) for row in shown],
-        "Verdict on passing": [row["verdict_words"] for row in shown],
+        "Ratio (95%)": [_if_judged(row, _ratio(row, phrases)) for row in shown],
+        "Verdict on passing": [_if_judged(row, row["verdict_words"]) for row in shown],
     }
     if rejected := {name(row): counts(row) for row in missed}:
         columns["Qualified, rejected"] = [rejected.get(name(row), f.UNDEFINED) for row in shown]
@@ -67,21 +65,29 @@ def _table(
             list(columns),
             [list(row) for row in zip(*columns.values(), strict=True)],
             marked=tuple(at for at, row in enumerate(shown) if row["behind"]),
-            note=_note(selection, phrases) + left_out(len(shown), len(selection)),
+            note=_note(selection) + left_out(len(shown), len(selection)),
         )
     ]
 
 
-def _note(rows: list[RateRow], phrases: Phrases) -> str:
-    highest = f.listing(row_who(row, phrases) for row in rows if row["is_highest"])
+def _ratio(row: RateRow, phrases: Phrases) -> str:
+    ratio = f.estimate(*f.with_ends(row, "ratio"), f.ratio)
+    if row["compared_with"] == EVERYONE_ELSE:
+        return ratio
+    return f"{ratio} against {others_named(row['compared_with'], row['view'], phrases)}"
+
+
+def _if_judged(row: RateRow, text: str) -> str:
+    """Those who gave no answer are not a group, and get no verdict."""
+    return f.UNDEFINED if any(map(is_unknown, row_cell(row).values())) else text
+
+
+def _note(rows: list[RateRow]) -> str:
     reasons = dict.fromkeys(row["status"] for row in rows if row["status"] in NO_RATIO)
     notes = [
-        f"The ratio is the impact ratio, over all jobs together, against {highest}."
-        * bool(highest),
-        "A ratio over 1 is that of a cell too small to be the highest, or of unknown label."
-        * any(row["impact_ratio"] > 1 for row in rows),
+        "The rate adds all jobs together. The ratio and the verdict compare people with those "
+        "they competed with.",
         *(f"There is {reason}." for reason in reasons),
-        "The verdict compares people with those they competed with, and allows for chance.",
         "* marks a sparse cell." * any(row["sparse"] for row in rows),
     ]
     return " ".join(filter(None, notes))

@@ -1,8 +1,8 @@
-"""The first two groups crossed, as a grid of selection rates."""
+"""Two groups crossed, as a grid of selection rates."""
 
 import pandas as pd
 
-from audit.cells import Taxonomy, is_unknown, view_name
+from audit.cells import Taxonomy, View, view_name
 from audit.documents.blocks import Block, Figure
 from audit.documents.charts import grid
 from audit.documents.formats import percent, view_words
@@ -10,14 +10,10 @@ from audit.documents.naming import Phrases, row_who
 from audit.documents.rate_rows import RateRow, counts, measure_title, most_notable, rows_of
 
 
-def crossed(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Block]:
-    if not (pair := next((view for view in taxonomy.views if len(view) == 2), None)):
-        return []
+def crossed(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str, pair: View) -> list[Block]:
     down, across = pair
     rows = [
-        row
-        for row in rows_of(rates, stage, "selection", view_name(pair))
-        if row["denominator"] and not (is_unknown(row[down]) or is_unknown(row[across]))
+        row for row in rows_of(rates, stage, "selection", view_name(pair)) if row["denominator"]
     ]
     if all(row["sparse"] for row in rows):
         return []

@@ -11,7 +11,6 @@ from audit.documents.blocks import Block, Figure, Table
 from audit.documents.charts.intervals import Row, interval_chart
 from audit.documents.formats import (
     estimate,
-    group_words,
     metric_title,
     percent,
     stage_words,
@@ -20,16 +19,17 @@ from audit.documents.naming import row_name
 from audit.documents.rate_rows import RateRow, counts, mark, measure_title, most_notable, rows_of
 
 _CHARTED: Final = 8
-_TABULATED: Final = 48
+_TABULATED: Final = 24
+_LONGEST_LABEL: Final = 24
 _COUNTED: Final = {"selection": "passed", "false_negative": "qualified, rejected"}
 
 type Pair = tuple[RateRow, RateRow]
 
 
-def side_by_side(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Block]:
-    if not (chosen := _two_way_group(taxonomy)):
+def side_by_side(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str, view: View) -> list[Block]:
+    if not (chosen := _two_way_group(taxonomy, view)):
         return []
-    view, group, labels = chosen
+    group, labels = chosen
     others = tuple(name for name in view if name != group)
     measured = []
     for metric in _COUNTED:
@@ -43,16 +43,15 @@ def side_by_side(rates: pd.DataFrame, taxonomy: Taxonomy, stage: str) -> list[Bl
     return [_figure(measured[-1], name, labels), _table(measured, name, group, labels)]
 
 
-def _two_way_group(taxonomy: Taxonomy) -> tuple[View, str, list[str]] | None:
-    """Pick the career gap, or else a two-way group that is crossed with two others."""
-    candidates: list[tuple[bool, int, tuple[View, str, list[str]]]] = []
-    for view in sorted(taxonomy.views, key=len):
-        for place, group in enumerate(view):
-            labels = [label for label in taxonomy.shown(group) if not is_unknown(label)]
-            gap = taxonomy.career_gap
-            is_gap = bool(gap and gap.sides and gap.group == group and len(labels) == 2)
-            if len(view) > 1 and (is_gap or (len(labels) == 2 and place >= 2)):
-                candidates.append((is_gap, len(candidates), (view, group, sorted(labels))))
+def _two_way_group(taxonomy: Taxonomy, view: View) -> tuple[str, list[str]] | None:
+    """Pick the career gap, or else a group of two short labels that is crossed with two others."""
+    candidates = []
+    for place, group in enumerate(view):
+        labels = sorted(label for label in taxonomy.shown(group) if not is_unknown(label))
+        is_gap = bool(taxonomy.career_gap and taxonomy.career_gap.group == group)
+        is_plain = len(labels) == 2 and max(map(len, labels)) <= _LONGEST_LABEL
+        if is_plain and (is_gap or place >= 2):
+            candidates.append((is_gap, place, (group, labels)))
     return max(candidates)[-1] if candidates else None
 
 
@@ -99,7 +98,7 @@ def _table(
     rows = [[row for pair in pairs for row in pair] for pairs in shown]
     note = (
         "Each count is followed by its rate and 95% interval, over all jobs together. Anyone "
-        f"whose {group_words(group)} is unknown is in rates.csv alone."
+        "with an unknown label is in rates.csv alone."
     )
     if len(shown) < len(lines):
         note += (
