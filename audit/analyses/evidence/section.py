@@ -35,7 +35,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         "for how many groups there are, so chance alone puts a few beyond two standard deviations."
     )
     ids = [found.id for found in results.model(FINDINGS).findings]
-    is_main = tested["is_whole"] & (tested["labels"] == 1)
+    is_main = tested["is_whole"] & (tested["labels"] == tested["labels"].min())
     main, low = (
         tested[is_main],
         tested[
@@ -45,7 +45,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     )
     blocks: list[Block] = [Paragraph(text)]
     if len(main):
-        shown = main.nsmallest(_GROUP_ROWS, "z").sort_index()
+        shown = main.sort_values("z")[:_GROUP_ROWS].sort_index()
         note = shown_of(len(shown), len(main), "furthest behind", "adverse_impact.csv")
         blocks.append(_table("Each group against the reference", shown, taxonomy, ids, note))
     if len(low):

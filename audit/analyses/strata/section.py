@@ -31,7 +31,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     shown = shown[shown["p_adjusted"].notna() & (shown["compared_with"] == "everyone else")]
     findings = results.model(FINDINGS).findings
     if shown.empty and not findings:
-        text += " Here no job had decisions for two groups, so nothing could be compared."
+        text += " Here no job had two groups and both outcomes, so nothing could be compared."
     moved = ~shown["sparse"] & ((shown["job_mix_ratio"] - 1).abs() >= _NOTABLE)
     if len(shown) and not (moved | (shown["basis"] == "between strata")).any():
         text += " Here the mix of jobs changes no large group’s ratio by as much as a twentieth."
