@@ -9,15 +9,17 @@ import pandas as pd
 from scipy.optimize import differential_evolution
 from scipy.stats import fisher_exact
 
-from audit.analyses.errors.error_rates import estimate_error_rates, widest_gaps
-from audit.analyses.evidence.weighing import weigh_evidence
-from audit.analyses.funnel.decomposition import trace_funnel
+from audit.analyses.measures.error_rates import estimate_error_rates, widest_gaps
+from audit.analyses.measures.evidence import weigh_evidence
+from audit.analyses.measures.funnel import trace_funnel
+from audit.analyses.measures.strata import (
+    compare_within_strata,
+    count_by_stratum,
+    list_stratum_results,
+)
+from audit.analyses.measures.unknowns import bound_ratios
 from audit.analyses.simulation.applicants import ApplicantPool
 from audit.analyses.simulation.search import BoundSearch
-from audit.analyses.strata.comparison import compare_within_strata
-from audit.analyses.strata.counts import count_by_stratum
-from audit.analyses.strata.listing import list_stratum_results
-from audit.analyses.unknowns.bounds import bound_ratios
 from audit.cells import Taxonomy
 from audit.stats.counts import count_cells
 from audit.stats.hypergeometric import fisher_p

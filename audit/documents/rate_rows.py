@@ -9,12 +9,14 @@ from audit.documents.charts.intervals import Mark
 from audit.documents.formats import (
     UNDEFINED,
     at_stage,
-    count,
+    counted_rate,
     estimate,
     group_words,
     is_defined,
     k_of_n,
     metric_title,
+    ratio,
+    with_ends,
 )
 from audit.documents.naming import Phrases, row_name
 from audit.stats.search.results import Disparity
@@ -52,6 +54,14 @@ def observed(row: RateRow) -> str:
     return estimate(row["rate"], row["low"], row["high"])
 
 
+def with_counts(row: RateRow) -> str:
+    return counted_rate(row["rate"], row["numerator"], row["denominator"])
+
+
+def within_jobs(row: RateRow) -> str:
+    return estimate(*with_ends(row, "ratio"), ratio)
+
+
 def mark(row: RateRow) -> Mark:
     return Mark(row["rate"], row["low"], row["high"], hollow=row["sparse"])
 
@@ -77,7 +87,3 @@ def verdict_words(row: RateRow, findings: Sequence[Disparity]) -> str:
 
 def place(row: RateRow, phrases: Phrases) -> str:
     return f"{row_name(row, phrases)}. {measure_title(row['stage'], row['metric'])}"
-
-
-def left_out(shown: int, total: int) -> str:
-    return f" This table has {shown} of {count(total)}; rates.csv has them all." * (shown < total)

@@ -6,13 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.errors import section as error_rates
-from audit.analyses.evidence import section as evidence
-from audit.analyses.funnel import section as funnel
 from audit.analyses.ll144 import section as ll144
+from audit.analyses.measures.section import adverse_impact as evidence
+from audit.analyses.measures.section import error_rates, funnel, strata, unknowns
 from audit.analyses.simulation import section as simulation
-from audit.analyses.strata import section as strata
-from audit.analyses.unknowns import section as unknowns
 from tests.analyses.cases import text_of, write_audit
 from tests.support import run_steps
 

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from audit.analyses.evidence.artifacts import ADVERSE_IMPACT
 from audit.analyses.findings.artifacts import FINDINGS, RATES, Disparity, Findings
 from audit.analyses.findings.sentences import (
     answered,
@@ -19,14 +18,15 @@ from audit.analyses.findings.sentences import (
     statement,
 )
 from audit.analyses.intake.artifacts import TAXONOMY
+from audit.analyses.measures.artifacts import ADVERSE_IMPACT
 from audit.analyses.rates.artifacts import COUNTS, REPEATS
 from audit.cells import OVERALL, Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Facts, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Note, Remark, Topic
 from audit.documents.naming import row_cell, title, when, who
-from audit.documents.rate_rows import RateRow, left_out, place
-from audit.documents.shortlist import records
+from audit.documents.rate_rows import RateRow, place, with_counts, within_jobs
+from audit.documents.shortlist import Column, records, top_rows
 from audit.engine.results import Results
 from audit.stats.search.clearing import LEFT, NEVER_MET
 from audit.stats.search.results import Comparison
@@ -255,7 +255,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     rivals = np.where(wide["view"].isin(taxonomy.groups), _FEWEST_RIVALS, len(tested))
     wide = wide[(wide["people"] >= _FEWEST_SHOWN) & (ndtr(wide["z"]) * rivals < 0.5)]
     wide = wide.sort_values("z")
-    blocks: list[Block] = [Paragraph(text), *([_unsettled(wide, taxonomy)] if len(wide) else [])]
+    blocks: list[Block] = [Paragraph(text), *_unsettled(wide, taxonomy)]
     return [*_declared(results), Section("Verdicts", blocks)]
 
 
@@ -301,22 +301,22 @@ def _declared(results: Results) -> Iterator[Section]:
     yield Section("Declared questions", [Paragraph(text), facts, Table("Answers", columns, rows)])
 
 
-def _unsettled(wide: pd.DataFrame, taxonomy: Taxonomy) -> Table:
-    rows = records(wide, _MOST_OPEN)
-    return Table(
-        "Large gaps that are neither shown nor ruled out, by their evidence",
-        ["Group and measure", "Observed", "Ratio of passing (95%)", "What would settle it"],
-        [
-            [
-                place(row, taxonomy),
-                f.counted_rate(row["rate"], row["numerator"], row["denominator"]),
-                f.estimate(*f.with_ends(row, "ratio"), f.ratio),
-                _needed(row),
-            ]
-            for row in rows
-        ],
+def _unsettled(wide: pd.DataFrame, taxonomy: Taxonomy) -> list[Table]:
+    columns: dict[str, Column] = {
+        "Group and measure": lambda row: place(row, taxonomy),
+        "Observed": with_counts,
+        "Ratio of passing (95%)": within_jobs,
+        "What would settle it": _needed,
+    }
+    return top_rows(
+        "Large gaps that are neither shown nor ruled out",
+        wide,
+        columns,
+        most=_MOST_OPEN,
+        order="with most evidence",
+        file="rates.csv",
         note="The intervals do not allow for how many cells there are. The numbers needed are "
-        "rough, and gaps picked for being large tend to shrink." + left_out(len(rows), len(wide)),
+        "rough, and gaps picked for being large tend to shrink.",
     )
 
 

@@ -23,6 +23,21 @@ RANKED_COLUMNS: Final = (
 POOLED_RATIOS: Final = ("pooled_ratio", "pooled_ratio_low", "pooled_ratio_high")
 PROBABILITIES: Final = ("probability_behind", "probability_worse")
 
+TREND = Table(
+    "trend.parquet",
+    Zone.RESTRICTED,
+    delivered=True,
+    by_group=True,
+    row="a cell’s rate at a stage in one period",
+    columns={
+        **meanings.PERIOD,
+        **meanings.STAGE,
+        **meanings.METRIC,
+        **meanings.VIEW,
+        **meanings.IN_A_PLACE,
+    },
+)
+
 
 def breakdown_name(by: Sequence[str]) -> str:
     """Name a kind of place: a column of units, a pair of them, or the periods."""

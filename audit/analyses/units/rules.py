@@ -4,7 +4,14 @@ from audit.analyses.findings.artifacts import FINDINGS
 from audit.analyses.intake.artifacts import SCOPE, TAXONOMY
 from audit.analyses.pooling.artifacts import POOLED_PLACES, POOLED_RANKS
 from audit.analyses.rates.artifacts import BREAKDOWN_COUNTS, BREAKDOWN_REPEATS, COUNTS, REPEATS
-from audit.analyses.units.artifacts import FINDING_PLACES, PLACE_GAPS, RANKED_GAPS, RANKING, UNITS
+from audit.analyses.units.artifacts import (
+    FINDING_PLACES,
+    PLACE_GAPS,
+    RANKED_GAPS,
+    RANKING,
+    TREND,
+    UNITS,
+)
 from audit.engine.declarations import Rule
 
 RULES = (
@@ -24,5 +31,13 @@ RULES = (
         makes=(UNITS, RANKING),
         memory_mb=2000,
         starts_first=True,
+    ),
+    Rule(
+        "tabulate_trend",
+        "Give each cell's ratio in each period.",
+        reads=(TAXONOMY, PLACE_GAPS, POOLED_PLACES),
+        makes=(TREND,),
+        when=lambda config: config.period,
+        requires="a period section, naming the column of dates",
     ),
 )

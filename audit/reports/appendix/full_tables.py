@@ -1,6 +1,6 @@
 """Every row of the main tables, for a reader to filter in the HTML appendix."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Final
 
@@ -8,18 +8,15 @@ import pandas as pd
 
 from audit.analyses.findings.artifacts import FINDINGS, RATES
 from audit.analyses.intake.artifacts import TAXONOMY
-from audit.analyses.trend.artifacts import TREND
-from audit.analyses.units.artifacts import UNITS
+from audit.analyses.units.artifacts import TREND, UNITS
 from audit.documents import formats as f
 from audit.documents.blocks import Table
 from audit.documents.rate_rows import counts, observed, verdict_words
-from audit.documents.shortlist import Record, records
+from audit.documents.shortlist import Column, records
 from audit.engine.results import Results
 
 MOST_ROWS: Final = 5_000
 """More would make the page slow to write and to open."""
-
-type Column = Callable[[Record], str]
 
 
 def _ratio_of(name: str) -> Column:

@@ -6,7 +6,7 @@ import pytest
 from audit.analyses.findings.artifacts import finding_id
 from audit.analyses.findings.section import about
 from audit.analyses.findings.sentences import headlines, in_the_totals
-from audit.analyses.unknowns import section as unknowns
+from audit.analyses.measures.section import unknowns
 from tests.support import NO_PHRASES, run_steps
 
 

@@ -12,12 +12,13 @@ from audit.documents.naming import EVERYONE_ELSE, Phrases, others_named, row_cel
 from audit.documents.rate_rows import (
     RateRow,
     counts,
-    left_out,
     most_notable,
     notability,
     observed,
     rows_of,
+    within_jobs,
 )
+from audit.documents.shortlist import shown_of
 from audit.stats.rates import NO_RATIO
 
 _MOST_ALONE: Final = 30
@@ -57,6 +58,7 @@ def _table(
         "Ratio (95%)": [_if_judged(row, _ratio(row, phrases)) for row in shown],
         "Verdict on passing": [_if_judged(row, row["verdict_words"]) for row in shown],
     }
+    rest = shown_of(len(shown), len(selection), "that are findings or largest", "rates.csv")
     if rejected := {name(row): counts(row) for row in missed}:
         columns["Qualified, rejected"] = [rejected.get(name(row), f.UNDEFINED) for row in shown]
     return [
@@ -65,13 +67,13 @@ def _table(
             list(columns),
             [list(row) for row in zip(*columns.values(), strict=True)],
             marked=tuple(at for at, row in enumerate(shown) if row["behind"]),
-            note=_note(selection) + left_out(len(shown), len(selection)),
+            note=f"{_note(selection)} {rest}",
         )
     ]
 
 
 def _ratio(row: RateRow, phrases: Phrases) -> str:
-    ratio = f.estimate(*f.with_ends(row, "ratio"), f.ratio)
+    ratio = within_jobs(row)
     if row["compared_with"] == EVERYONE_ELSE:
         return ratio
     return f"{ratio} against {others_named(row['compared_with'], row['view'], phrases)}"

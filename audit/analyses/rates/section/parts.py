@@ -6,14 +6,12 @@ import pandas as pd
 
 from audit.analyses.findings.artifacts import RATES, Disparity
 from audit.analyses.intake.artifacts import TAXONOMY
-from audit.cells import is_unknown, view_groups
-from audit.documents import formats as f
-from audit.documents.blocks import Table
 from audit.documents.contributions import Note
 from audit.documents.naming import others_named, row_name
-from audit.documents.rate_rows import left_out, measure_title
-from audit.documents.shortlist import records
+from audit.documents.rate_rows import measure_title, with_counts, within_jobs
+from audit.documents.shortlist import Column, top_rows
 from audit.engine.results import Results
+from audit.stats.membership import are_known
 
 _MOST_ROWS: Final = 4
 
@@ -23,29 +21,26 @@ def about(finding: Disparity, results: Results) -> list[Note]:
         return []
     rates = results.table(RATES).dropna(subset="ratio")
     own = {"stage": finding.stage, "metric": finding.metric, **finding.cell}
-    parts = [
-        row
-        for row in records(rates[(rates[list(own)] == pd.Series(own)).all(axis=1)])
-        if len(groups := view_groups(row["view"])) == len(finding.cell) + 1
-        and not any(is_unknown(row[group]) for group in groups)
-    ]
+    inside = rates[(rates[list(own)] == pd.Series(own)).all(axis=1)]
+    taxonomy = results.model(TAXONOMY)
+    labels = inside[list(taxonomy.groups)].notna().sum(axis=1)
+    parts = inside[(labels == len(finding.cell) + 1) & are_known(inside, taxonomy.groups)]
     if len(parts) < 2:
         return []
-    taxonomy = results.model(TAXONOMY)
-    shown = sorted(parts, key=lambda row: -row["denominator"])[:_MOST_ROWS]
-    table = Table(
-        f"The largest groups inside this finding. {measure_title(finding.stage, finding.metric)}",
-        ["Group", "Their rate", "Ratio of passing (95%)", "Against"],
-        [
-            [
-                row_name(row, taxonomy),
-                f.counted_rate(row["rate"], row["numerator"], row["denominator"]),
-                f.estimate(*f.with_ends(row, "ratio"), f.ratio),
-                others_named(row["compared_with"], row["view"], taxonomy),
-            ]
-            for row in shown
-        ],
+    columns: dict[str, Column] = {
+        "Group": lambda row: row_name(row, taxonomy),
+        "Their rate": with_counts,
+        "Ratio of passing (95%)": within_jobs,
+        "Against": lambda row: others_named(row["compared_with"], row["view"], taxonomy),
+    }
+    table = top_rows(
+        f"Groups inside this finding. {measure_title(finding.stage, finding.metric)}",
+        parts.sort_values("denominator", ascending=False, kind="stable"),
+        columns,
+        most=_MOST_ROWS,
+        order="largest",
+        file="rates.csv",
         note="Each has a comparison of its own, and “everyone else” includes the rest of this "
-        "finding’s people." + left_out(len(shown), len(parts)),
+        "finding’s people.",
     )
-    return [Note("who", blocks=[table])]
+    return [Note("who", blocks=[*table])]

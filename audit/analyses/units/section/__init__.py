@@ -1,10 +1,11 @@
-"""Where each finding falls, and the jobs, units and breakdown values in order."""
+"""Where and when each finding falls, and the jobs, units and breakdown values in order."""
 
 from typing import Final
 
 from audit.analyses.findings.artifacts import Disparity
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.units.artifacts import FINDING_PLACES, RANKING, UNITS
+from audit.analyses.units.section import trend
 from audit.analyses.units.section.beside import places_beside
 from audit.analyses.units.section.ranked import Rankings
 from audit.cells import Taxonomy, is_unknown
@@ -19,7 +20,7 @@ _TITLE: Final = "Jobs, sites and recruiters"
 def about(finding: Disparity, results: Results) -> list[Note]:
     spread = Rankings(results).spread(finding)
     beside = places_beside(finding, results.table(FINDING_PLACES))
-    return [Note("where", spread), *beside] if spread else beside
+    return [Note("where", spread)] * bool(spread) + beside + trend.about(finding, results)
 
 
 def remarks(results: Results) -> list[Remark]:
@@ -27,6 +28,10 @@ def remarks(results: Results) -> list[Remark]:
 
 
 def sections(results: Results) -> list[Section | NotMeasured]:
+    return [*_of_units(results), *trend.sections(results)]
+
+
+def _of_units(results: Results) -> list[Section | NotMeasured]:
     taxonomy, blocks = results.model(TAXONOMY), Rankings(results).blocks()
     if taxonomy.units:
         blocks.append(_verdicts(results, taxonomy))

@@ -1,1 +1,0 @@
-"""Error rates and predictive values."""

@@ -1,1 +1,0 @@
-"""How the stages of a hiring process add up."""

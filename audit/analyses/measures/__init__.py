@@ -1,0 +1,1 @@
+"""The descriptive measures: customary figures that an expert expects, and that make no finding."""

@@ -1,1 +1,0 @@
-"""Comparisons within each job."""

@@ -1,1 +1,0 @@
-"""Each cell beside its competitors, one period at a time, and whether that changed."""

@@ -1,1 +1,0 @@
-"""How far people who gave no answer could move each ratio."""
