@@ -2,7 +2,7 @@
 
 import argparse
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -39,15 +39,22 @@ def one_chain(problem: Problem, seed: int) -> np.ndarray:
 
 
 def quickly_pooled(
-    counts: pd.DataFrame, taxonomy: Taxonomy, raw: pd.DataFrame, stage: str, metric: str, seed: int
+    counts: pd.DataFrame,
+    taxonomy: Taxonomy,
+    raw: pd.DataFrame,
+    stage: str,
+    metric: str,
+    seed: int,
+    apart: Sequence[dict[str, str]] = (),
 ) -> pd.DataFrame:
     """Give one measure's raw rows with their pooled columns, from one chain."""
     cells = occupied_cells(counts, taxonomy)
     sample = take_sample(counts, cells, stage, metric)
-    rates = one_chain(cell_problem(lay_out(cells), sample, Priors.of(DEFAULT)), seed)
+    layout = lay_out(cells).setting_apart(apart, taxonomy)
+    rates = one_chain(cell_problem(layout, sample, Priors.of(DEFAULT)), seed)
     rows = raw[(raw["stage"] == stage) & (raw["metric"] == metric)]
     fitted = {(stage, metric): (rates, sample.represented)}
-    return rows.join(pool_rows(rows, taxonomy, cells, fitted, with_excess=False))
+    return rows.join(pool_rows(rows, taxonomy, cells, fitted))
 
 
 def run(scenario: Scenario, trials: int) -> dict[str, dict[str, float]]:

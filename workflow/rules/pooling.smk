@@ -7,6 +7,7 @@ rule pool_cells:
         counts=audit.input("count_cells/counts.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         raw_rates=audit.input("estimate_rates/raw_rates.parquet"),
+        findings=audit.input("findings/findings.json"),
         place_gaps=audit.input("compare_places/place_gaps.parquet"),
         ranked_gaps=audit.input("compare_places/ranked_gaps.parquet"),
         receipts=audit.receipts("pool_cells"),

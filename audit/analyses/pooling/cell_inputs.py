@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logit
 
 from audit.analyses.pooling.layout import Layout
-from audit.analyses.pooling.priors import BASELINE_SD, LEAST_SD, SPREAD_LOG_SD, Priors
+from audit.analyses.pooling.priors import APART_SD, BASELINE_SD, LEAST_SD, SPREAD_LOG_SD, Priors
 from audit.analyses.pooling.sample import Sample
 from audit.analyses.pooling.sampler import Problem
 
@@ -32,7 +32,47 @@ def cell_problem(layout: Layout, sample: Sample, priors: Priors) -> Problem:
         "pair_index": pairs.index.ravel(),
         "pair_cell": np.tile(np.arange(cells), len(pairs.terms)),
     }
-    return Problem("cells", inputs | _approximation(layout, sample), effects=cells)
+    inputs = _with_apart(inputs | _approximation(layout, sample), layout)
+    return Problem("cells", inputs, effects=cells)
+
+
+def _with_apart(inputs: dict[str, np.ndarray], layout: Layout) -> dict[str, np.ndarray]:
+    """Widen the prior of the effect that each set of people has, or give them one among the pairs.
+
+    A second effect on the same cells would leave the sampler a ridge between the two.
+    """
+    label, pair, added = np.zeros(len(layout.main.term)), np.zeros(len(layout.pairs.term)), []
+    for flags in layout.apart:
+        if (at := layout.main.matching(flags)) is not None:
+            label[at] = APART_SD
+        elif (at := layout.pairs.matching(flags)) is not None:
+            pair[at] = APART_SD
+        else:
+            added.append(flags)
+    held = np.array(added, bool).reshape(len(added), len(layout.cells))
+    effect, cell = np.nonzero(held)
+    # The labels take up much of what the data say of a set that holds most of their people.
+    alone = [np.prod(1 - _share_of_labels(flags, inputs["share"], layout)) for flags in held]
+    more = {
+        "pair_term": np.full(len(held), -1),
+        "pair_index": len(pair) + effect,
+        "pair_cell": cell,
+        "pair_precision": held @ inputs["precision"] * alone,
+    }
+    return inputs | {
+        **{name: np.append(inputs[name], values) for name, values in more.items()},
+        "sizes": inputs["sizes"] + np.array([0, 0, len(held), 0, 0, 0]),
+        "label_apart": label,
+        "pair_apart": np.append(pair, np.full(len(held), APART_SD)),
+        "pair_shares": np.append(np.ones(len(pair)), np.zeros(len(held))),
+    }
+
+
+def _share_of_labels(flags: np.ndarray, share: np.ndarray, layout: Layout) -> np.ndarray:
+    """Give the part of each label that some cells make up, for the labels that all of them hold."""
+    labels = layout.main.index[:, flags]
+    common = labels[(labels == labels[:, :1]).all(axis=1), 0]
+    return np.asarray(share[flags].sum() / layout.main.total(share)[common].clip(min=1e-12))
 
 
 def _approximation(layout: Layout, sample: Sample) -> dict[str, np.ndarray]:

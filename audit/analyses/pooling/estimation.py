@@ -1,10 +1,12 @@
 """From the counts to the pooled table and its diagnostics."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
 
 import pandas as pd
 
+from audit.analyses.findings.artifacts import Findings
 from audit.analyses.pooling.artifacts import Diagnostics
 from audit.analyses.pooling.layout import lay_out
 from audit.analyses.pooling.pooled_table import FAILED, assemble, pool_rows
@@ -12,12 +14,24 @@ from audit.analyses.pooling.sample import take_sample
 from audit.cells import OVERALL, Taxonomy
 from audit.config.pooling import Pooling
 from audit.stats.counts import occupied_cells
+from audit.stats.search.results import Description
 
 MOST_CELLS: Final = 10_000
 _TOO_FEW: Final = "not pooled: fewer than two cells have data"
 
 
-def pool_cells(
+def asked_or_found(found: Findings) -> list[Description]:
+    """List the cells that may stand apart. One that is behind in one place or time is not one."""
+    asked = [one.asked for one in found.answers if not one.asked.is_local]
+    return asked + [
+        Description(stage=stage, cell=one.cell)
+        for one in found.findings
+        if not one.is_local
+        for stage in (one.stage, *one.stages)
+    ]
+
+
+def pool_rates(
     counts: pd.DataFrame,
     taxonomy: Taxonomy,
     raw: pd.DataFrame,
@@ -25,8 +39,12 @@ def pool_cells(
     seed: int,
     folder: Path,
     threads: int = 1,
+    apart: Sequence[Description] = (),
 ) -> tuple[pd.DataFrame, Diagnostics]:
-    """Pool every rate in `raw`, and save the posteriors in the folder."""
+    """Pool every rate in `raw`, and save the posteriors in the folder.
+
+    The people in `apart` get a wide prior at their stage, or at each for the whole funnel.
+    """
     cells = occupied_cells(counts, taxonomy)
     fitted = (raw["stage"] != OVERALL) & (raw["metric"] != "advancement")
     subjects = raw.loc[fitted, ["stage", "metric"]].drop_duplicates().to_numpy()
@@ -50,14 +68,20 @@ def pool_cells(
     from audit.analyses.pooling.fitting import fit_samples
 
     layout = lay_out(cells, settings.pairs)
+    layouts = {
+        stage: layout.setting_apart(
+            (x.cell for x in apart if x.stage in (stage, OVERALL)), taxonomy
+        )
+        for stage, _ in samples
+    }
     samples = {key: sample for key, sample in samples.items() if key not in unfitted}
-    fitted, reports = fit_samples(layout, samples, settings, seed, "default", folder, threads)
+    fitted, reports = fit_samples(layouts, samples, settings, seed, "default", folder, threads)
     pooled = pool_rows(raw, taxonomy, cells, fitted)
     unfitted |= {key: FAILED for key in samples if key not in fitted}
 
     samples, refits = {key: samples[key] for key in fitted}, {}
     for prior in ("tighter", "looser") if settings.sensitivity else ():
-        fitted, more = fit_samples(layout, samples, settings, seed, prior, folder, threads)
+        fitted, more = fit_samples(layouts, samples, settings, seed, prior, folder, threads)
         refits[str(prior)] = pool_rows(raw, taxonomy, cells, fitted, with_excess=False)
         reports += more
     table = assemble(raw, taxonomy, pooled, refits, unfitted)

@@ -26,7 +26,7 @@ _FACTORS: Final[dict[PriorName, float]] = {"default": 1, "tighter": 0.5, "looser
 
 
 def fit_samples(
-    layout: Layout,
+    layouts: Mapping[str, Layout],
     samples: Mapping[Subject, Sample],
     settings: Pooling,
     seed: int,
@@ -34,7 +34,10 @@ def fit_samples(
     folder: Path,
     threads: int,
 ) -> tuple[Fitted, list[FitReport]]:
-    """Give the fits that passed, and a report on all. The default prior's go to the folder."""
+    """Give the fits that passed, and a report on all. The default prior's go to the folder.
+
+    `layouts` has one for each stage.
+    """
     priors, is_refit = Priors.of(settings).scaled(_FACTORS[prior]), prior != "default"
     draws = settings.draws // 2 if is_refit else settings.draws
     fitted, reports = {}, []
@@ -42,6 +45,7 @@ def fit_samples(
     for number, ((stage, metric), sample) in enumerate(waiting, start=1):
         # Seeded by name, so that adding a stage or labels leaves the other estimates as they were.
         own_seed = zlib.crc32(json.dumps([seed, stage, metric]).encode())
+        layout = layouts[stage]
         problem = cell_problem(layout, sample, priors)
         fit = fit_model(problem, draws, own_seed, threads, rough=is_refit)
         report = FitReport(stage=stage, metric=metric, prior=prior, attempts=fit.attempts)

@@ -1,12 +1,14 @@
 """Which effects each cell of the model shares with other cells."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from audit.cells import View
+from audit.cells import Taxonomy, View
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,29 @@ class Effects:
         """Sum a quantity over the cells that share each effect."""
         return np.bincount(self.index.ravel(), np.tile(per_cell, len(self.terms)), len(self.term))
 
+    def matching(self, flags: np.ndarray) -> int | None:
+        """Give the effect that exactly the flagged cells share, if there is one."""
+        own = self.index[:, flags.argmax()]
+        exact = own[((self.index == own[:, None]) == flags).all(axis=1)]
+        return int(exact[0]) if len(exact) else None
+
 
 @dataclass(frozen=True)
 class Layout:
     cells: pd.DataFrame
     main: Effects
     pairs: Effects
+    apart: np.ndarray
+    """For each set of people who may stand apart (rows), flags for the cells that hold them."""
+
+    def setting_apart(self, chosen: Iterable[Mapping[str, str]], taxonomy: Taxonomy) -> Self:
+        """Let the people of some cells, from any views, depart from what their labels predict."""
+        held = [
+            self.cells[list(cell)].isin({g: taxonomy.shown(g).get(x, []) for g, x in cell.items()})
+            for cell in chosen
+        ]
+        flags = [each for labels in held if 0 < (each := labels.all(axis=1)).sum() < len(each)]
+        return replace(self, apart=np.unique(flags, axis=0)) if flags else self
 
 
 def lay_out(cells: pd.DataFrame, pairs: bool = True) -> Layout:
@@ -41,6 +60,7 @@ def lay_out(cells: pd.DataFrame, pairs: bool = True) -> Layout:
         cells,
         main=_effects(cells, [(group,) for group in varying]),
         pairs=_effects(cells, list(combinations(varying, 2)) if pairs else []),
+        apart=np.zeros((0, len(cells)), bool),
     )
 
 

@@ -12,6 +12,8 @@ BASELINE_SD: Final = 2.5
 SPREAD_LOG_SD: Final = 0.6
 # No cell is ever assumed to follow its groups exactly, however well the others do.
 LEAST_SD: Final = 0.05
+# A cell that was asked about or found may be this far from the rest, and in either direction.
+APART_SD: Final = 1.5
 
 
 @dataclass(frozen=True)
@@ -49,4 +51,5 @@ def simulate_log_odds(
     log_odds = rng.normal(0, BASELINE_SD, draws) + rng.normal(0, np.hypot(LEAST_SD, own))
     for effects, first in ((layout.main, 0), (layout.pairs, len(layout.main.terms))):
         log_odds += rng.normal(0, spread[first + effects.term])[effects.index].sum(axis=0)
-    return np.asarray(log_odds)
+    apart = rng.normal(0, APART_SD, (len(layout.apart), draws))
+    return np.asarray(log_odds + layout.apart.T @ apart)

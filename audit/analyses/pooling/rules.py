@@ -1,5 +1,6 @@
 """What each rule of this folder reads and makes."""
 
+from audit.analyses.findings.artifacts import FINDINGS
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.pooling.artifacts import (
     DIAGNOSTICS,
@@ -16,7 +17,7 @@ RULES = (
     Rule(
         "pool_cells",
         "Estimate small cells' rates and units' ratios by partial pooling, and check the models.",
-        reads=(COUNTS, TAXONOMY, RAW_RATES, PLACE_GAPS, RANKED_GAPS),
+        reads=(COUNTS, TAXONOMY, RAW_RATES, FINDINGS, PLACE_GAPS, RANKED_GAPS),
         settings="pooling seed",
         makes=(
             POOLED_RATES,

@@ -7,7 +7,7 @@ import pandas as pd
 from audit.analyses.findings.artifacts import FINDINGS, RATES, Disparity
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.pooling.artifacts import DIAGNOSTICS, Diagnostics
-from audit.analyses.pooling.priors import BASELINE_SD, LEAST_SD, SPREAD_LOG_SD
+from audit.analyses.pooling.priors import APART_SD, BASELINE_SD, LEAST_SD, SPREAD_LOG_SD
 from audit.cells import view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Figure, NotMeasured, Paragraph, Section, Verbatim
@@ -83,6 +83,7 @@ def method(results: Results) -> list[Block]:
         f"label ~ Normal(0, a)   a ~ {spread(settings.label_spread)}, one a group",
         f"pair  ~ Normal(0, b)   b ~ {spread(settings.pair_spread)}, one a pair" * settings.pairs,
         f"own   ~ Normal(0, sqrt({LEAST_SD:g}^2 + ({own})^2))",
+        f"a cell that was asked about or found adds Normal(0, {APART_SD:g})",
         f"c ~ {spread(settings.cell_spread)}" + "   m ~ LogNormal(0, 1)" * settings.heavy_tails,
     ]
     text = (

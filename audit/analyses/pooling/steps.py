@@ -1,5 +1,6 @@
 """Estimate every rate, and every ratio in a unit or period, by partial pooling."""
 
+from audit.analyses.findings.artifacts import FINDINGS
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.pooling.artifacts import (
     DIAGNOSTICS,
@@ -8,7 +9,7 @@ from audit.analyses.pooling.artifacts import (
     POOLED_RATES,
     POSTERIORS,
 )
-from audit.analyses.pooling.estimation import pool_cells as _pool_cells
+from audit.analyses.pooling.estimation import asked_or_found, pool_rates
 from audit.analyses.pooling.place_ratios import pool_places, rank_places
 from audit.analyses.rates.artifacts import COUNTS, RAW_RATES
 from audit.analyses.units.artifacts import PLACE_GAPS, RANKED_GAPS
@@ -18,7 +19,10 @@ from audit.engine.job import Job
 def pool_cells(job: Job) -> None:
     taxonomy, settings, seed = job.model(TAXONOMY), job.config.pooling, job.config.seed
     counts, raw, folder = job.table(COUNTS), job.table(RAW_RATES), job.path(POSTERIORS)
-    rates, diagnostics = _pool_cells(counts, taxonomy, raw, settings, seed, folder, job.threads)
+    apart = asked_or_found(job.model(FINDINGS))
+    rates, diagnostics = pool_rates(
+        counts, taxonomy, raw, settings, seed, folder, job.threads, apart
+    )
     groups = taxonomy.groups
     ranks, fits = rank_places(job.table(RANKED_GAPS), groups, settings, seed, job.threads)
     job.write_table(POOLED_RATES, rates)

@@ -64,8 +64,8 @@ def describe(draws: np.ndarray, rows: Columns, everyone: np.ndarray | None) -> C
 def beyond_groups(draws: np.ndarray, rows: pd.DataFrame, view: View) -> Columns:
     """Set each cell against the rate that its labels would give if their log odds just added up.
 
-    That rate comes from a weighted least-squares fit to each draw. It is undefined for a cell that
-    alone decides one of its labels' effects, since nothing else could predict it.
+    That rate comes from a weighted least-squares fit to the other cells, in each draw. It is
+    undefined for a cell that alone decides one of its labels' effects.
     """
     effective = rows["effective"].to_numpy()
     rates = guard(draws, rows["rate"].to_numpy(), effective).draws
@@ -74,10 +74,13 @@ def beyond_groups(draws: np.ndarray, rows: pd.DataFrame, view: View) -> Columns:
     labels = np.hstack([pd.get_dummies(rows[group]).to_numpy(dtype=float) for group in view])
     basis, singular, _ = np.linalg.svd(labels * root, full_matrices=False)
     basis = basis[:, singular > singular[0] * 1e-10]
-    expected = expit(basis @ (basis.T @ (safe_logit(rates) * root)) / root)
+    log_odds, leverage = safe_logit(rates), (basis**2).sum(axis=1, keepdims=True)
+    alone = leverage[:, 0] > 1 - 1e-10
+    residual = log_odds - basis @ (basis.T @ (log_odds * root)) / root
+    # Dividing by this gives the residual from a fit that leaves the cell out.
+    expected = expit(log_odds - residual / (1 - leverage).clip(min=1e-10))
     columns = summarise("excess", rates - expected)
     columns["expected_from_groups"] = np.median(expected, axis=1)
     # Not the median of the differences, so that the three figures subtract.
     columns["excess"] = middle - columns["expected_from_groups"]
-    alone = (basis**2).sum(axis=1) > 1 - 1e-10
     return {name: np.where(alone, np.nan, values) for name, values in columns.items()}

@@ -97,7 +97,8 @@ def test_the_whole_funnel_multiplies_stages_even_for_a_cell_that_left_early():
 
 
 def test_excess_is_what_the_labels_do_not_add_up_to():
-    big = {"AM": (50_000, 10**5), "AW": (25_000, 10**5), "BM": (25_000, 10**5)}
+    # The cell is as large as the others, so a fit that took it in would hide much of its excess.
+    big = {"AM": (500, 1000), "AW": (250, 1000), "BM": (250, 1000)}
     for selected, excess in ((100, 0), (20, -0.08)):
         rows, rates = crossed(**big, BW=(selected, 1000)), [0.5, 0.25, 0.25, selected / 1000]
         row = pooled(rows, {"screen": rates}, 0.01, groups=TWO).loc[("screen", "BW")]

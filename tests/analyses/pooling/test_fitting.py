@@ -10,13 +10,14 @@ from scipy.special import expit
 
 from audit.analyses.pooling import sampler as sampling
 from audit.analyses.pooling.cell_inputs import cell_problem
-from audit.analyses.pooling.estimation import pool_cells
+from audit.analyses.pooling.estimation import pool_rates
 from audit.analyses.pooling.intervals import guard, summarise
 from audit.analyses.pooling.layout import lay_out
 from audit.analyses.pooling.priors import Priors
 from audit.analyses.pooling.sample import Sample
 from audit.config.pooling import Pooling
 from audit.stats.rates import estimate_rates
+from audit.stats.search.results import Description
 from benchmarks.pooling import one_chain
 from tests.counted import counted, decisions
 
@@ -25,7 +26,7 @@ SIZES = np.array([900, 800, 200, 25, 100, 90, 10, 5])
 QUICK = Pooling(sensitivity=False)
 
 
-def pool(folder, settings=QUICK, threads=1, scale=1, rejected_weight=4.0, order=1):
+def pool(folder, settings=QUICK, threads=1, scale=1, rejected_weight=4.0, order=1, apart=()):
     """A fifth of the qualified are rejected, but three-fifths in cell B W."""
     rows = []
     for (race, gender), size in zip(CELLS.to_numpy(), SIZES * scale, strict=True):
@@ -39,7 +40,9 @@ def pool(folder, settings=QUICK, threads=1, scale=1, rejected_weight=4.0, order=
     counts, taxonomy = counted(rows, groups=tuple(CELLS.columns))
     raw = estimate_rates(counts, taxonomy, "screen")
     folder.mkdir(exist_ok=True)
-    table, diagnostics = pool_cells(counts[::order], taxonomy, raw, settings, 1, folder, threads)
+    apart = [Description(stage="screen", cell=cell) for cell in apart]
+    given = counts[::order], taxonomy, raw, settings
+    table, diagnostics = pool_rates(*given, 1, folder, threads, apart)
     table = raw.merge(table, validate="one_to_one")
     names = table["race"].fillna("") + table["gender"].fillna("")
     return table.set_index(["metric", names]).sort_index(), diagnostics
@@ -58,6 +61,16 @@ def test_every_metric_is_fitted_under_each_prior(tmp_path):
     assert float(arviz.rhat(saved)["log_odds"].max()) < 1.02
     draws = saved["posterior"]["log_odds"].sel(cell="B · W")
     assert expit(float(draws.median())) == pytest.approx(harmed["pooled"], abs=1e-4)
+
+
+def test_a_cell_that_was_asked_about_is_not_pooled_away_nor_pushed_down(tmp_path):
+    plain = pool(tmp_path / "plain")[0].loc["selection"]
+    asked = [{"race": "B", "gender": "W"}, {"race": "C"}]
+    table = pool(tmp_path / "asked", apart=asked)[0].loc["selection"]
+    assert plain.loc["BW", "pooled"] > table.loc["BW", "pooled"] + 0.04
+    assert table.loc["BW", "pooled"] == pytest.approx(0.42, abs=0.03)
+    assert table.loc["BW", "excess"] == pytest.approx(-0.38, abs=0.04)
+    assert list(table.loc[["C", "BM", "DW"], "pooled"]) == pytest.approx([0.8] * 3, abs=0.03)
 
 
 def test_threads_and_row_order_change_no_byte(tmp_path):
@@ -103,7 +116,7 @@ def test_each_gate_can_fail():
 def test_nothing_to_fit_says_why(tmp_path, cells, settings, reason):
     counts, taxonomy = counted(decisions(**cells))
     raw = estimate_rates(counts, taxonomy)
-    table, diagnostics = pool_cells(counts, taxonomy, raw, settings, 1, tmp_path)
+    table, diagnostics = pool_rates(counts, taxonomy, raw, settings, 1, tmp_path)
     assert {diagnostics.skipped, *table["pooled_status"]} == {reason}
     assert table["pooled"].isna().all()
 

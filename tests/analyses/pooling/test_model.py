@@ -1,5 +1,6 @@
 """The sampler's coordinates must describe the very model that the appendix prints."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -19,9 +20,12 @@ from audit.analyses.pooling.sample import Sample
 PRIORS = Priors(label=0.7, pair=0.15, cell=0.1, tail=1)
 
 
-@pytest.mark.parametrize("shape", [(3,), (3, 2, 2)])
-def test_density_is_that_of_the_plain_model(shape):
+@pytest.mark.parametrize(("shape", "depths"), [((3,), ()), ((3, 2, 2), ()), ((3, 2, 2), (1, 2, 3))])
+def test_density_is_that_of_the_plain_model(shape, depths):
+    """The first label, pair and finest cell stand apart in the last."""
     layout = lay_out(pd.DataFrame(product(*map(range, shape))).rename(columns=str))
+    apart = [(layout.cells.iloc[:, :depth] == 0).all(axis=1) for depth in depths]
+    layout = replace(layout, apart=np.array(apart)) if depths else layout
     rng, cells = np.random.default_rng(0), len(layout.cells)
     trials = rng.choice([0, 3, 40, 5000], cells) + np.eye(cells, dtype=int)[0]
     events, (offset, job_mix) = rng.binomial(trials, 0.3), rng.normal(0, 1, (2, cells))
@@ -39,15 +43,20 @@ def test_density_is_that_of_the_plain_model(shape):
     def excess_density(z):
         logp, spread, *values = evaluate(z)
         value, log_tail = dict(zip(names, values, strict=True)), z[terms : terms + cells]
-        pair = value["pair"]
+        pair, added = np.split(value["pair"], [len(layout.pairs.term)])
+        label_sd, pair_sd = spread[layout.main.term], spread[len(shape) + layout.pairs.term]
+        if depths:
+            label_sd[0], pair_sd[0] = np.hypot([label_sd[0], pair_sd[0]], 1.5)
         log_odds = value["baseline"] + value["own"] + value["label"][layout.main.index].sum(axis=0)
         log_odds += pair[layout.pairs.index].sum(axis=0)
+        log_odds[0] += added.sum()
         plain = [
             stats.norm.logpdf(np.log(spread), np.log(PRIORS.medians(layout)), 0.6),
             stats.norm.logpdf(log_tail),
             stats.norm.logpdf(value["baseline"], 0, 2.5),
-            stats.norm.logpdf(value["label"], 0, spread[layout.main.term]),
-            stats.norm.logpdf(pair, 0, spread[len(shape) + layout.pairs.term]),
+            stats.norm.logpdf(value["label"], 0, label_sd),
+            stats.norm.logpdf(pair, 0, pair_sd),
+            stats.norm.logpdf(added, 0, 1.5),
             stats.norm.logpdf(value["own"], 0, np.hypot(0.05, spread[-1] * np.exp(log_tail))),
             stats.binom.logpmf(events, trials, expit(log_odds + job_mix + offset)),
         ]

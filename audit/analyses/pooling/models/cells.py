@@ -28,7 +28,7 @@ def build_model(inputs: Mapping[str, np.ndarray]) -> pm.Model:
         spread = pm.Deterministic("spread", pt.exp(given["log_median"] + spread_log_sd * z_spread))
         log_prior = -0.5 * ((z_spread**2).sum() + (z_tail**2).sum())
 
-        pair_sd = spread[given["pair_term"]]
+        pair_sd = _hypot(given["pair_shares"] * spread[given["pair_term"]], given["pair_apart"])
         pair, log_density = _effect("pair", z_pair, pair_sd, given["pair_precision"], 0)
         shared = pt.zeros(cells)[given["pair_cell"]].inc(pair[given["pair_index"]])
         log_prior += log_density
@@ -36,7 +36,7 @@ def build_model(inputs: Mapping[str, np.ndarray]) -> pm.Model:
         # Labels and the baseline make room for whatever the effects before them added on average.
         added = given["precision"] * (shared - (given["share"] * shared).sum())
         pull = pt.zeros_like(z_label)[given["label_index"]].inc(-added[given["label_cell"]])
-        label_sd = spread[given["label_term"]]
+        label_sd = _hypot(spread[given["label_term"]], given["label_apart"])
         label, log_density = _effect("label", z_label, label_sd, given["label_precision"], pull)
         shared = shared[given["label_cell"]].inc(label[given["label_index"]])
         log_prior += log_density
@@ -46,7 +46,7 @@ def build_model(inputs: Mapping[str, np.ndarray]) -> pm.Model:
         shared += pm.Deterministic("baseline", baseline)
         log_prior -= 0.5 * (baseline / baseline_sd) ** 2
 
-        own_sd = pt.sqrt(least_sd**2 + (spread[-1] * pt.exp(tail * z_tail)) ** 2)
+        own_sd = _hypot(least_sd, spread[-1] * pt.exp(tail * z_tail))
         pull = given["score"] - given["information"] * shared
         own, log_density = _effect("own", z_cell, own_sd, given["information"], pull)
         pm.Potential("prior_density", log_prior + log_density)
@@ -59,6 +59,10 @@ def build_model(inputs: Mapping[str, np.ndarray]) -> pm.Model:
         )
         pm.Deterministic("kept", pt.concatenate([spread, log_odds]))
     return model
+
+
+def _hypot(one: Tensor, other: Tensor) -> Tensor:
+    return pt.sqrt(one**2 + other**2)
 
 
 def _effect(

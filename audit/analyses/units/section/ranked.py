@@ -182,14 +182,14 @@ def _counts(row: Record) -> str:
 
 
 def _worst(leading: list[_Series]) -> list[Table]:
-    """List the named first, and then the others with the greatest shortfalls."""
+    """List the named first, and then the others with any sign of a gap, by their shortfalls."""
     uneven = [one for one in leading if one.is_uneven]
     shown = (uneven or [one for one in leading if not one.is_of_people])[:_MOST_TOLD]
     most = (_ROWS_IF_UNEVEN if uneven else _ROWS_IF_EVEN) // max(len(shown), 1)
     listed = [
         (one, row)
         for one in shown
-        for rows in [one.rows[one.rows["named"] | (one.rows["shortfall"] >= 0.5)]]
+        for rows in [one.rows[one.rows["named"] | (one.rows["z"] < -1)]]
         for row in records(rows.sort_values(["named", "shortfall"], ascending=False), most)
     ]
     if not listed:
