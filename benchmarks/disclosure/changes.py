@@ -15,6 +15,7 @@ def differing(audit, fact, way, random):
     value = fact.value(audit.rows)
     for _ in range(20):
         change = changed if random.random() < 0.7 else _joined
+        change = _renamed if "recruiter" in fact.cell and change is _joined else change
         rows = change(audit.rows, fact, audit, random)
         if (step := fact.value(rows) - value) and step * way >= 0:
             break
@@ -119,6 +120,12 @@ def _joined(rows, fact, audit, random):
     columns = _job(rows) if name == "site" else [name]
     rows.loc[theirs, columns] = rows.loc[random.choice(rows.index[inside]), columns].to_numpy()
     return rows
+
+
+def _renamed(rows, fact, audit, random):
+    """Let the fact's recruiter and another change places."""
+    own, other = fact.cell["recruiter"], random.choice(rows["recruiter"].unique())
+    return rows.replace({"recruiter": {own: other, other: own}})
 
 
 def _swapped(rows, one, fact, audit, random):
