@@ -103,7 +103,7 @@ def test_the_workbook_has_each_delivered_table_and_no_records(results):
     # The one left out would make every edit of the actions write the workbook again.
     assert set(plan.steps["write_workbook"].inputs) == delivered - {"disclosure_bounds"}
     book = openpyxl.load_workbook(results.inputs["tables.xlsx"])
-    assert book.sheetnames[:2] == ["Contents", "rates"]
+    assert book.sheetnames[:3] == ["Contents", "Columns", "rates"]
     assert book["rates"].max_row == 1 + len(results.table("rates"))
 
 

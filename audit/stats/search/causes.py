@@ -224,7 +224,7 @@ class Chooser:
     def _rank(self, scan: Scan, rows: pd.DataFrame, apart: Apart) -> Iterator[Cause]:
         """Give the best of some candidates, with some causes' rows set apart."""
         if apart and len(rows):
-            rows = rows.assign(z=scan.rough_z_apart(rows, apart))
+            rows = scan.still_hopeful(rows, apart)
         return self._standing(scan, _likeliest(rows[rows["z"] > 1], _TRIED), apart)
 
     def _standing(self, scan: Scan, candidates: list[Candidate], apart: Apart) -> Iterator[Cause]:

@@ -194,8 +194,11 @@ class Scan(Contest):
         own = self.tables[candidate.rival][labels].of(candidate.subject)
         return own.take(self.places.holds(candidate.place, candidate.span, own.row))
 
-    def rough_z_apart(self, rows: pd.DataFrame, apart: Apart) -> np.ndarray:
-        """Weigh some of the hopeful roughly again, with some causes set apart."""
+    def still_hopeful(self, rows: pd.DataFrame, apart: Apart) -> pd.DataFrame:
+        """Weigh some of the hopeful roughly again, with some causes set apart.
+
+        Those are kept that might be found by themselves, or that have lost little of their `z`.
+        """
         few = self.subjects.only(rows["subject"].unique())
         crossed = few.cross(self.ledger, reduce(Trials.split, apart, self.trials[0]))
         again = pd.concat(
@@ -203,7 +206,10 @@ class Scan(Contest):
             for rival in map(Rival, rows["rival"].unique())
             for batch in self._roughly(rival, crossed.against(self.pools[rival]), few, apart)
         )
-        return np.asarray(rows[["rival", "number"]].merge(again, "left")["z"].fillna(0))
+        z = np.asarray(rows[["rival", "number"]].merge(again, "left")["z"].fillna(0))
+        left = z / rows["z"].clip(lower=1)
+        might_hold = ndtr(-left * rows["hope"]) < 2 * _SLACK * FALSE_ALARM_RATE * rows["prior"]
+        return rows.assign(z=z)[might_hold | (left > 0.7)]
 
     def _scoped_trials(self, place: int, span: int) -> list[Trials]:
         if not (place or span):
