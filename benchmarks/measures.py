@@ -19,7 +19,7 @@ from audit.analyses.measures.strata import (
 )
 from audit.analyses.measures.unknowns import bound_ratios
 from audit.analyses.simulation.applicants import ApplicantPool
-from audit.analyses.simulation.search import BoundSearch
+from audit.analyses.simulation.policies import BoundSearch
 from audit.cells import Taxonomy
 from audit.stats.counts import count_cells
 from audit.stats.hypergeometric import fisher_p

@@ -17,13 +17,19 @@ from audit.analyses.intake.questions import with_questions
 from audit.analyses.intake.section.terminal import left_out_lines, unknown_label_lines
 from audit.analyses.intake.skips import Skip, count_skips
 from audit.analyses.intake.taxonomy import count_left_out, map_taxonomy
-from audit.analyses.interviews.themes import read_themes
+from audit.analyses.interviews.themes import load_themes
 from audit.analyses.labels.steps.adjudicate import resolve
 from audit.analyses.ll144.checking import check_ll144
+from audit.analyses.screener.external.steps import returned_scores
+from audit.analyses.screener.model.applications import (
+    Applications,
+    decided_applications,
+    neutral_record,
+    typed,
+)
 from audit.analyses.simulation.applicants import affected_labels
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
 from audit.commands.check_labels import check_labels
-from audit.commands.check_screener import check_screener
 from audit.config.loading import load_config, load_yaml
 from audit.config.model import AuditConfig
 from audit.config.settings import EVERY_SETTING, named_files, take_settings
@@ -37,6 +43,7 @@ from audit.stats.search.engine import Search
 from audit.stats.search.limits import refuse_if_too_large
 
 _CELLS_SHOWN: Final = 60
+_ROWS_SCORED: Final = 1000
 
 
 def run(config: Path) -> None:
@@ -96,7 +103,7 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
             yield from _questions(config, population, cells, taxonomy, labels)
         with problems.gathered():
             if config.interviews:
-                read_themes(config.interviews, taxonomy)
+                load_themes(config.interviews, taxonomy)
         with problems.gathered():
             if config.simulation:
                 affected_labels(counts, taxonomy, config.simulation.affected)
@@ -243,3 +250,35 @@ def _cell_sizes(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:
             rest = held["applicants"].nsmallest(len(held) - _CELLS_SHOWN)
             yield f"{'':>10}  and {count(len(rest))} more, each of {count(rest.max())} or fewer"
         yield ""
+
+
+def check_screener(config: AuditConfig, population: Population) -> Iterator[str]:
+    if not (settings := config.screener):
+        return
+    decided = decided_applications(
+        config, population.people, population.outcomes, population.features
+    )
+    if isinstance(settings.model, Path):
+        _try_model(config, settings.model, decided)
+        return
+    neutral_record(settings, typed(config, decided.raw, {}))
+    if settings.key and settings.key.exists():
+        sent = plural(len(returned_scores(config, decided)), "application")
+        yield f"Every probe of {sent} has its score."
+    elif settings.key:
+        yield "There are no probes yet. Run `hiring-audit probes` before the audit."
+
+
+def _try_model(config: AuditConfig, file: Path, decided: Applications) -> None:
+    # Only an audit with a model has to wait for scikit-learn.
+    from audit.analyses.screener.model.employer import open_model
+    from audit.analyses.screener.swaps.scoring import refuse_unknown_values
+
+    settings, stage = config.screener, config.screened_stage
+    assert settings
+    assert stage
+    model = open_model(file, settings, stage, decided.raw)
+    features = typed(config, decided.raw, model.kinds())
+    refuse_unknown_values(model, features, settings)
+    if len(tried := features.head(_ROWS_SCORED)):
+        model.margin(model.encode(tried), tried.index.to_numpy())

@@ -8,8 +8,7 @@ from audit.engine.archives import earlier
 from audit.engine.archives.manifest import read_manifest
 from audit.engine.layout import EARLIER_RUNS, MANIFEST
 from audit.runs.job_files import forget_jobs
-from audit.runs.retention import cached_results
-from audit.runs.workspace import claim
+from audit.runs.workspace import cached_results, claim
 
 
 def run(config: Path, earlier_runs: bool = False) -> None:

@@ -8,8 +8,9 @@ import shutil
 import signal
 import threading
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,11 +18,10 @@ from typing import Any
 
 from audit.config.settings import restore_settings
 from audit.engine.declarations import Rule, rules_in
-from audit.engine.files import PARTIAL, is_intact, write_receipt
+from audit.engine.files import PARTIAL, digest, is_intact, write_receipt
 from audit.engine.fingerprint import hash_modules
 from audit.engine.job import Job
 from audit.engine.problems import PROGRESS, needing_space, reporting
-from audit.engine.watching import unchanged
 from audit.errors import AuditError
 from audit.progress import reported_in
 
@@ -105,3 +105,50 @@ def load_code(job_file: Path) -> None:
         gc.freeze()
         gc.set_threshold(100_000)
         gc.enable()
+
+
+@contextmanager
+def unchanged(files: Mapping[str, str], inputs: Mapping[str, Path]) -> Iterator[None]:
+    """Refuse a result, or an error, that came from anything but the planned bytes.
+
+    The files are hashed while the rule runs, and again after it if anything has touched them.
+    """
+    planned = {Path(name): hashed for name, hashed in files.items()}
+    folders = sorted({path.parent for path in inputs.values()})
+    times, traces = {path: _time(path) for path in planned}, _traces([*planned, *folders])
+
+    def check() -> None:
+        # The time catches an edit that was undone again while the step read the file.
+        changed = [path.name for path in planned if _time(path) != times[path]] or hashing.result()
+        if not changed and _traces([*planned, *folders]) != traces:
+            changed = _differing(planned, folders)
+        if changed:
+            raise AuditError(f"{changed[0]} changed during the run. Run the audit again.")
+
+    with ThreadPoolExecutor(1) as pool:
+        hashing = pool.submit(_differing, planned, folders)
+        try:
+            yield
+        except Exception:
+            check()
+            raise
+        check()
+
+
+def _differing(planned: Mapping[Path, str], folders: Iterable[Path]) -> list[str]:
+    files = [path.name for path in planned if not path.exists() or digest(path) != planned[path]]
+    return [*files, *(str(folder) for folder in folders if not is_intact(folder))]
+
+
+def _time(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
+def _traces(paths: Iterable[Path]) -> Mapping[Path, tuple[int, ...]]:
+    """Give what any write alters. No program can put a file's change time back."""
+    traces = {}
+    for path in (each for top in paths for each in (top, *top.rglob("*"))):
+        with suppress(OSError):
+            status = path.stat()
+            traces[path] = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return traces

@@ -1,10 +1,18 @@
-"""Follow Snakemake's log, and cut what reaches the terminal to a line a rule."""
+"""What reaches the terminal during a run: a line a rule, and the progress of slow ones."""
 
 import logging
+import os
+import sys
+import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Final
 
 from snakemake.logging import logger
+
+from audit.engine.problems import PROGRESS
 
 _STOCK: Final = ("Exiting because a job execution failed", "At least one job did not complete")
 # The store needs none of Snakemake's metadata, so its absence is no fault.
@@ -13,6 +21,7 @@ _NEEDLESS: Final = (
     "jobs have missing provenance",
     "Missing metadata for file",
 )
+EVERY_SECONDS: Final = 10
 
 
 def hide_needless_notices() -> None:
@@ -59,3 +68,31 @@ class Console(logging.Handler):
             return event != "workflow_started"
         # Errors wait for the ending, which shows them unless a job explains itself.
         return record.levelno == logging.WARNING
+
+
+class SlowRules:
+    def __init__(self, jobs: Path) -> None:
+        self._jobs = jobs
+        self._began: dict[Path, float] = {}
+        self._told: dict[Path, int] = {}
+
+    def watch(self) -> None:
+        threading.Thread(target=self._show, daemon=True).start()
+
+    def lines(self, now: float) -> list[str]:
+        """Give a line for each running rule that has taken another ten seconds."""
+        lines = []
+        for file in self._jobs.glob(f"*{PROGRESS}"):
+            seconds = int(now - self._began.setdefault(file, now))
+            if seconds >= self._told.get(file, 0) + EVERY_SECONDS:
+                self._told[file] = seconds
+                with suppress(OSError):
+                    doing = file.read_text(encoding="utf-8") or "still working"
+                    lines.append(f"        {file.stem.rpartition('-')[0]}, {seconds} s: {doing}")
+        return lines
+
+    def _show(self) -> None:
+        while True:
+            time.sleep(0.5)
+            for line in self.lines(time.monotonic()):
+                os.write(sys.stderr.fileno(), f"{line}\n".encode())

@@ -1,4 +1,4 @@
-"""The file that tells a step's process what to do, and where that process reports back."""
+"""The files that tell each job what to do, and where its process reports back."""
 
 import json
 import re
@@ -7,8 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
 from audit.config.settings import named_files
+from audit.engine.archives.manifest import FORMAT
+from audit.engine.archives.provenance import input_files, resolved_settings
 from audit.engine.files import atomic, write_receipt
-from audit.engine.fingerprint import hash_modules
+from audit.engine.fingerprint import hash_modules, source_digest
+from audit.engine.versions import installed_versions, this_platform
+from audit.runs.plan import Plan
 
 if TYPE_CHECKING:
     from audit.runs.plan import Plan
@@ -59,3 +63,34 @@ def forget_jobs(work: Path) -> None:
 def write_job_file(file: Path, order: dict[str, Any]) -> None:
     with atomic(file) as path:
         path.write_text(json.dumps(order, default=str))
+
+
+def describe(plan: Plan) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "source": source_digest(),
+        "inputs": {
+            key: {"name": path.name, "sha256": plan.file_digests[path]}
+            for key, path in input_files(plan.config).items()
+        },
+        "seed": plan.config.seed,
+        "config": resolved_settings(plan.config),
+        "platform": this_platform(),
+        "rules": {
+            name: {"code": planned.code.digest, "result": planned.folder.name}
+            for name, planned in plan.steps.items()
+        },
+        "libraries": plan.libraries,
+        "installed": installed_versions(),
+        "brief": "written" if plan.config.disclosure.brief else "off",
+    }
+
+
+def brief_order(plan: Plan) -> dict[str, Any]:
+    """Give what `publish` needs to notice a small correction of an earlier brief."""
+    config = plan.config
+    return {
+        "smallest": config.disclosure.threshold,
+        "previous": config.previous and str(config.previous),
+        "is_answered": "previous" in config.model_fields_set,
+    }

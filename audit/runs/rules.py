@@ -1,5 +1,7 @@
-"""Every rule of the workflow, each after those that it reads from."""
+"""Every rule of the workflow, each after those that it reads from, and which go first."""
 
+from collections.abc import Collection
+from functools import cache
 from graphlib import TopologicalSorter
 from typing import Final
 
@@ -47,3 +49,36 @@ def refuse_reserved_names(config: AuditConfig, file_name: str) -> None:
                 f'{file_name}, groups: "{name}" is a column of the result tables. '
                 f'Call the group "{name}_group".'
             )
+
+
+def priority(name: str) -> int:
+    """Put the rules that start first above all others, and then those with most steps to follow."""
+    return len(RULES) * RULES[name].starts_first + _steps_after(name)
+
+
+def likely_order(targets: Collection[str]) -> list[str]:
+    """List the targets and all that they need, about as Snakemake will start them."""
+    order: dict[str, None] = {}
+
+    def add(names: Collection[str]) -> None:
+        for name in sorted(names, key=lambda name: (-priority(name), name)):
+            if name not in order:
+                add(rules_before(RULES[name]))
+                order[name] = None
+
+    add(targets)
+    return list(order)
+
+
+@cache
+def _steps_after(name: str) -> int:
+    return max((1 + _steps_after(reader) for reader in _readers()[name]), default=0)
+
+
+@cache
+def _readers() -> dict[str, list[str]]:
+    readers: dict[str, list[str]] = {name: [] for name in RULES}
+    for name, rule in RULES.items():
+        for before in rules_before(rule):
+            readers[before].append(name)
+    return readers

@@ -17,16 +17,20 @@ from filelock import FileLock
 from audit.engine.layout import CONFIG
 from audit.engine.problems import needing_space
 from audit.runs import closing_message
-from audit.runs.console import Console
-from audit.runs.job_files import forget_jobs, job_file, keep_config, write_job_file, write_job_files
+from audit.runs.console import Console, SlowRules
+from audit.runs.job_files import (
+    brief_order,
+    describe,
+    forget_jobs,
+    job_file,
+    keep_config,
+    write_job_file,
+    write_job_files,
+)
 from audit.runs.launching import Launcher
-from audit.runs.manifests import brief_order, describe
-from audit.runs.ordering import likely_order
 from audit.runs.plan import Plan
-from audit.runs.retention import superseded
-from audit.runs.rules import RULES
-from audit.runs.slow_rules import SlowRules
-from audit.runs.workspace import claim
+from audit.runs.rules import RULES, likely_order
+from audit.runs.workspace import claim, superseded
 
 
 class Supervisor:

@@ -23,9 +23,8 @@ from audit.runs.closing_message import STOPPED, is_done
 from audit.runs.console import hide_needless_notices
 from audit.runs.job_files import job_file
 from audit.runs.launching import Launcher
-from audit.runs.ordering import priority
 from audit.runs.plan import Plan
-from audit.runs.rules import RULES
+from audit.runs.rules import RULES, priority
 from audit.runs.supervision import Supervisor
 from audit.runs.workspace import STORE_LINK, delete_records, discard_damaged, refuse_occupied
 

@@ -1,6 +1,8 @@
-"""Claim a run's output folder, and make its store safe to build on."""
+"""Claim a run's output folder, make its store safe to build on, and say what may be deleted."""
 
+import hashlib
 import os
+import re
 import shutil
 import time
 from pathlib import Path
@@ -9,17 +11,20 @@ from typing import Final
 from filelock import FileLock, Timeout
 
 from audit.config.loading import load_config
+from audit.config.settings import named_files
+from audit.engine.declarations import Zone
 from audit.engine.files import PARTIAL, RECEIPT, is_intact
 from audit.engine.layout import CONFIG, FOLDERS, MANIFEST, RECORDS
 from audit.engine.publishing import finish_publishing, published_digests, strays
 from audit.errors import AuditError
 from audit.runs.job_files import forget_jobs
 from audit.runs.plan import Plan
-from audit.runs.retention import cached_results
-from audit.runs.rules import ARTIFACTS
+from audit.runs.rules import ARTIFACTS, RULES
 
 STORE_LINK: Final = "hiring-audit-work"
 """A link to the store, in the folder where Snakemake works, stands in for an awkward path."""
+# Only names that a run gives, so that a file of the auditor's own in work/ is safe.
+_RESULT: Final = re.compile(r"[0-9a-f]{16}")
 
 
 def make_work_folder(output: Path) -> Path:
@@ -111,3 +116,27 @@ def discard_damaged(plan: Plan) -> None:
         for path in planned.folder.iterdir():
             if path.stat().st_mtime > time.time():
                 os.utime(path)
+
+
+def cached_results(work: Path) -> set[Path]:
+    folders = (path for name in RULES for path in work.glob(f"{name}/*/"))
+    return {path for path in folders if _RESULT.fullmatch(path.name)}
+
+
+def superseded(plan: Plan) -> list[Path]:
+    """Note which files of records this run reads. If other ones were read before, list every
+    result that this run does not use, and then the notes of those files."""
+    read = sorted(
+        plan.file_digests[path]
+        for planned in plan.steps.values()
+        if any(made.zone is Zone.RECORDS for made in planned.rule.makes)
+        for path in named_files(planned.settings)
+    )
+    notes = plan.work / ".exports"
+    old = cached_results(plan.work) - {planned.folder for planned in plan.steps.values()}
+    if old and not notes.exists():
+        (notes / "unknown").mkdir(parents=True)
+    own = notes / hashlib.sha256(" ".join(dict.fromkeys(read)).encode()).hexdigest()[:16]
+    own.mkdir(parents=True, exist_ok=True)
+    others = sorted(set(notes.iterdir()) - {own})
+    return [*sorted(old), *others] if others else []

@@ -14,9 +14,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from audit.analyses.intake.steps import ingest
-from audit.analyses.rates.steps import count_cells
-from audit.engine import watching
+from audit.analyses.intake import steps as intake
+from audit.analyses.intake.artifacts import OUTCOMES
+from audit.analyses.rates import steps as rates
+from audit.engine import runner
 from audit.engine.files import digest, write_receipt
 from audit.engine.layout import COUNTS, TAXONOMY
 from audit.errors import AuditError
@@ -95,7 +96,7 @@ def test_a_second_run_and_an_edit_midway_are_both_refused(config, tmp_path):
 
 
 def test_an_edit_that_is_undone_during_a_step_is_noticed(tmp_path, monkeypatch):
-    config, read = tiny.write_audit(tmp_path), ingest.run
+    config, read = tiny.write_audit(tmp_path), intake.ingest
     os.utime(tmp_path / "export.csv", (0, 0))
 
     def read_while_edited(job):
@@ -103,13 +104,13 @@ def test_an_edit_that_is_undone_during_a_step_is_noticed(tmp_path, monkeypatch):
         read(job)
         tiny.write_export(tmp_path)
 
-    monkeypatch.setattr(ingest, "run", read_while_edited)
+    monkeypatch.setattr(intake, "ingest", read_while_edited)
     with pytest.raises(AuditError, match=r"export\.csv changed during the run"):
         run_steps(config, "ingest")
 
 
 def test_a_late_edit_that_keeps_the_files_size_and_time_is_noticed(tmp_path, monkeypatch):
-    export, hashed, differing = tmp_path / "export.csv", threading.Event(), watching._differing
+    export, hashed, differing = tmp_path / "export.csv", threading.Event(), runner._differing
     export.write_text("before")
 
     def hash_and_tell(*given):
@@ -118,14 +119,14 @@ def test_a_late_edit_that_keeps_the_files_size_and_time_is_noticed(tmp_path, mon
         return found
 
     def edit_once_hashed():
-        with watching.unchanged({str(export): digest(export)}, {}):
+        with runner.unchanged({str(export): digest(export)}, {}):
             hashed.wait()
             was = export.stat()
             while export.stat().st_ctime_ns == was.st_ctime_ns:
                 export.write_text("after!")
             os.utime(export, ns=(was.st_atime_ns, was.st_mtime_ns))
 
-    monkeypatch.setattr(watching, "_differing", hash_and_tell)
+    monkeypatch.setattr(runner, "_differing", hash_and_tell)
     with pytest.raises(AuditError, match=r"export\.csv changed during the run"):
         edit_once_hashed()
 
@@ -148,13 +149,13 @@ def test_edits_by_hand_are_repaired_and_nothing_of_the_auditors_is_lost(config):
 
 
 def test_a_result_edited_while_a_later_step_reads_it_is_noticed(tmp_path, monkeypatch):
-    config, count = tiny.write_audit(tmp_path), count_cells.run
+    config, count = tiny.write_audit(tmp_path), rates.count_cells
 
     def count_after_edit(job):
-        job.table("outcomes")[::-1].to_parquet(job.inputs["outcomes"], index=False)
+        job.table(OUTCOMES)[::-1].to_parquet(job.file(OUTCOMES), index=False)
         count(job)
 
-    monkeypatch.setattr(count_cells, "run", count_after_edit)
+    monkeypatch.setattr(rates, "count_cells", count_after_edit)
     with pytest.raises(AuditError, match="changed during the run"):
         run_steps(config, "count_cells")
 
@@ -176,7 +177,7 @@ def test_an_input_inside_a_published_folder_is_refused(config):
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_write_that_finds_no_space_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(ingest, "run", lambda job: Path("/dev/full").write_text("a table"))
+    monkeypatch.setattr(intake, "ingest", lambda job: Path("/dev/full").write_text("a table"))
     with pytest.raises(AuditError, match="is full"):
         run_steps(tiny.write_audit(tmp_path), "ingest")
 
@@ -236,11 +237,12 @@ def test_a_kill_while_publishing_never_mixes_two_runs(tmp_path, renames, survivo
     def publish(run, renames):
         (folder := tmp_path / run).mkdir()
         (folder / "run.txt").write_text(run)
+        (folder / "same.txt").write_text("The counts of both runs.")
         write_receipt(folder)
         sources = {f"{top}/run.txt": folder / "run.txt" for top in ("public", "restricted")}
-        sources |= dict.fromkeys((COUNTS, TAXONOMY), folder / "run.txt")
+        sources |= dict.fromkeys((COUNTS, TAXONOMY), folder / "same.txt")
         order = {"output": output, "sources": sources, "discard": []}
-        order |= {"manifest": {"brief": "off"}, "brief": {"previous": None, "smallest": 11}}
+        order |= {"manifest": {"brief": "off", "inputs": {}}, "brief": None}
         (tmp_path / "order.json").write_text(json.dumps(order, default=str))
         words = [sys.executable, "-c", _KILL_AT_RENAME, tmp_path / "order.json", str(renames)]
         return subprocess.run(words).returncode

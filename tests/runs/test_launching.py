@@ -8,9 +8,8 @@ import pytest
 
 from audit.engine.problems import LOG
 from audit.runs.job_files import job_file
-from audit.runs.ordering import likely_order, priority
 from audit.runs.plan import Plan
-from audit.runs.rules import RULES, rules_before
+from audit.runs.rules import RULES, likely_order, priority, rules_before
 from tests.runs import tiny
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its rules")

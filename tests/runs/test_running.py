@@ -20,10 +20,9 @@ from audit.engine.files import folder_digests
 from audit.engine.fingerprint import source_digest
 from audit.errors import AuditError
 from audit.location import DEMO_DATA_FILES, PROFILES, ROOT
+from audit.runs.console import SlowRules
 from audit.runs.plan import Plan
-from audit.runs.retention import cached_results, superseded
-from audit.runs.slow_rules import SlowRules
-from audit.runs.workspace import claim
+from audit.runs.workspace import cached_results, claim, superseded
 from tests.runs import tiny
 
 

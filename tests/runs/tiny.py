@@ -13,8 +13,7 @@ from audit.engine.files import folder_digests
 from audit.engine.layout import CONFIG
 from audit.engine.publishing import publish_unless_corrected
 from audit.location import SNAKEFILE
-from audit.runs.job_files import keep_config
-from audit.runs.manifests import brief_order, describe
+from audit.runs.job_files import brief_order, describe, keep_config
 from audit.runs.plan import Plan
 from audit.runs.rules import RULES
 from tests.support import run_steps

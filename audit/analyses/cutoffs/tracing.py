@@ -8,9 +8,9 @@ from scipy.special import ndtri
 
 from audit.analyses.cutoffs.artifacts import Cutoff, Departures, ScoreTrace
 from audit.analyses.cutoffs.differences import score_differences
-from audit.analyses.cutoffs.ladder import ladders, passing, ratio_within_jobs
 from audit.analyses.cutoffs.overrides import compare_departures
 from audit.analyses.cutoffs.scored import Scored
+from audit.analyses.cutoffs.sweep import ladders, passing, ratio_within_jobs
 from audit.stats.four_fifths import estimate_is_below
 
 # A finding's group was picked for doing badly, so its departures are held to a strict level.

@@ -7,9 +7,9 @@ import pandas as pd
 
 from audit.analyses.intake.artifacts import Reconciliation
 from audit.analyses.intake.endings import UNLISTED
-from audit.analyses.intake.misspelling import refuse_misspelt
 from audit.analyses.intake.population import Population, read_population
 from audit.analyses.intake.rules import READING
+from audit.analyses.intake.sources import refuse_misspelt
 from audit.analyses.intake.taxonomy import map_taxonomy
 from audit.cells import Taxonomy, is_unknown
 from audit.config.intake.population import Cohort, CohortLabel

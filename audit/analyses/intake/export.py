@@ -15,10 +15,9 @@ from audit.config.intake.stages import progress_columns
 from audit.config.model import AuditConfig
 from audit.errors import ROWS_A_PART, AuditError
 from audit.reading.asides import Marks
-from audit.reading.dates import are_fillers, parse_dates, refuse_fillers
+from audit.reading.dates import are_fillers, parse_dates, read_zone, refuse_fillers
 from audit.reading.grid import Request
 from audit.reading.values import holds
-from audit.reading.zones import read_zone
 
 
 @dataclass

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import Final
 
 import numpy as np
 import pandas as pd
 
 from audit.analyses.intake.artifacts import Reconciliation, Scope
-from audit.analyses.intake.cautions import note_cautions, note_repeats
 from audit.analyses.intake.decisions import read_decisions
 from audit.analyses.intake.demographics import collect_answers
 from audit.analyses.intake.duplicates import resolve_duplicates
@@ -26,17 +26,19 @@ from audit.analyses.intake.people import (
 )
 from audit.analyses.intake.places import read_breakdown, read_periods, read_strata, read_units
 from audit.analyses.intake.progress import unfold_counts
-from audit.analyses.intake.roles import Roles, headers_to_try, settle_roles
+from audit.analyses.intake.roles import Roles, headers_to_try, reasons_to_try, settle_roles
 from audit.analyses.intake.selection import refuse_no_rows, select_rows
 from audit.analyses.intake.sources import name_parts
-from audit.analyses.intake.stages import StageResults, read_stages
+from audit.analyses.intake.stages import Competition, StageResults, read_stages
 from audit.analyses.intake.summaries import leave_out_sums, refuse_labels_given_once, refuse_totals
-from audit.analyses.intake.thresholds import Competition
 from audit.cells import Every
 from audit.config.model import AuditConfig
-from audit.errors import AuditError
+from audit.errors import AuditError, name_rows
 from audit.progress import report
 from audit.reading.problems import Problems
+
+_ROWS_SAMPLED: Final = 100_000
+_MOST_REPEATED: Final = 0.25
 
 
 @dataclass(frozen=True)
@@ -209,3 +211,57 @@ def _scope(
         left_out=[out for out in account.exclusions if out.rows],
         guessed=roles.guessed,
     )
+
+
+def note_cautions(export: Export, results: StageResults) -> None:
+    _note_unread(export)
+    _note_unread_reasons(export)
+    _note_results_after_exit(export, results.outcomes)
+    _note_idle_thresholds(export, results.scores)
+
+
+def _note_unread(export: Export) -> None:
+    for line in export.account.unread:
+        export.note(line)
+
+
+def _note_unread_reasons(export: Export) -> None:
+    unread = [name for name in reasons_to_try(export.config) if name in export.rows]
+    if name := next((name for name in unread if export.rows[name].count()), None):
+        export.account.unread_reasons = name
+        export.note(
+            f'The column "{name}" decides nothing, so any cancelled requisition or no-show that is '
+            "filed as a rejection counts as one. Name it in reason, and list its values."
+        )
+
+
+def note_repeats(export: Export, persons: np.ndarray, strata: pd.Series) -> None:
+    """An export with a row for each step, read as applications, counts everyone several times."""
+    sample = slice(_ROWS_SAMPLED)
+    pairs = pd.DataFrame({"person": persons[sample], "job": strata.array.codes[sample]})
+    if strata.name and (share := pairs.duplicated().mean()) > _MOST_REPEATED:
+        export.note(
+            f"About {share:.0%} of the rows repeat an earlier row’s person and job, and each "
+            "counts as an application. If they are steps or copies of one, set status_history or "
+            "duplicates."
+        )
+
+
+def _note_results_after_exit(export: Export, outcomes: pd.DataFrame) -> None:
+    for stage, outcome in outcomes.items():
+        late = (outcome == "selected_after_exit") | (outcome == "rejected_after_exit")
+        if late.any():
+            export.note(
+                f"At {stage}, a result is recorded on {name_rows(outcomes.index[late])} for people "
+                "who had not passed an earlier stage. They are outside that stage's rates."
+            )
+
+
+def _note_idle_thresholds(export: Export, scores: pd.DataFrame) -> None:
+    for name in scores.columns:
+        cut, low, high = export.config.stages[name].cutoff, scores[name].min(), scores[name].max()
+        if cut is not None and (cut < low or cut > high):
+            export.note(
+                f"At {name}, the threshold is {cut:g} and the scores run from {low:g} to {high:g}, "
+                "so everyone has the same result."
+            )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import chain, combinations, permutations
 from pathlib import Path, PurePath
 from typing import Final
@@ -12,7 +13,6 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.intake.artifacts import Exclusion, FileRead, Reconciliation
-from audit.analyses.intake.misspelling import refuse_misspelt
 from audit.analyses.intake.roles import headers_to_try
 from audit.config.intake.sources import Source
 from audit.config.model import AuditConfig
@@ -25,6 +25,8 @@ from audit.reading.tables import read_parts
 from audit.reading.values import repeats_header, translate
 
 _LEAST_OVERLAP: Final = 30
+# "Gendre" is this like "Gender". "Grade" is not so like "Race", nor "Stage" like "Age".
+_ALIKE: Final = 0.8
 
 
 @dataclass(frozen=True)
@@ -270,3 +272,16 @@ def _start_within(rows: np.ndarray, others: np.ndarray) -> int | None:
 def _is_copy(one: _Piece, other: _Piece) -> bool:
     tables = (piece.table.reset_index(drop=True) for piece in (one, other))
     return bool(next(tables).equals(next(tables)))
+
+
+def refuse_misspelt(path: Path, names: Sequence[str], request: Request, remedy: str) -> None:
+    """Stop if one of the names is absent, and a header that was not asked for is very like it."""
+    asked = set(map(header_key, [*names, *request.wanted]))
+    for part in read_parts(path, replace(request, columns=None, optional=request.wanted))[0]:
+        held = {header_key(header): header for header in part.table}
+        for name in (name for name in names if header_key(name) not in held):
+            if near := get_close_matches(header_key(name), held.keys() - asked, 1, _ALIKE):
+                raise AuditError(
+                    f'{part.origin.file} has no column "{name}", but has "{held[near[0]]}". If '
+                    f"that is the one, correct its header. If not, {remedy}."
+                )

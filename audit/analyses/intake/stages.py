@@ -20,11 +20,18 @@ from audit.analyses.intake.endings import (
 )
 from audit.analyses.intake.export import Export
 from audit.analyses.intake.joining import stage_rows
-from audit.analyses.intake.thresholds import Competition, find_thresholds
 from audit.config.intake.stages import Stage
 from audit.errors import ROWS_A_PART, AuditError, name_rows
-from audit.reading.problems import Problems, place, rows_hold
-from audit.reading.values import NO_VALUE, are_codes, are_off_scale, holds, match_key, parse_numbers
+from audit.reading.problems import Problems, by_value, place, rows_hold
+from audit.reading.values import (
+    NO_VALUE,
+    are_codes,
+    are_off_scale,
+    holds,
+    match_key,
+    parse_numbers,
+    translate,
+)
 from audit.stats.counts import OUTCOMES
 
 # What each recorded result becomes for someone who had left. Negative codes count from the end.
@@ -32,6 +39,46 @@ _AFTER_EXIT: Final = np.array([SELECTED_LATE, REJECTED_LATE, *[NOT_REACHED] * 9]
 # A spreadsheet's numbers for the days from 2000 to 2050.
 _DAYS: Final = (36_526, 54_789)
 _FEWEST_SCORES: Final = 20
+
+
+@dataclass(frozen=True)
+class Competition:
+    """Who competes with whom, and how many people each row stands for."""
+
+    strata: pd.Series
+    sizes: np.ndarray
+
+
+def find_thresholds(
+    export: Export, name: str, scores: pd.Series, competition: Competition
+) -> np.ndarray:
+    """`scores` are those of the people competing at the stage. NaN is no threshold."""
+    stage = export.config.stages[name]
+    if not (stage.top or stage.cutoff_by_job):
+        return np.full(len(scores), np.nan if stage.cutoff is None else stage.cutoff)
+    jobs = export.rows[stage.per] if stage.per else competition.strata
+    if stage.top:
+        return _last_to_pass(stage, scores, jobs, competition.sizes)
+    if not jobs.name:
+        raise AuditError(f"stages.{name} has a cut-off for each job. Add per, the job's column.")
+    listed = {match_key(job): cutoff for job, cutoff in stage.cutoff_by_job.items()}
+    found = translate(jobs, lambda job: listed.get(match_key(job), np.nan), float)
+    if (unlisted := np.isnan(found) & scores.notna().to_numpy()).any():
+        key = "at_least" if stage.higher_passes else "at_most"
+        ending = f", which has no cut-off in stages.{name}. Add it to {key}."
+        raise AuditError(*by_value(export.name, jobs[unlisted], ending))
+    return found
+
+
+def _last_to_pass(
+    stage: Stage, scores: pd.Series, jobs: pd.Series, sizes: np.ndarray
+) -> np.ndarray:
+    job = pd.factorize(translate(jobs, match_key, object))[0]
+    table = pd.DataFrame({"job": job, "score": scores.to_numpy(), "size": sizes})
+    ranked = table.dropna().sort_values("score", ascending=not stage.higher_passes)
+    ahead = ranked.groupby("job")["size"].cumsum() - ranked["size"]
+    last = ranked[ahead < stage.top].groupby("job")["score"].last()
+    return np.asarray(last.reindex(job))
 
 
 @dataclass(frozen=True)

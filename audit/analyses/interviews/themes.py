@@ -19,7 +19,7 @@ REQUIRED: Final = {
 OPTIONAL: Final = ("interviewed",)
 
 
-def read_themes(file: Path, taxonomy: Taxonomy) -> pd.DataFrame:
+def load_themes(file: Path, taxonomy: Taxonomy) -> pd.DataFrame:
     # No group is optional: a misspelt heading would widen a theme to people it is not about.
     table = read_table(file, [*taxonomy.groups, *REQUIRED], OPTIONAL)
     return check_themes(table, taxonomy, file.name)

@@ -14,9 +14,8 @@ from audit.errors import AuditError, name_rows
 from audit.reading.containers import files_in
 from audit.reading.grid import Request
 from audit.reading.header import header_key
-from audit.reading.sheets import Sheet
 from audit.reading.tables import read_content
-from audit.reading.workbooks import sheets_of
+from audit.reading.workbooks import Sheet, sheets_of
 
 
 def read_files(

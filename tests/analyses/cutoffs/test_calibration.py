@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from audit.analyses.cutoffs.calibration import calibrate
-from audit.analyses.cutoffs.prediction import score_prediction
+from audit.analyses.cutoffs.prediction import calibrate, score_prediction
 from audit.analyses.cutoffs.scored import gather_scored
 from audit.cells import Taxonomy
 

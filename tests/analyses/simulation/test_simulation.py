@@ -5,9 +5,8 @@ import pytest
 from scipy import stats
 
 from audit.analyses.simulation.applicants import ApplicantPool, affected_labels, gather_pool
-from audit.analyses.simulation.assumptions import bias_powers, utility_at
 from audit.analyses.simulation.choice import GroupBoundedChoice, choose_by_intersection
-from audit.analyses.simulation.policies import compare_policies
+from audit.analyses.simulation.policies import bias_powers, compare_policies, utility_at
 from audit.config.measures import Simulation
 from audit.errors import AuditError
 from tests.counted import counted

@@ -19,11 +19,11 @@ from audit.analyses.screener.alternatives.training import (
     reweighted,
 )
 from audit.analyses.screener.artifacts import WHOLE_REFIT
-from audit.analyses.screener.model.additive_fit import Examples, Recipe, imitate
 from audit.analyses.screener.model.applications import JOB
 from audit.analyses.screener.model.basis import encode, expand, learn_basis
 from audit.analyses.screener.model.features import kind_of
 from audit.analyses.screener.model.record import best_of_each
+from audit.analyses.screener.model.surrogate import Examples, Recipe, imitate
 from audit.analyses.screener.model.words import find_terms
 from audit.analyses.screener.text.embedding import embed_terms
 from audit.progress import counted

@@ -6,10 +6,10 @@ from typing import Final
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import ndtri
 
 from audit.analyses.screener.ablation.agreement import UNEXPLAINED
 from audit.analyses.screener.ablation.cell_rates import ScreenedPeople
-from audit.analyses.screener.alternatives.against_current import compare_candidates, lay_out
 from audit.analyses.screener.alternatives.candidates import (
     FOLDS,
     Candidate,
@@ -19,16 +19,19 @@ from audit.analyses.screener.alternatives.candidates import (
     refits,
 )
 from audit.analyses.screener.alternatives.tradeoff import ComparedCells, Judge
-from audit.analyses.screener.artifacts import AlternativesSummary, ScreenerSummary
+from audit.analyses.screener.artifacts import WHOLE_REFIT, AlternativesSummary, ScreenerSummary
 from audit.analyses.screener.model.record import recorded_results
 from audit.analyses.screener.model.sampling import sample
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, is_unknown, view_groups
 from audit.config.intake.settings import Stage
 from audit.config.screener import ALL, BASELINE, Screener
+from audit.stats.paired import ALPHA, MATERIAL
 from audit.stats.reference import can_be_reference
 
 MOST_RECORDS: Final = 20_000
 _FEWEST_RECORDS: Final = 200
+# The worst of many cells is noisy, so "no worse" allows this much.
+_LEEWAY: Final = 0.02
 
 
 def search(
@@ -193,3 +196,52 @@ def _cells_to_compare(
         disparate=shown[kept],
         can_lead=leads[kept],
     )
+
+
+def compare_candidates(candidates: list[Candidate], judge: Judge, margin: float) -> pd.DataFrame:
+    """Set each candidate against the first, which is the screen in use."""
+    measured = [judge.measure(candidate.passes) for candidate in candidates]
+    current, rows = measured[0][0], []
+    sure_of_each = -ndtri(ALPHA / max(1, len(candidates) - 1))
+    disparities = {c.name: m["disparity"] for c, (m, _) in zip(candidates, measured, strict=True)}
+
+    def falls(before: np.ndarray, after: np.ndarray) -> bool:
+        needed = max(sure_of_each * (after - before)[1:].std(), MATERIAL * current["disparity"][0])
+        return bool(before[0] - after[0] > needed)
+
+    for candidate, (measures, counts) in zip(candidates, measured, strict=True):
+        change = {name: values - current[name] for name, values in measures.items()}
+        row = {"candidate": candidate.name, "family": candidate.family, **counts}
+        changes = {f"{name}_change": change[name] for name in ("accuracy", "disparity")}
+        for name, values in (measures | changes).items():
+            low, high = np.quantile(values[1:], [ALPHA / 2, 1 - ALPHA / 2])
+            row = {name: values[0], f"{name}_low": low, f"{name}_high": high} | row
+        accuracy, disparity = change["accuracy"], change["disparity"]
+        if candidate is not candidates[0]:
+            worsens = change["worst_impact_ratio"][0] < -_LEEWAY
+            worsens |= change["worst_fnr_gap"][0] > _LEEWAY
+            less = falls(current["disparity"], measures["disparity"]) and not worsens
+            if candidate.family == "refit" and candidate.name != WHOLE_REFIT:
+                # Otherwise a harmless feature's removal is credited with the refit's own gain.
+                less &= falls(disparities[WHOLE_REFIT], measures["disparity"])
+            as_good = bool(accuracy[0] + ndtri(ALPHA) * accuracy[1:].std() >= -margin)
+            row |= {"as_accurate": None if np.isnan(accuracy[0]) else as_good}
+            row |= {"less_disparity": None if np.isnan(disparity[0]) else less}
+            row |= {"worsens": bool(worsens), "named": as_good and less}
+        rows.append(row | {"status": "no labels" if np.isnan(accuracy[0]) else "ok"})
+    return lay_out(rows)
+
+
+def lay_out(rows: list[dict[str, object]]) -> pd.DataFrame:
+    def with_interval(*names: str) -> dict[str, str]:
+        return {f"{name}{end}": "float64" for name in names for end in ("", "_low", "_high")}
+
+    columns = {"candidate": "str", "family": "str"}
+    columns |= dict.fromkeys(["applicants", "selected", "changed", "labelled", "correct"], "Int64")
+    columns |= with_interval("selection_rate", "accuracy", "accuracy_change")
+    for name, measure in (("impact", "worst_impact_ratio"), ("fnr", "worst_fnr_gap")):
+        columns |= with_interval(measure) | {f"worst_{name}_cell": "str"}
+        columns |= {f"worst_{name}_{part}": "Int64" for part in ("numerator", "denominator")}
+    columns |= {"disparity": "float64"} | with_interval("disparity_change")
+    columns |= dict.fromkeys(["as_accurate", "less_disparity", "worsens", "named"], "boolean")
+    return pd.DataFrame(rows, columns=[*columns, "status"]).astype(columns | {"status": "str"})

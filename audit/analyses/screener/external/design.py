@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 import numpy as np
@@ -19,8 +19,9 @@ from audit.analyses.screener.external.key import (
     neutral_of,
     probed_scenarios,
 )
-from audit.analyses.screener.external.stand_ins import StandIns, neutral_stand_in, pool_stand_ins
 from audit.analyses.screener.model.applications import Applications, neutral_record, typed
+from audit.analyses.screener.model.features import kind_of
+from audit.analyses.screener.model.removal import MOST_VALUES
 from audit.analyses.screener.model.sampling import FEWEST_IN_BATCH, draw_within
 from audit.analyses.screener.swaps.edits import edited, pattern_of
 from audit.config.model import AuditConfig
@@ -31,6 +32,56 @@ from audit.masking.texts import Marked
 _FEWEST_REPEATS, _MOST_REPEATS = 50, 500
 _FILES: Final = 20
 _FEWEST_IN_FILE, _MOST_IN_FILE = 500, 5000
+
+
+@dataclass(frozen=True)
+class StandIns:
+    lenders: pd.DataFrame
+    """For each set of values, the place of the application that lends each feature, or -1."""
+
+    shares: np.ndarray
+    is_sample: bool = False
+    given: dict[str, str] = field(default_factory=dict)
+    """The config's own values, for features that nobody lends."""
+
+    def taken_from(self, features: pd.DataFrame) -> list[dict[str, str | None]]:
+        return [
+            {
+                name: features.at[place, name] if place >= 0 else self.given.get(name) or None
+                for name, place in places.items()
+            }
+            for places in self.lenders.to_dict("records")
+        ]
+
+
+def neutral_stand_in(
+    raw: pd.DataFrame, features: pd.DataFrame, neutral: pd.DataFrame, given: dict[str, str]
+) -> StandIns:
+    def lender(name: str) -> int:
+        if name in given or kind_of(features[name]) == "text":
+            return -1
+        holders = features[name].isin(neutral[name].tolist()).to_numpy()
+        spellings = raw[name].reset_index(drop=True)[holders].dropna()
+        return int(spellings.idxmin()) if len(spellings) else -1
+
+    return StandIns(pd.DataFrame([{name: lender(name) for name in raw}]), np.ones(1), given=given)
+
+
+def pool_stand_ins(decided: Applications, removed: list[str]) -> StandIns:
+    """Give every set of values that the pool has, or else a few that span its pass rates."""
+    order = np.argsort(decided.records["key"].to_numpy())
+    pool = decided.raw[removed].iloc[order]
+    which = pool.groupby(removed, dropna=False, sort=False).ngroup().to_numpy()
+    _, first, counts = np.unique(which, return_index=True, return_counts=True)
+    lenders = pd.DataFrame(dict.fromkeys(removed, order[first]))
+    if len(first) <= MOST_VALUES:
+        return StandIns(lenders, counts / counts.sum())
+    ranked = np.argsort(np.bincount(which, decided.records["passed"].iloc[order]) / counts)
+    points = (np.arange(MOST_VALUES) + 0.5) / MOST_VALUES * counts.sum()
+    chosen, times = np.unique(
+        ranked[np.searchsorted(counts[ranked].cumsum(), points)], return_counts=True
+    )
+    return StandIns(lenders.iloc[chosen], times / MOST_VALUES, is_sample=True)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import pandas as pd
 from audit.analyses.intake.artifacts import FEATURES, OUTCOMES, PEOPLE, SCORES, THRESHOLDS
 from audit.analyses.screener.artifacts import ScreenerSummary
 from audit.analyses.screener.external.artifacts import PROBE_SCORES
-from audit.analyses.screener.model import preparation, sources
+from audit.analyses.screener.model import sources
 from audit.analyses.screener.model.applications import (
     decided_applications,
     neutral_record,
@@ -50,11 +50,11 @@ def prepare_screener(job: Job) -> None:
     facts = _described(settings, stage, model, scored.screened) | scored.facts
     moved = {}
     if scored.scorer and not facts["withheld"]:
-        moved = preparation.influence(
+        moved = sources.influence(
             scored.scorer, features, scored.screened, stage.sign if model else 1
         )
-        facts["influence_sample"] = min(len(features), preparation.INFLUENCE_SAMPLE)
-    facts["features"] = preparation.describe_features(features, neutral, moved)
+        facts["influence_sample"] = min(len(features), sources.INFLUENCE_SAMPLE)
+    facts["features"] = sources.describe_features(features, neutral, moved)
     job.write_table(SCREENED, scored.screened)
     job.write_table(SCREENER_INPUTS, features)
     job.write_table(NEUTRAL_INPUTS, neutral)
@@ -72,7 +72,7 @@ def _read_record(job: Job, records: pd.DataFrame, stage: Stage) -> pd.DataFrame:
         else np.full(len(records), np.nan)
         for table in (SCORES, THRESHOLDS)
     )
-    return preparation.with_scores(records, scores, thresholds, stage)
+    return sources.with_scores(records, scores, thresholds, stage)
 
 
 def _score(
@@ -96,13 +96,13 @@ def _score(
 
 def _described(
     settings: Screener, stage: Stage, model: EmployerModel | None, screened: pd.DataFrame
-) -> preparation.Facts:
-    facts: preparation.Facts = {
+) -> sources.Facts:
+    facts: sources.Facts = {
         "stage": settings.stage,
         "source": "employer" if model else settings.model,
         "target": "score" if stage.has_threshold and screened["lead"].notna().all() else "decision",
         "description": "No model was fitted",
-        "threshold": preparation.stage_rule(stage),
+        "threshold": sources.stage_rule(stage),
         "proxies": settings.proxies,
         "decided": len(screened),
         "selected": int(screened["passed"].sum()),

@@ -1,12 +1,38 @@
-"""Whom to ask about how the screen failed them, where cells are too small for rates to say."""
+"""List the cells that are too small for rates, and read what their people said."""
 
 import numpy as np
 import pandas as pd
 
+from audit.analyses.intake.artifacts import CELLS, OUTCOMES, PEOPLE, TAXONOMY
+from audit.analyses.interviews.artifacts import INTERVIEW_CELLS, INTERVIEW_RECORDS, INTERVIEW_THEMES
+from audit.analyses.interviews.themes import load_themes
+from audit.analyses.labels.artifacts import LABELS
+from audit.analyses.rates.artifacts import COUNTS
 from audit.cells import SPARSE_BELOW, Taxonomy, is_unknown
-from audit.stats.counts import OUTCOMES, occupied_cells, sum_to_cells
+from audit.engine.job import Job
+from audit.stats.counts import OUTCOMES as RESULTS
+from audit.stats.counts import occupied_cells, sum_to_cells
 
 _ORDER = {"qualified": 0, "unresolved": 1, "unreviewed": 2, "unqualified": 3}
+
+
+def list_interviews(job: Job) -> None:
+    listed = sparse_cells(job.table(COUNTS), job.model(TAXONOMY), job.config.labelled_stage)
+    records = rejected_records(
+        listed,
+        job.table(PEOPLE, ["id", "people"]),
+        job.table(CELLS),
+        job.table(OUTCOMES),
+        job.table(LABELS) if job.has(LABELS) else None,
+    )
+    job.write_table(INTERVIEW_CELLS, listed)
+    job.write_table(INTERVIEW_RECORDS, records)
+
+
+def read_themes(job: Job) -> None:
+    path, taxonomy = job.config.interviews, job.model(TAXONOMY)
+    assert path
+    job.write_table(INTERVIEW_THEMES, load_themes(path, taxonomy))
 
 
 def sparse_cells(
@@ -21,7 +47,7 @@ def sparse_cells(
     stages = {stage: sum_to_cells(counts, cells, stage) for stage in counts["stage"].unique()}
     first = next(iter(stages.values()))
     listed = cells.assign(
-        applicants=first[list(OUTCOMES[:4])].sum(axis=1),
+        applicants=first[list(RESULTS[:4])].sum(axis=1),
         rejected=sum(stage["rejected"] for stage in stages.values()),
         qualified=pd.NA,
         qualified_rejected=pd.NA,
