@@ -15,7 +15,7 @@ import pandas as pd
 
 from audit.analyses.actions.evaluation import Evaluation
 from audit.analyses.actions.plan import ActionPlan
-from audit.analyses.actions.verification import Evidence
+from audit.analyses.actions.verification import AuditData
 from audit.analyses.drivers.adjustment import adjust
 from audit.analyses.drivers.breakdown import split_by_column
 from audit.analyses.drivers.competitors import Applications, Competitors
@@ -130,7 +130,7 @@ def fix_trial(shape: Shape, is_real: bool, rng: Rng) -> dict[str, float]:
     action |= {"findings": [finding_id("screen", "selection", _BLACK)]}
     plan = ActionPlan.model_validate({"actions": [action | {"test": {"ratio_at_least": 0.8}}]})
     records = rows, rows[list(taxonomy.groups)], rows[["screen"]]
-    evidence = Evidence.split_at([done], taxonomy, *records)
+    evidence = AuditData.split_at([done], taxonomy, *records)
     evaluation = Evaluation(list_findings(employer.search()), evidence, ["screen"], None, "")
     result = evaluation.status(plan).actions[0].result
     return {name: result == name for name in ("met", "not met")}

@@ -22,7 +22,7 @@ from audit.analyses.labels.steps.adjudicate import resolve
 from audit.analyses.ll144.checking import check_ll144
 from audit.analyses.screener.external.steps import returned_scores
 from audit.analyses.screener.model.applications import (
-    Applications,
+    DecidedApplications,
     decided_applications,
     neutral_record,
     typed,
@@ -269,7 +269,7 @@ def check_screener(config: AuditConfig, population: Population) -> Iterator[str]
         yield "There are no probes yet. Run `hiring-audit probes` before the audit."
 
 
-def _try_model(config: AuditConfig, file: Path, decided: Applications) -> None:
+def _try_model(config: AuditConfig, file: Path, decided: DecidedApplications) -> None:
     # Only an audit with a model has to wait for scikit-learn.
     from audit.analyses.screener.model.employer import open_model
     from audit.analyses.screener.swaps.scoring import refuse_unknown_values

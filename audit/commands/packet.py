@@ -140,7 +140,7 @@ def _refuse_changed_terms(key: PacketKey, stage: str, packet: Packet, rubric: st
 
 def _plan(
     candidates: Candidates, packet: Packet, key: PacketKey | None, budget: int | None, seed: int
-) -> planning.Plan:
+) -> planning.WavePlan:
     if not budget:
         plan = planning.plan_even_draw(candidates.applicants, packet.per_cell, seed)
     elif key:

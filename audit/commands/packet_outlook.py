@@ -5,7 +5,7 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.labels.packet.planning import Plan
+from audit.analyses.labels.packet.planning import WavePlan
 from audit.analyses.labels.packet.waves import GUESS
 from audit.cells import SPARSE_BELOW
 from audit.documents.formats import UNDEFINED, count, is_defined, percent, plural
@@ -13,7 +13,7 @@ from audit.documents.formats import UNDEFINED, count, is_defined, percent, plura
 _MOST_ROWS: Final = 16
 
 
-def describe_outlook(plan: Plan, budget: int | None, reviews_each: int) -> str:
+def describe_outlook(plan: WavePlan, budget: int | None, reviews_each: int) -> str:
     so_far, later = int((~plan.undrawn).sum()), bool(plan.before.any())
     plans = {"now": plan.before} if later else {}
     plans["this draw"] = plan.chance

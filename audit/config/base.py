@@ -18,7 +18,7 @@ from pydantic import (
 from audit.errors import suggest
 
 
-class Section(BaseModel):
+class ConfigSection(BaseModel):
     """A part of the config. An attribute's docstring is its entry in the config reference."""
 
     model_config = ConfigDict(

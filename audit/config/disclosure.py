@@ -4,7 +4,7 @@ from typing import Annotated, Final
 
 from pydantic import Field
 
-from audit.config.base import Section, Words
+from audit.config.base import ConfigSection, Words
 from audit.config.intake.settings import IntakeSettings
 
 NAME_HEADERS: Final = (
@@ -16,7 +16,7 @@ NAME_HEADERS: Final = (
 )
 
 
-class Disclosure(Section):
+class Disclosure(ConfigSection):
     brief: bool = True
     """Whether to write a public brief at all. Set `false` for privileged work."""
 

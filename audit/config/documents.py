@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from audit.config.base import ConfigPath, Section, Text
+from audit.config.base import ConfigPath, ConfigSection, Text
 from audit.config.intake.settings import IntakeSettings
 
 
-class JobRelatedness(Section):
+class JobRelatedness(ConfigSection):
     summary: Text
     """What the employer offers as evidence that the screen measures what the job needs."""
 
@@ -20,7 +20,7 @@ class JobRelatedness(Section):
     """The studies or job analyses themselves. The appendix names each, with its SHA-256."""
 
 
-class Change(Section):
+class Change(ConfigSection):
     date: datetime.date
     """When the change was made, as YYYY-MM-DD."""
 

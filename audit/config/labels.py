@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from audit.cells import fold
-from audit.config.base import ConfigPath, OrPercent, Section, Text, Words
+from audit.config.base import ConfigPath, ConfigSection, OrPercent, Text, Words
 from audit.config.intake.settings import IntakeSettings
 from audit.config.masking import Masking
 from audit.errors import suggest
@@ -17,7 +17,7 @@ Paths = Annotated[
 ]
 
 
-class Sampled(Section):
+class Sampled(ConfigSection):
     selected: Fraction
     """The share of those who passed the stage that was drawn at random, as 0.1 or 10%."""
 
@@ -57,7 +57,7 @@ class Packet(Masking):
         return reviewers
 
 
-class VerdictWords(Section):
+class VerdictWords(ConfigSection):
     qualified: Words = []
     """The values that mean qualified. By default Qualified, Yes, True, 1 and the like."""
 

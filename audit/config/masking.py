@@ -1,9 +1,9 @@
 """Settings for taking personal details out of text, which sheets and probes have alike."""
 
-from audit.config.base import Section, Text, Words
+from audit.config.base import ConfigSection, Text, Words
 
 
-class Masking(Section):
+class Masking(ConfigSection):
     name_columns: Words = []
     """Columns with the applicant's own name, which is taken out of the text that is sent. Usual
     headers, such as Name and Last Name, are found without being listed."""

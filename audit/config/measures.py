@@ -6,7 +6,7 @@ from typing import Annotated, Final, Literal, Self
 from pydantic import Field, model_validator
 
 from audit.cells import fold, view_groups
-from audit.config.base import Section, Text, Words, require_among
+from audit.config.base import ConfigSection, Text, Words, require_among
 from audit.config.intake.groups import short_for
 from audit.config.intake.settings import IntakeSettings
 
@@ -20,7 +20,7 @@ SMALL_CATEGORY_JUSTIFICATION: Final = (
 )
 
 
-class TestData(Section):
+class TestData(ConfigSection):
     why: Text
     """Why historical data were not used."""
 
@@ -28,7 +28,7 @@ class TestData(Section):
     """How the test data were generated and obtained."""
 
 
-class Employers(Section):
+class Employers(ConfigSection):
     column: Text
     """The column under `by` that says whose application each is."""
 
@@ -36,7 +36,7 @@ class Employers(Section):
     """When each employer began to use the tool, as in `{Acme: 2025-03-01}`."""
 
 
-class Ll144(Section):
+class Ll144(ConfigSection):
     sex: Text
     """The group that holds sex or gender."""
 
@@ -103,7 +103,7 @@ class Ll144(Section):
         return self
 
 
-class Simulation(Section):
+class Simulation(ConfigSection):
     stage: Text | None = None
     """The stage that supplies the cell sizes and the selection share. By default the first."""
 

@@ -4,13 +4,13 @@ from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
-from audit.config.base import ConfigPath, Section
+from audit.config.base import ConfigPath, ConfigSection
 from audit.config.intake.settings import IntakeSettings
 
 Spread = Annotated[float, Field(ge=0.01, le=5)]
 
 
-class Pooling(Section):
+class Pooling(ConfigSection):
     enabled: bool = True
     """Whether to fit the model. Findings rest on counts, and are the same without it."""
 

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from audit.cells import OVERALL, Question
-from audit.config.base import Section, Text, require_among
+from audit.config.base import ConfigSection, Text, require_among
 from audit.config.intake.settings import IntakeSettings
 
 
-class DeclaredQuestion(Section):
+class DeclaredQuestion(ConfigSection):
     cell: Annotated[dict[str, Text], Field(min_length=1)]
     """Who is asked about: a label in each of one or more groups."""
 

@@ -12,7 +12,7 @@ from typing import Any, Final
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from audit.config.base import Section
+from audit.config.base import ConfigSection
 from audit.config.model import AuditConfig
 
 type Schema = dict[str, Any]
@@ -56,7 +56,7 @@ class _AsTyped(GenerateJsonSchema):
 
 def _docstrings(model: type) -> Iterator[tuple[str, str]]:
     """Give each attribute's docstring. pydantic could, but would read them all on every run."""
-    for owner in (each for each in reversed(model.__mro__) if issubclass(each, Section)):
+    for owner in (each for each in reversed(model.__mro__) if issubclass(each, ConfigSection)):
         (definition,) = ast.parse(inspect.getsource(owner)).body
         assert isinstance(definition, ast.ClassDef)
         for lines in pairwise(definition.body):

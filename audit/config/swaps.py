@@ -5,7 +5,7 @@ from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from audit.config.base import Section, Text, Words, require_among
+from audit.config.base import ConfigSection, Text, Words, require_among
 
 TIMES: Final = " × "
 """Joins the names, and the values, of two swaps that are crossed."""
@@ -24,7 +24,7 @@ def _self_labelled(given: Any) -> Any:
     return {value or "(blank)": [value] for value in given}
 
 
-class Swap(Section):
+class Swap(ConfigSection):
     column: Text
     """The feature, or the text, that is changed."""
 
@@ -62,7 +62,7 @@ class Swap(Section):
         return self
 
 
-class SwapSettings(Section):
+class SwapSettings(ConfigSection):
     swaps: dict[str, Swap] = {}
     """Named paired tests of the model file or the external system."""
 

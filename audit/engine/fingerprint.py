@@ -21,7 +21,7 @@ from typing import Final, TypedDict
 
 from platformdirs import user_cache_path
 
-from audit.config.base import Section
+from audit.config.base import ConfigSection
 from audit.config.model import AuditConfig
 from audit.location import PACKAGE
 
@@ -29,7 +29,7 @@ from audit.location import PACKAGE
 _CONFIG: Final = tuple(
     f"{kind.__module__}.{kind.__name__}"
     for kind in AuditConfig.__mro__
-    if issubclass(kind, Section) and kind is not Section
+    if issubclass(kind, ConfigSection) and kind is not ConfigSection
 )
 _ON_IMPORT: Final = "<on import>"
 _OWN_PATH: Final = ".<own path>"

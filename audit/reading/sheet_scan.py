@@ -24,7 +24,7 @@ type Place = tuple[int, int]
 
 
 @dataclass
-class Scan:
+class SheetScan:
     """Rows and columns count from 0."""
 
     cells: int = 0
@@ -36,7 +36,7 @@ class Scan:
     """None where the library gives them."""
 
 
-def scan_sheets(content: bytes, file_name: str) -> dict[str, Scan]:
+def scan_sheets(content: bytes, file_name: str) -> dict[str, SheetScan]:
     """Scan each sheet of an xlsx, xls or ods file. An xlsb file gives nothing."""
     if not content.startswith(b"PK"):
         return _scan_xls(content)
@@ -58,7 +58,7 @@ def scan_sheets(content: bytes, file_name: str) -> dict[str, Scan]:
     return scans
 
 
-def _scan_xlsx(xml: bytes, is_uncalculated: bool) -> Scan:
+def _scan_xlsx(xml: bytes, is_uncalculated: bool) -> SheetScan:
     found = re.search(rb"<(\w+:)?sheetData", xml)
     tag = (found[1] if found else None) or b""
 
@@ -68,7 +68,7 @@ def _scan_xlsx(xml: bytes, is_uncalculated: bool) -> Scan:
 
     last = cells(b"+").match(xml, xml.rfind(b"<%bc " % tag, 0, xml.rfind(b"</%bc>" % tag)))
     wide = set(re.findall(rb'<%bc r="([A-Z]{2,})\d+"[^>/]*>' % tag, xml))
-    scan = Scan(
+    scan = SheetScan(
         cells=xml.count(b"</%bc>" % tag),
         height=int(last[2]) if last else 0,
         width=max(map(_column, wide), default=25) + 1,
@@ -89,7 +89,7 @@ def _scan_xlsx(xml: bytes, is_uncalculated: bool) -> Scan:
     return scan
 
 
-def _scan_xls(content: bytes) -> dict[str, Scan]:
+def _scan_xls(content: bytes) -> dict[str, SheetScan]:
     try:
         book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=StringIO())
     except Exception:
@@ -98,7 +98,7 @@ def _scan_xls(content: bytes) -> dict[str, Scan]:
     scans = {}
     for sheet in book.sheets():
         hidden = [range(row, row + 1) for row, info in sheet.rowinfo_map.items() if info.hidden]
-        scans[sheet.name] = scan = Scan(hidden_rows=hidden)
+        scans[sheet.name] = scan = SheetScan(hidden_rows=hidden)
         for column in range(sheet.ncols):
             # A formula that was never calculated is stored as empty text, down its whole column.
             cells = sheet.col(column)
@@ -115,8 +115,8 @@ def _column(letters: bytes) -> int:
     return reduce(lambda number, letter: 26 * number + letter - 64, letters, 0) - 1
 
 
-def _scan_ods(table: ElementTree.Element) -> Scan:
-    scan, merges = Scan(), []
+def _scan_ods(table: ElementTree.Element) -> SheetScan:
+    scan, merges = SheetScan(), []
     for top, height, row in _repeated(table.iter(f"{_TABLE}table-row"), "rows"):
         if row.get(f"{_TABLE}visibility", "visible") != "visible":
             scan.hidden_rows.append(range(top, top + height))

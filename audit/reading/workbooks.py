@@ -27,7 +27,7 @@ from audit.errors import AuditError
 from audit.reading.grid import Grid, Origin, Request, Rows, gather
 from audit.reading.header import ROWS_SEARCHED, Header, find_header
 from audit.reading.problems import quote, quote_all
-from audit.reading.sheet_scan import Scan, scan_sheets
+from audit.reading.sheet_scan import SheetScan, scan_sheets
 
 _LARGE_AREA: Final = 5_000_000
 _AREA_PER_CELL: Final = 50
@@ -41,7 +41,7 @@ class Sheet:
     name: str
     is_hidden: bool
     book: CalamineWorkbook
-    scan: Scan
+    scan: SheetScan
 
     @cached_property
     def head(self) -> list[list[str]]:
@@ -74,7 +74,7 @@ class Sheet:
         return self.book.get_sheet_by_name(self.name, load_merged_cells=self.scan.merges is None)
 
 
-def refuse_stray_cell(file_name: str, sheet: str, scan: Scan) -> None:
+def refuse_stray_cell(file_name: str, sheet: str, scan: SheetScan) -> None:
     if scan.height * scan.width > max(_LARGE_AREA, _AREA_PER_CELL * scan.cells):
         raise AuditError(
             f'{file_name}, sheet "{sheet}": a stray cell lies far from the table. The sheet has '
@@ -135,7 +135,7 @@ def _open(content: bytes, file_name: str) -> list[Sheet]:
             refuse_stray_cell(file_name, name, scan)
     book = CalamineWorkbook.from_filelike(BytesIO(content))
     return [
-        Sheet(file_name, one.name, is_hidden, book, scans.get(one.name, Scan()))
+        Sheet(file_name, one.name, is_hidden, book, scans.get(one.name, SheetScan()))
         for one in book.sheets_metadata
         if one.typ == SheetTypeEnum.WorkSheet
         for is_hidden in [one.visible != SheetVisibleEnum.Visible]

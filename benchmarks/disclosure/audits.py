@@ -10,10 +10,10 @@ from scipy.special import expit
 
 from audit.analyses.actions.evaluation import Evaluation
 from audit.analyses.actions.plan import ActionPlan
-from audit.analyses.actions.verification import Evidence
+from audit.analyses.actions.verification import AuditData
 from audit.analyses.disclosure.account import account_for
 from audit.analyses.disclosure.protect.draft import Drafting
-from audit.analyses.disclosure.release import About, CareerGap, Coverage, Labels
+from audit.analyses.disclosure.release import About, CareerGap, Labels, PublicCoverage
 from audit.analyses.disclosure.sources import Earlier, Sources
 from audit.analyses.findings.artifacts import Findings
 from audit.cells import Question, Taxonomy
@@ -113,7 +113,7 @@ class Audit:
             taxonomy=self.taxonomy,
             repeats=self.counted.repeats,
             breakdown=self.breakdown,
-            scope=Coverage(
+            scope=PublicCoverage(
                 units=self.taxonomy.units, within_jobs=self.rows["stratum"].nunique() > 1
             ),
             labelled_stage=self.stages[0] if is_labelled else None,
@@ -152,7 +152,7 @@ class Audit:
     def _actions(self):
         is_listed = any(action.get("findings") for action in self.plan.get("actions", []))
         findings = Findings(findings=self.findings if is_listed else [], comparisons=0)
-        evidence, today = Evidence(self.counts, self.taxonomy), datetime.date(2026, 9, 30)
+        evidence, today = AuditData(self.counts, self.taxonomy), datetime.date(2026, 9, 30)
         evaluation = Evaluation(findings, evidence, self.stages, today, "actions.yaml")
         return evaluation.status(ActionPlan.model_validate(self.plan))
 

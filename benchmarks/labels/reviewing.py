@@ -92,7 +92,7 @@ class World:
             keys.append(self._record(keys[-1], plan, seed))
         return keys
 
-    def _record(self, key: PacketKey | None, plan: planning.Plan, seed: int) -> PacketKey:
+    def _record(self, key: PacketKey | None, plan: planning.WavePlan, seed: int) -> PacketKey:
         nothing_shown = pd.DataFrame(index=self.applicants.people["id"].iloc[plan.drawn])
         unused = {"per_cell": None, "budget": None, "reviewers": [], "rubric_sha256": ""}
         return record_wave(

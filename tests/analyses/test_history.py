@@ -4,24 +4,26 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from audit.analyses.actions.artifacts import ActionStatus
-from audit.analyses.history.artifacts import Counted
+from audit.analyses.history.artifacts import CountedRate
 from audit.analyses.history.blocks import change_blocks
 from audit.analyses.history.comparison import compare
-from audit.analyses.history.snapshots import Listed, Listing, Places, Rate, Snapshot, rate_key
+from audit.analyses.history.snapshots import Listed, Listing, RunPlaces, RunRate, Snapshot, rate_key
 from audit.documents.blocks import Table
 
 
 def run(**cells):
     """Describe a run from label=(selected, decided), with an effective size after if it is less."""
     rates = {
-        rate_key("screen", "selection", {"race": label}): Rate(
-            {"race": label}, Counted(numerator=k, denominator=n, rate=k / n), (n, *effective)[-1]
+        rate_key("screen", "selection", {"race": label}): RunRate(
+            {"race": label},
+            CountedRate(numerator=k, denominator=n, rate=k / n),
+            (n, *effective)[-1],
         )
         for label, (k, n, *effective) in cells.items()
     }
     findings = Listing(findings=[])
     actions = ActionStatus.model_construct(actions=[])
-    return Snapshot({}, {}, {}, rates, findings, actions, Places(), None)
+    return Snapshot({}, {}, {}, rates, findings, actions, RunPlaces(), None)
 
 
 def test_changes_are_ranked_by_evidence():
@@ -54,7 +56,7 @@ def test_a_local_finding_is_cleared_only_in_its_own_place_and_time(
         cell={"race": "Black"},
         unit={"Site": "Leeds"},
         since=since,
-        observed=Counted(numerator=10, denominator=100, rate=0.1),
+        observed=CountedRate(numerator=10, denominator=100, rate=0.1),
     )
     before = replace(run(Black=(500, 1000)), findings=Listing(findings=[found]))
     (tmp_path / "units.csv").write_text(
@@ -67,7 +69,7 @@ def test_a_local_finding_is_cleared_only_in_its_own_place_and_time(
         before,
         rates={key: rate._replace(verdict="no_large_gap") for key, rate in before.rates.items()},
         findings=Listing(findings=[]),
-        places=Places(
+        places=RunPlaces(
             units={"Family": ["Sales"], "Site": ["Leeds", "York"]}, periods=[first_period]
         ),
         units_file=tmp_path / "units.csv",

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
-from audit.analyses.disclosure.release import Coverage, LeftOut
+from audit.analyses.disclosure.release import LeftOut, PublicCoverage
 from audit.analyses.disclosure.sources import Ablation
 from audit.cells import Question
 from audit.documents.blocks import Figure
@@ -88,7 +88,7 @@ def test_the_sentences_come_from_the_results(briefs, shape, words):
 
 def test_the_scope_and_the_promises_are_those_of_the_audit():
     more = {
-        "scope": Coverage(first=date(2026, 1, 1), last=date(2026, 6, 1)),
+        "scope": PublicCoverage(first=date(2026, 1, 1), last=date(2026, 6, 1)),
         "left_out": LeftOut(only={"Country": ["US"]}),
         "review_rule": "A fresh human review goes to everyone.",
     }

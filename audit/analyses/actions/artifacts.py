@@ -25,7 +25,7 @@ class Subject(BaseModel, frozen=True):
     until: str | None = None
 
 
-class Check(Subject, frozen=True):
+class TargetCheck(Subject, frozen=True):
     """One target of a verification test, for one cell. Its figures are exact: not for release."""
 
     target: Target
@@ -77,7 +77,7 @@ class ActionResult(BaseModel, frozen=True):
     owner: str
     due: datetime.date
     done: datetime.date | None
-    checks: list[Check]
+    checks: list[TargetCheck]
     """Once the action is done, they are of the applications since then."""
 
     since_done: list[SinceDone] = []

@@ -6,10 +6,16 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Final
 
-from audit.analyses.actions.artifacts import ActionResult, ActionStatus, Check, Result, Subject
+from audit.analyses.actions.artifacts import (
+    ActionResult,
+    ActionStatus,
+    Result,
+    Subject,
+    TargetCheck,
+)
 from audit.analyses.actions.plan import Action, ActionPlan, Verification
 from audit.analyses.actions.subjects import as_tabulated, find_subjects, subjects_of
-from audit.analyses.actions.verification import Evidence
+from audit.analyses.actions.verification import AuditData
 from audit.analyses.findings.artifacts import Disparity, Findings, finding_id
 from audit.errors import AuditError
 
@@ -22,7 +28,7 @@ _GENERAL_TASK: Final = (
 @dataclass(frozen=True)
 class Evaluation:
     findings: Findings
-    evidence: Evidence
+    evidence: AuditData
     stages: list[str]
     as_of: datetime.date | None
     file_name: str
@@ -95,7 +101,7 @@ class Evaluation:
 
     def _checks(
         self, test: Verification, listed: list[Subject], action: Action, place: str
-    ) -> Iterator[Check]:
+    ) -> Iterator[TargetCheck]:
         for subject in subjects_of(test, listed, self.evidence.taxonomy, self.stages, place):
             against = self._comparison(test, subject, place)
             for target, limit in test.targets.items():
@@ -107,7 +113,7 @@ class Evaluation:
                 check = self.evidence.check(subject, target, limit, against, action.done)
                 yield self._beside_findings(check, action)
 
-    def _beside_findings(self, check: Check, action: Action) -> Check:
+    def _beside_findings(self, check: TargetCheck, action: Action) -> TargetCheck:
         """Keep a test from hiding a finding that stands."""
         name = check.finding or finding_id(check.stage, check.metric, check.cell)
         names = [name] if check.finding else [name, *action.findings]
@@ -122,7 +128,7 @@ class Evaluation:
         return check.model_copy(update={"result": "not met", "note": note, "more_needed": None})
 
     def _standing(
-        self, check: Check, names: list[str], done: datetime.date | None
+        self, check: TargetCheck, names: list[str], done: datetime.date | None
     ) -> Iterator[Disparity]:
         answering = list(filter(None, map(self.findings.answering, names)))
         # A gap that came back has an id of its own.

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from audit.analyses.findings.artifacts import Metric
-from audit.config.base import Section, Text, Words
+from audit.config.base import ConfigSection, Text, Words
 
 type Target = Literal["gap_under", "ratio_at_least", "rate_under", "rate_at_least"]
 
@@ -61,7 +61,7 @@ Percent = Annotated[float, Field(gt=0, lt=100), BeforeValidator(_as_percent)]
 Cell = Annotated[dict[str, Text], Field(min_length=1)]
 
 
-class Verification(Section):
+class Verification(ConfigSection):
     gap_under: Percent | None = None
     ratio_at_least: Annotated[float, Field(gt=0, le=1)] | None = None
     rate_under: Percent | None = None
@@ -93,7 +93,7 @@ class Verification(Section):
         return self
 
 
-class Action(Section):
+class Action(ConfigSection):
     action: Text
     public: OptionalText = None
     """The only words of it that the brief prints."""
@@ -114,7 +114,7 @@ class Action(Section):
         return self
 
 
-class Feedback(Section):
+class Feedback(ConfigSection):
     source: Text
     date: OptionalDay = None
     said: Text
@@ -124,18 +124,18 @@ class Feedback(Section):
     public: OptionalText = None
 
 
-class Advocacy(Section):
+class Advocacy(ConfigSection):
     task: OptionalText = None
     contact: OptionalText = None
 
 
-class Commitment(Section):
+class Commitment(ConfigSection):
     owner: Text
     due: Day
     done: OptionalDay = None
 
 
-class ActionPlan(Section):
+class ActionPlan(ConfigSection):
     actions: Annotated[list[Action], BeforeValidator(_as_items)] = []
     feedback: Annotated[list[Feedback], BeforeValidator(_as_items)] = []
     re_review: Commitment | None = None

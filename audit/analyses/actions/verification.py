@@ -9,7 +9,7 @@ from typing import Final, Self
 import numpy as np
 import pandas as pd
 
-from audit.analyses.actions.artifacts import Check, SinceDone, Subject
+from audit.analyses.actions.artifacts import SinceDone, Subject, TargetCheck
 from audit.analyses.actions.plan import Target
 from audit.analyses.findings.artifacts import Disparity, Observed
 from audit.cells import Taxonomy
@@ -26,7 +26,7 @@ _STILL_BEHIND_Z: Final = -3
 
 
 @dataclass(frozen=True)
-class Evidence:
+class AuditData:
     counts: pd.DataFrame
     taxonomy: Taxonomy
     repeats: pd.DataFrame | None = None
@@ -59,7 +59,7 @@ class Evidence:
         limit: float,
         against: dict[str, str] | None,
         done: datetime.date | None = None,
-    ) -> Check:
+    ) -> TargetCheck:
         """Test the applications of the subject's own dates, or else all since `done`."""
         subject = _undated(subject) if done else subject
         ever = Description(**subject.model_dump(), compared_cell=against).sides(
@@ -69,7 +69,7 @@ class Evidence:
         relative = target in RELATIVE
         observed = self._observe(subject, own)
         compared = self._observe(subject, others) if relative else None
-        check = Check(
+        check = TargetCheck(
             **subject.model_dump(),
             target=target,
             limit=limit,
@@ -133,7 +133,9 @@ class Evidence:
         rates = observed_rates(sum_by_stage(self._ledger, rows), subject.stage, subject.metric)
         return None if rates["rate"].isna().all() else Observed(**rates.iloc[0])
 
-    def _why_undefined(self, check: Check, done: datetime.date | None, is_anyone: bool) -> str:
+    def _why_undefined(
+        self, check: TargetCheck, done: datetime.date | None, is_anyone: bool
+    ) -> str:
         if done and not self.taxonomy.periods:
             return "The export has no dates to tell who applied after an action was done."
         if done and not is_anyone:

@@ -20,7 +20,7 @@ from audit.analyses.intake.artifacts import SCOPE, TAXONOMY
 from audit.cells import view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Section, Table
-from audit.documents.charts.sweep import Panel, sweep_chart
+from audit.documents.charts.sweep import ChartPanel, sweep_chart
 from audit.documents.contributions import Note, Remark
 from audit.documents.naming import Phrases, row_name, row_who
 from audit.documents.shortlist import Record, records, shown_of
@@ -258,8 +258,10 @@ def _chart(results: Results, cells: list[Record]) -> Iterator[Figure]:
     taxonomy = results.model(TAXONOMY)
     own = {row_name(cell, taxonomy): _own(rows, cell).reindex(everyone.index) for cell in cells}
 
-    def panel(title: str, column: str, level: float | None = None) -> Panel:
-        return Panel(title, {name: rates[column].tolist() for name, rates in own.items()}, level)
+    def panel(title: str, column: str, level: float | None = None) -> ChartPanel:
+        return ChartPanel(
+            title, {name: rates[column].tolist() for name, rates in own.items()}, level
+        )
 
     scope = results.model(SCOPE)
     has_jobs = scope.strata > 1 or bool(scope.units) or axis == "moved_by"

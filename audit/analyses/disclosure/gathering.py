@@ -8,7 +8,14 @@ from audit.analyses.actions.artifacts import (
     RE_REVIEW_TOTALS,
 )
 from audit.analyses.disclosure.formats import open_release
-from audit.analyses.disclosure.release import About, CareerGap, Coverage, Labels, LeftOut, Metric
+from audit.analyses.disclosure.release import (
+    About,
+    CareerGap,
+    Labels,
+    LeftOut,
+    Metric,
+    PublicCoverage,
+)
 from audit.analyses.disclosure.sources import Ablation, Earlier, Sources, knows_people, own_words
 from audit.analyses.disclosure.statutory import exposed_by
 from audit.analyses.findings.artifacts import FINDINGS
@@ -100,11 +107,11 @@ def _about(config: AuditConfig, taxonomy: Taxonomy) -> About:
     return About(**{key: getattr(config, key) for key in words}, career_gap=gap)
 
 
-def _scope(scope: Scope, config: AuditConfig) -> Coverage:
+def _scope(scope: Scope, config: AuditConfig) -> PublicCoverage:
     """A day could be one applicant's, and units that were inferred may be a system's codes."""
     days = scope.first_day or scope.period_from, scope.last_day or scope.period_to
     first, last = (day and day.replace(day=1) for day in days)
-    return Coverage(
+    return PublicCoverage(
         first=first, last=last, units=scope.units if config.by else {}, within_jobs=scope.strata > 1
     )
 

@@ -53,7 +53,7 @@ class Rate(Closed, frozen=True):
     percent: Percent
 
 
-class Row(Closed, frozen=True):
+class PublicRow(Closed, frozen=True):
     cell: Cell
     rate: Rate
     verdict: Verdict = "cannot_tell"
@@ -66,16 +66,16 @@ class Row(Closed, frozen=True):
     """Why it is not cleared, where its own figures would have cleared it."""
 
 
-class Table(Closed, frozen=True):
+class PublicTable(Closed, frozen=True):
     """The cells of a view that hold enough people. The view of no groups is everyone."""
 
     stage: str
     metric: Metric
     groups: list[str]
-    rows: list[Row]
+    rows: list[PublicRow]
 
 
-class Measure(Closed, frozen=True):
+class PublicMeasure(Closed, frozen=True):
     metric: Metric
     rate: Rate
     others: Percent | None
@@ -118,7 +118,7 @@ class Finding(Placed, frozen=True):
     against: Cell | None = None
     """None for everyone else."""
 
-    measures: Annotated[list[Measure], Field(min_length=1)]
+    measures: Annotated[list[PublicMeasure], Field(min_length=1)]
     retest: Retest | None = None
     against_survivors: bool = False
     """Whether it shows only against people who had got past a harsher stage."""
@@ -131,7 +131,7 @@ class Finding(Placed, frozen=True):
     """Other groups whose being behind, at that stage, place and start, fits about as well."""
 
 
-class Answer(Placed, frozen=True):
+class PublicAnswer(Placed, frozen=True):
     """What a declared question shows at one stage."""
 
     question: int
@@ -163,7 +163,7 @@ class Promise(Closed, frozen=True):
     overdue: bool
 
 
-class Action(Promise, frozen=True):
+class PublicAction(Promise, frozen=True):
     number: int
     text: str | None
     """The line that the auditor wrote for the brief, if there is one."""
@@ -183,7 +183,7 @@ class FreshReviews(Promise, frozen=True):
 
 
 class Accountability(Closed, frozen=True):
-    actions: list[Action]
+    actions: list[PublicAction]
     feedback: list[str]
     fresh_reviews: FreshReviews | None
     next_evaluation: datetime.date | None
@@ -221,7 +221,7 @@ class About(Closed, frozen=True):
     has_only_swaps: bool = False
 
 
-class Coverage(Closed, frozen=True):
+class PublicCoverage(Closed, frozen=True):
     """Which applications were audited, and how complete they are."""
 
     applications: Size | None = None
@@ -271,29 +271,29 @@ class Release(Closed, frozen=True):
     stage: str
     """The stage that labels are for, or else the first."""
 
-    coverage: Coverage
+    coverage: PublicCoverage
     left_out: LeftOut = LeftOut()
     labels: Labels | None
     is_reissue: bool = False
     """Whether cells in which few people have changed keep the counts of an earlier release."""
 
     findings: list[Finding]
-    answers: list[Answer] = []
+    answers: list[PublicAnswer] = []
     questions: int = 0
     """How many were declared, whether or not the brief can answer them."""
 
-    tables: list[Table]
+    tables: list[PublicTable]
     untabulated: list[list[str]] = []
     """Views that were audited and are too long to have a table."""
 
     accountability: Accountability | None
     ll144: Ll144Summary | None = None
 
-    def rows(self, stage: str, metric: Metric) -> list[Row]:
+    def rows(self, stage: str, metric: Metric) -> list[PublicRow]:
         tables = (t for t in self.tables if (t.stage, t.metric) == (stage, metric))
         return [row for table in tables for row in table.rows]
 
-    def row(self, stage: str, metric: Metric, cell: Cell) -> Row | None:
+    def row(self, stage: str, metric: Metric, cell: Cell) -> PublicRow | None:
         return next((row for row in self.rows(stage, metric) if row.cell == cell), None)
 
 
@@ -301,7 +301,7 @@ def with_phrases(release: Release, called: Mapping[str, Mapping[str, str]]) -> R
     """Add the phrases for the labels that a release already holds, and for no others."""
     plan = release.accountability
     goals = [goal for action in (plan.actions if plan else ()) for goal in action.goals]
-    told: list[Finding | Answer | Goal] = [*release.findings, *release.answers, *goals]
+    told: list[Finding | PublicAnswer | Goal] = [*release.findings, *release.answers, *goals]
     cells = [row.cell for table in release.tables for row in table.rows]
     cells += [cell for one in told for cell in (one.cell, one.against or {})]
     cells += [cell for found in release.findings for cell in found.alternatives]

@@ -10,10 +10,10 @@ from audit.analyses.actions.artifacts import ActionStatus
 from audit.analyses.disclosure.release import (
     About,
     Cell,
-    Coverage,
     Labels,
     LeftOut,
     Metric,
+    PublicCoverage,
 )
 from audit.analyses.intake.artifacts import Scope
 from audit.analyses.ll144.artifacts import Ll144Summary
@@ -58,7 +58,7 @@ class Sources:
 
     smallest: int = 11
     counts_people: bool = True
-    scope: Coverage = field(default_factory=Coverage)
+    scope: PublicCoverage = field(default_factory=PublicCoverage)
     left_out: LeftOut = field(default_factory=LeftOut)
     labelled_stage: str | None = None
     labels: Labels | None = None

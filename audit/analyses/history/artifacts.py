@@ -16,7 +16,7 @@ class Difference(BaseModel, frozen=True):
     after: str | None
 
 
-class Counted(BaseModel, frozen=True):
+class CountedRate(BaseModel, frozen=True):
     numerator: int | None
     denominator: int | None
     rate: float | None
@@ -26,8 +26,8 @@ class RateChange(BaseModel, frozen=True):
     stage: str
     metric: str
     cell: dict[str, str]
-    before: Counted | None
-    after: Counted | None
+    before: CountedRate | None
+    after: CountedRate | None
     z: float | None = None
     """The shift in standard deviations, as if the two runs had different applicants."""
 

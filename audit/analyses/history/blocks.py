@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Final
 
-from audit.analyses.history.artifacts import Changes, Counted, Difference, FindingChange, RateChange
+from audit.analyses.history.artifacts import (
+    Changes,
+    CountedRate,
+    Difference,
+    FindingChange,
+    RateChange,
+)
 from audit.cells import cell_name
 from audit.documents import formats as f
 from audit.documents.blocks import Paragraph, Table
@@ -100,7 +106,7 @@ def _rate_cells(change: RateChange, place: str = "") -> list[str]:
     ]
 
 
-def _counted(counted: Counted | None) -> str:
+def _counted(counted: CountedRate | None) -> str:
     if counted is None:
         return "not measured"
     if counted.numerator is None or counted.denominator is None:

@@ -7,13 +7,13 @@ from audit.analyses.actions.artifacts import ActionStatus
 from audit.analyses.history.artifacts import (
     ActionChange,
     Changes,
-    Counted,
+    CountedRate,
     Difference,
     FindingChange,
     RateChange,
 )
 from audit.analyses.history.fates import fate_of
-from audit.analyses.history.snapshots import Listed, Rate, RateKey, Snapshot
+from audit.analyses.history.snapshots import Listed, RateKey, RunRate, Snapshot
 from audit.cells import fold
 from audit.engine.archives.provenance import flatten
 from audit.stats.two_rates import score_z
@@ -65,7 +65,7 @@ def _rates(before: Snapshot, after: Snapshot) -> list[RateChange]:
     return [change for _, change in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _z(before: Rate, after: Rate) -> float | None:
+def _z(before: RunRate, after: RunRate) -> float | None:
     """Test a shift with Yates's correction, under which 1 of 1 becoming 0 of 1 is nothing."""
     old, new, n, m = before.counted.rate, after.counted.rate, before.effective, after.effective
     if old is None or new is None or not (n and m):
@@ -76,7 +76,7 @@ def _z(before: Rate, after: Rate) -> float | None:
     return round(float(score_z(new * m, m, old * n, n)) * beyond_a_step / abs(new - old), 2)
 
 
-def _counted(run: Snapshot, key: RateKey) -> Counted | None:
+def _counted(run: Snapshot, key: RateKey) -> CountedRate | None:
     return run.rates[key].counted if key in run.rates else None
 
 
@@ -100,7 +100,7 @@ def _findings(before: Snapshot, after: Snapshot) -> Iterator[FindingChange]:
         is_cleared = now.verdict == "no_large_gap" and after.lies_within(finding.since)
         return "no longer a finding" if is_cleared else "cannot tell"
 
-    def counted(finding: Listed, run: Snapshot, own: Mapping[str, Listed]) -> Counted | None:
+    def counted(finding: Listed, run: Snapshot, own: Mapping[str, Listed]) -> CountedRate | None:
         if finding.id in own:
             return own[finding.id].observed
         rate = run.rate_where(finding) if run.lies_within(finding.since) else None

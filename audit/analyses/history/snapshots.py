@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from audit.analyses.actions.artifacts import ACTION_STATUS, ActionStatus
 from audit.analyses.findings.artifacts import FINDINGS, RATES
-from audit.analyses.history.artifacts import Counted
+from audit.analyses.history.artifacts import CountedRate
 from audit.analyses.intake.artifacts import TAXONOMY as TAXONOMY_MODEL
 from audit.analyses.rates.artifacts import COUNTS as COUNTS_TABLE
 from audit.analyses.units.artifacts import UNITS
@@ -34,9 +34,9 @@ _UNITS: Final = "restricted/tables/units.csv"
 type RateKey = tuple[str, str, frozenset[tuple[str, str]]]
 
 
-class Rate(NamedTuple):
+class RunRate(NamedTuple):
     cell: dict[str, str]
-    counted: Counted
+    counted: CountedRate
     effective: float
     """How many independent people the rate is worth."""
 
@@ -50,7 +50,7 @@ class Listed(BaseModel, frozen=True):
     stage: str
     metric: str
     cell: dict[str, str]
-    observed: Counted
+    observed: CountedRate
     unit: dict[str, str] = {}
     since: str | None = None
     until: str | None = None
@@ -63,7 +63,7 @@ class Listing(BaseModel, frozen=True):
     findings: list[Listed]
 
 
-class Places(BaseModel, frozen=True):
+class RunPlaces(BaseModel, frozen=True):
     """The units and periods of a run's taxonomy. The first release had neither."""
 
     units: dict[str, list[str]] = {}
@@ -76,10 +76,10 @@ class Snapshot:
     inputs: Mapping[str, InputFile]
     settings: Mapping[str, Any]
     libraries: Mapping[str, str]
-    rates: Mapping[RateKey, Rate]
+    rates: Mapping[RateKey, RunRate]
     findings: Listing
     actions: ActionStatus
-    places: Places
+    places: RunPlaces
     units_file: Path | None
     counted: Callable[[], tuple[Path, Path]] | None = None
     """Gives the files of the counts and of their taxonomy."""
@@ -92,7 +92,7 @@ class Snapshot:
         counts, taxonomy = read_counted(*self.counted())
         return Ledger(counts, taxonomy) if {"attempt", *MEASURES} <= {*counts} else None
 
-    def rate_where(self, finding: Listed) -> Rate | None:
+    def rate_where(self, finding: Listed) -> RunRate | None:
         """Give the rate of a finding's cell in the finding's unit, over the whole of this run."""
         if not finding.unit:
             return self.rates.get(rate_key(finding.stage, finding.metric, finding.cell))
@@ -123,7 +123,7 @@ def snapshot_of_kept(run: KeptRun) -> Snapshot:
         rates=_read_rates(run.file("restricted/tables/rates.csv")),
         findings=_read_model(run.file("restricted/findings.json"), Listing),
         actions=_read_model(run.file("restricted/action_status.json"), ActionStatus),
-        places=_read_model(run.file(TAXONOMY), Places),
+        places=_read_model(run.file(TAXONOMY), RunPlaces),
         units_file=run.file(_UNITS) if _UNITS in run.manifest.outputs else None,
         counted=lambda: (run.file(COUNTS), run.file(TAXONOMY)),
     )
@@ -139,7 +139,7 @@ def snapshot_of_results(results: Results) -> Snapshot:
         rates=_read_rates(results.file(RATES).with_suffix(".csv")),
         findings=Listing.model_validate_json(results.file(FINDINGS).read_bytes()),
         actions=results.model(ACTION_STATUS),
-        places=Places.model_validate_json(results.file(TAXONOMY_MODEL).read_bytes()),
+        places=RunPlaces.model_validate_json(results.file(TAXONOMY_MODEL).read_bytes()),
         units_file=results.file(UNITS).with_suffix(".csv"),
         counted=lambda: (
             results.file(COUNTS_TABLE).with_suffix(".csv"),
@@ -162,7 +162,7 @@ def _settings_as_read_today(run: KeptRun) -> Mapping[str, Any]:
         return run.manifest.config
 
 
-def _read_rates(path: Path) -> dict[RateKey, Rate]:
+def _read_rates(path: Path) -> dict[RateKey, RunRate]:
     try:
         table = read_csv(path).fillna("")
     except ValueError as error:
@@ -170,13 +170,13 @@ def _read_rates(path: Path) -> dict[RateKey, Rate]:
     return _rates_in(table, path)
 
 
-def _rates_in(table: pd.DataFrame, path: Path) -> dict[RateKey, Rate]:
+def _rates_in(table: pd.DataFrame, path: Path) -> dict[RateKey, RunRate]:
     rates = {}
     try:
         for row in table.to_dict("records"):
             cell = {group: row[group] for group in view_groups(row["view"])}
-            counted = Counted(**{name: row[name] or None for name in Counted.model_fields})
-            rate = Rate(cell, counted, float(row.get("effective") or 0), row.get("verdict", ""))
+            counted = CountedRate(**{name: row[name] or None for name in CountedRate.model_fields})
+            rate = RunRate(cell, counted, float(row.get("effective") or 0), row.get("verdict", ""))
             rates[rate_key(row["stage"], row["metric"], cell)] = rate
     except (KeyError, ValueError) as error:
         raise _not_rates(path) from error

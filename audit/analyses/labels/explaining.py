@@ -15,7 +15,7 @@ _TRIED: Final = np.linspace(0, 0.4, 401)
 
 
 @dataclass(frozen=True)
-class Explanation:
+class ExplainingErrors:
     """An error is the share of the unqualified labelled qualified, and None if it is over 40%."""
 
     on_both_sides: float | None
@@ -27,7 +27,9 @@ class Explanation:
     """The two rates with the most error that is plausible."""
 
 
-def explain(gap: Description, stage: str, counts: pd.DataFrame, taxonomy: Taxonomy) -> Explanation:
+def explain(
+    gap: Description, stage: str, counts: pd.DataFrame, taxonomy: Taxonomy
+) -> ExplainingErrors:
     ledger = Ledger(counts[counts["stage"] == stage], taxonomy)
     sides = gap.sides(ledger.counts, taxonomy)
 
@@ -52,4 +54,6 @@ def explain(gap: Description, stage: str, counts: pd.DataFrame, taxonomy: Taxono
         return None
 
     corrected = by_job("corrected").sum(axis=2).clip(min=0)
-    return Explanation(closing(True), closing(False), *divide(corrected[:, 1], corrected.sum(1)))
+    return ExplainingErrors(
+        closing(True), closing(False), *divide(corrected[:, 1], corrected.sum(1))
+    )

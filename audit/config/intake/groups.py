@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, model_validator
 
 from audit.cells import fold, words_of
-from audit.config.base import ConfigPath, Section, Text, Words
+from audit.config.base import ConfigPath, ConfigSection, Text, Words
 from audit.vocabulary import names_career_gap
 
 
-def short_for(key: str, section: type[Section]) -> BeforeValidator:
+def short_for(key: str, section: type[ConfigSection]) -> BeforeValidator:
     """Let a section be written as the value of its main key alone."""
 
     def expand(given: Any) -> Any:
@@ -18,7 +18,7 @@ def short_for(key: str, section: type[Section]) -> BeforeValidator:
     return BeforeValidator(expand, json_schema_input_type=str | section)
 
 
-class JoinedFile(Section):
+class JoinedFile(ConfigSection):
     file: ConfigPath
     """The file, folder or zip, in any format that `applicants` takes."""
 
@@ -46,7 +46,7 @@ class Employment(JoinedFile):
     """What `end` holds for a job that had not ended. Add `""` if a blank means that."""
 
 
-class HispanicQuestion(Section):
+class HispanicQuestion(ConfigSection):
     column: Text
     """The column with the answer about Hispanic origin."""
 
@@ -60,7 +60,7 @@ class HispanicQuestion(Section):
     """Whether Hispanic origin replaces the race, as on the EEO-1 form, or is one more answer."""
 
 
-class Group(Section):
+class Group(ConfigSection):
     column: Text | None = None
     """The column with the answers. `race: Race` is short for `race: {column: Race}`."""
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from audit.config.base import ConfigPath, Section, Text, Words
+from audit.config.base import ConfigPath, ConfigSection, Text, Words
 from audit.config.intake.groups import Group, JoinedFile, short_for
 
 
@@ -19,7 +19,7 @@ def _iso_date(given: Any) -> Any:
 Day = Annotated[date, BeforeValidator(_iso_date)]
 
 
-class Period(Section):
+class Period(ConfigSection):
     column: Text
     """The column with the date that places an application in the period."""
 
@@ -40,7 +40,7 @@ class Period(Section):
         return self
 
 
-class Duplicates(Section):
+class Duplicates(ConfigSection):
     keep: Literal["identical", "earliest", "latest", "furthest"]
     """Which row stays: one of several that agree in every audited column, the first or last by
     `date`, or the one that got furthest."""
@@ -58,7 +58,7 @@ class Duplicates(Section):
         return self
 
 
-class CohortLabel(Section):
+class CohortLabel(ConfigSection):
     column: Text
     """The column that says who is qualified."""
 
@@ -72,7 +72,7 @@ class CohortLabel(Section):
     """The stage that the labels are for. By default, the cohort's first."""
 
 
-class Cohort(Section):
+class Cohort(ConfigSection):
     kind: Literal["targeted", "panel"] = "targeted"
     """People recruited to fill sparse cells, or volunteers who tested the screen."""
 

@@ -7,7 +7,7 @@ from typing import Annotated, Final, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from audit.cells import OVERALL, View, fold
-from audit.config.base import Section, Text, Words, require_among
+from audit.config.base import ConfigSection, Text, Words, require_among
 from audit.config.intake.groups import Group, JoinedFile, short_for
 from audit.config.intake.headers import JOB_HEADERS
 from audit.config.intake.population import Cohort, Duplicates, Period
@@ -19,7 +19,7 @@ __all__ = ["Group", "IntakeSettings", "Stage"]
 _TAKEN: Final = ("id", "line", "person", "stratum", "people", "period", "applied", "stage", "unit")
 
 
-class IntakeSettings(Section):
+class IntakeSettings(ConfigSection):
     applicants: Applicants
     """The export, with one row for each application: CSV, TSV, xlsx, xls, ods, Parquet, Stata or
     JSON, which may be compressed. One file, a folder, a zip file or a list."""

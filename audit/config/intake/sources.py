@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Discriminator, Field, Tag
 
-from audit.config.base import ConfigPath, Section, Text, Words
+from audit.config.base import ConfigPath, ConfigSection, Text, Words
 from audit.config.intake.groups import short_for
 
 
@@ -22,7 +22,7 @@ Encoding = Annotated[Text, AfterValidator(_known_encoding)]
 DateOrder = Literal["day_first", "month_first", "year_first"]
 
 
-class Source(Section):
+class Source(ConfigSection):
     file: ConfigPath
     """A file, folder or zip. Its name alone is enough."""
 

@@ -7,7 +7,7 @@ from typing import Annotated, Final, Literal, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from audit.cells import fold
-from audit.config.base import ConfigPath, OrPercent, Section, Text, Words
+from audit.config.base import ConfigPath, ConfigSection, OrPercent, Text, Words
 from audit.config.intake.groups import JoinedFile, short_for
 
 NOT_AN_APPLICANT: Final = "not an applicant"
@@ -20,7 +20,7 @@ Cutoffs = Annotated[
 ]
 
 
-class Decisions(Section):
+class Decisions(ConfigSection):
     passed: Words = []
     """Values that mean selected."""
 

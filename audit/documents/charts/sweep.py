@@ -29,7 +29,7 @@ _HIGHEST_RATIO: Final = 1.5
 
 
 @dataclass(frozen=True)
-class Panel:
+class ChartPanel:
     title: str
     lines: Mapping[str, Sequence[float]]
     """For each cell, a value at each cut-off. Every panel has the same cells. NaN leaves a gap."""
@@ -39,7 +39,7 @@ class Panel:
 
 
 def sweep_chart(
-    cutoffs: Sequence[float], panels: Sequence[Panel], *, across: str, in_use: float | None
+    cutoffs: Sequence[float], panels: Sequence[ChartPanel], *, across: str, in_use: float | None
 ) -> str:
     """Draw the panels as SVG, with an upright line at the cut-off that is in use."""
     wide = _draw(cutoffs, panels, across, in_use, WIDTH, len(panels))
@@ -48,7 +48,7 @@ def sweep_chart(
 
 def _draw(
     cutoffs: Sequence[float],
-    panels: Sequence[Panel],
+    panels: Sequence[ChartPanel],
     across: str,
     in_use: float | None,
     width: float,
@@ -75,7 +75,7 @@ def _draw(
 
 
 def _draw_panel(
-    axes: Axes, cutoffs: Sequence[float], panel: Panel, in_use: float | None
+    axes: Axes, cutoffs: Sequence[float], panel: ChartPanel, in_use: float | None
 ) -> list[Line2D]:
     every = max(1, len(cutoffs) // 6)
     drawn = [

@@ -16,7 +16,7 @@ class InputFile(BaseModel, frozen=True, defer_build=True):
     sha256: str
 
 
-class Rule(BaseModel, frozen=True, defer_build=True):
+class RuleRecord(BaseModel, frozen=True, defer_build=True):
     code: str
     """A hash of the code that the rule uses."""
 
@@ -39,7 +39,7 @@ class Manifest(BaseModel, frozen=True, defer_build=True):
     """Every setting, defaults included."""
 
     platform: dict[str, str]
-    rules: dict[str, Rule]
+    rules: dict[str, RuleRecord]
     libraries: dict[str, str]
     """Versions of the libraries that shape the results."""
 

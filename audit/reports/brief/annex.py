@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from audit.analyses.disclosure.release import Metric, Release, Row
+from audit.analyses.disclosure.release import Metric, PublicRow, Release
 from audit.cells import OVERALL, is_unknown
 from audit.documents.blocks import Block, Paragraph, Section, Table
 from audit.documents.formats import (
@@ -71,7 +71,7 @@ def full_sections(release: Release) -> list[Section]:
     return [Section("Full tables", tables)] * _is_long(release)
 
 
-def _every_row(release: Release) -> dict[str, list[Row]]:
+def _every_row(release: Release) -> dict[str, list[PublicRow]]:
     stages = [] if release.about.has_only_swaps else release.stages
     return {stage: rows for stage in stages if (rows := release.rows(stage, "selection"))}
 
@@ -80,13 +80,13 @@ def _is_long(release: Release) -> bool:
     return sum(map(len, _every_row(release).values())) > MOST_PRINTED
 
 
-def _chosen(release: Release) -> dict[str, list[Row]]:
+def _chosen(release: Release) -> dict[str, list[PublicRow]]:
     """If there are too many, keep what stands out, and single groups at the stage that leads."""
     if not _is_long(release):
         return _every_row(release)
     leading = {release.findings[0].stage} & set(release.stages) if release.findings else set()
 
-    def is_kept(stage: str, row: Row) -> bool:
+    def is_kept(stage: str, row: PublicRow) -> bool:
         rates = (release.row(stage, metric, row.cell) for metric in ("selection", *_OTHER_RATES))
         if row.side in ("under", "probably_under") or any(
             r and r.verdict == "behind" for r in rates
@@ -99,7 +99,7 @@ def _chosen(release: Release) -> dict[str, list[Row]]:
     return {stage: rows for stage, rows in kept.items() if rows}
 
 
-def _table(release: Release, stage: str, chosen: list[Row], title: str = "Results") -> Table:
+def _table(release: Release, stage: str, chosen: list[PublicRow], title: str = "Results") -> Table:
     metrics = [metric for metric in _OTHER_RATES if release.rows(stage, metric)]
     rows = [
         [
@@ -132,7 +132,7 @@ def _table(release: Release, stage: str, chosen: list[Row], title: str = "Result
     )
 
 
-def _verdict(release: Release, stage: str, row: Row) -> str:
+def _verdict(release: Release, stage: str, row: PublicRow) -> str:
     """A verdict on a whole group must not cover up a finding about a part of it."""
     if not _is_judged(row):
         return "—"
@@ -153,12 +153,12 @@ def _verdict(release: Release, stage: str, row: Row) -> str:
     return f"{_VERDICTS[row.verdict]}{part}; see {numbered('finding', numbers)}"
 
 
-def _is_judged(row: Row) -> bool:
+def _is_judged(row: PublicRow) -> bool:
     """Everyone has no rival, and those who gave no answer are no group."""
     return bool(row.cell) and not any(map(is_unknown, row.cell.values()))
 
 
-def _other_rate(row: Row | None) -> str:
+def _other_rate(row: PublicRow | None) -> str:
     if not row:
         return "—"
     return percent_words(row.rate.percent, "–") + ", behind" * (row.verdict == "behind")

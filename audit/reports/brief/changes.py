@@ -4,10 +4,10 @@ from typing import Final
 
 from audit.analyses.disclosure.release import (
     Accountability,
-    Action,
     FreshReviews,
     Goal,
     Promise,
+    PublicAction,
     Release,
     Target,
 )
@@ -84,7 +84,7 @@ def _actions(plan: Accountability, release: Release) -> list[Block]:
     return blocks
 
 
-def _what(action: Action) -> str:
+def _what(action: PublicAction) -> str:
     answers = f" This answers {numbered('finding', action.findings)}." if action.findings else ""
     return sentence(action.text or "The details are in the audit’s restricted memo") + answers
 
@@ -98,7 +98,7 @@ def _when(promise: Promise) -> str:
     return text
 
 
-def _test(action: Action, release: Release) -> str:
+def _test(action: PublicAction, release: Release) -> str:
     if not (tests := [*action.goals, *action.other_tests]):
         return "This brief has no test to show for it."
     first, *others = tests

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from audit.analyses.disclosure.release import Finding, Measure, Ratio, Release, Retest
+from audit.analyses.disclosure.release import Finding, PublicMeasure, Ratio, Release, Retest
 from audit.cells import OVERALL, SPARSE_BELOW
 from audit.documents.formats import at_stage, group_words, listing, stage_words
 from audit.documents.naming import who
@@ -97,13 +97,13 @@ def retested(retest: Retest) -> str:
     )
 
 
-def _how_often(measure: Measure) -> str:
+def _how_often(measure: PublicMeasure) -> str:
     if measure.ratio:
         return _HOW_OFTEN[measure.ratio]
     return "more often than" if measure.metric == "false_negative" else "less often than"
 
 
-def _rates(measure: Measure, finding: Finding, release: Release) -> str:
+def _rates(measure: PublicMeasure, finding: Finding, release: Release) -> str:
     text = f"{percent_words(measure.rate.percent)} {outcome(measure.metric)}."
     others = whom(finding.against, measure.metric, release)
     if measure.others == measure.rate.percent:

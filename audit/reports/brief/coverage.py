@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from audit.analyses.disclosure.release import Coverage, Labels, LeftOut, Release
+from audit.analyses.disclosure.release import Labels, LeftOut, PublicCoverage, Release
 from audit.documents.blocks import Block, Callout, Paragraph
 from audit.documents.formats import at_stage, capital, group_words, listing, view_words
 from audit.reports.brief.words import counted, percent_words, size_words
@@ -83,7 +83,7 @@ def on_labels(labels: Labels | None) -> str:
     )
 
 
-def _dates(covered: Coverage) -> str:
+def _dates(covered: PublicCoverage) -> str:
     first, last = (day and f"{day:%B %Y}" for day in (covered.first, covered.last))
     if first and first == last:
         return f" from {first}"

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import Final
 
-from audit.analyses.disclosure.release import Answer, Release
+from audit.analyses.disclosure.release import PublicAnswer, Release
 from audit.documents.blocks import Block, Bullets, Paragraph, Section
 from audit.documents.formats import at_stage, count, listing, numbered, plural
 from audit.reports.brief.words import counted, placed_whom, whom
@@ -36,7 +36,7 @@ def question_sections(release: Release) -> list[Section]:
     return [Section("Questions set in advance", blocks)]
 
 
-def _answered(answers: list[Answer], release: Release) -> str:
+def _answered(answers: list[PublicAnswer], release: Release) -> str:
     first = answers[0]
     others = whom(first.against, "selection", release)
     sentences = [f"Did {placed_whom(first, 'selection', release)} fare worse than {others}?"]

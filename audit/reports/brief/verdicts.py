@@ -3,7 +3,7 @@
 import math
 from typing import Final
 
-from audit.analyses.disclosure.release import Obstacle, Release, Row
+from audit.analyses.disclosure.release import Obstacle, PublicRow, Release
 from audit.cells import is_unknown
 from audit.documents.blocks import Block, Callout, Paragraph
 from audit.documents.formats import at_stage, capital, count, listing, plural
@@ -115,7 +115,7 @@ def not_cleared(release: Release) -> list[Block]:
     return [Callout(" ".join(sentences), lead, "caution")] if sentences else []
 
 
-def _could_find(release: Release, unsure: list[Row]) -> str:
+def _could_find(release: Release, unsure: list[PublicRow]) -> str:
     """Work from the published bands alone, so that this says nothing new about anyone."""
     if not (everyone := release.row(release.stage, "selection", {})):
         return ""
@@ -132,11 +132,11 @@ def _could_find(release: Release, unsure: list[Row]) -> str:
     return f"{group} would likely find a gap only if they passed under {share}."
 
 
-def _known_rows(release: Release) -> list[Row]:
+def _known_rows(release: Release) -> list[PublicRow]:
     return [row for row in release.rows(release.stage, "selection") if row.cell and _is_known(row)]
 
 
-def _is_known(row: Row) -> bool:
+def _is_known(row: PublicRow) -> bool:
     return not any(map(is_unknown, row.cell.values()))
 
 

@@ -7,7 +7,7 @@ import pytest
 from audit.analyses.actions.drafts import draft_actions
 from audit.analyses.actions.evaluation import Evaluation
 from audit.analyses.actions.plan import ActionPlan
-from audit.analyses.actions.verification import Evidence
+from audit.analyses.actions.verification import AuditData
 from audit.analyses.findings.artifacts import Disparity, Findings, Observed, finding_id
 from audit.cells import GapGroup
 from audit.config.loading import load_yaml
@@ -36,7 +36,7 @@ def evaluate(tmp_path):
             White=(600, 1000), Black=black, Asian=(200, 1000), Missing=(0, 1000)
         )
         (tmp_path / "actions.yaml").write_text(text)
-        evidence = Evidence(*counted(rows, stages=stages, reference={"race": "White"}))
+        evidence = AuditData(*counted(rows, stages=stages, reference={"race": "White"}))
         findings = Findings(findings=list(found), comparisons=1)
         evaluation = Evaluation(findings, evidence, list(stages), date, "actions.yaml")
         return evaluation.status(load_yaml(tmp_path / "actions.yaml", ActionPlan))
@@ -149,7 +149,7 @@ def test_a_draft_is_refused_until_filled_in_and_then_is_not_met_already(evaluate
 @pytest.mark.parametrize("gap", [GapGroup(group="race", sides=None), None])
 def test_the_default_task_is_about_career_breaks_if_a_group_is(gap):
     counts, taxonomy = counted([("Yes", "selected", 1)])
-    evidence = Evidence(counts, taxonomy.model_copy(update={"career_gap": gap}))
+    evidence = AuditData(counts, taxonomy.model_copy(update={"career_gap": gap}))
     findings = Findings(findings=[], comparisons=0)
     status = Evaluation(findings, evidence, ["screen"], None, "").status(ActionPlan())
     assert ("career breaks" in status.advocacy_task) is bool(gap)

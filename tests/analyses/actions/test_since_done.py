@@ -7,7 +7,7 @@ import pytest
 
 from audit.analyses.actions import section
 from audit.analyses.actions.artifacts import Subject
-from audit.analyses.actions.verification import Evidence
+from audit.analyses.actions.verification import AuditData
 from audit.analyses.findings.artifacts import finding_id
 from benchmarks.employer import BASE, simulate
 from tests.support import run_steps
@@ -106,7 +106,7 @@ def test_as_many_more_as_it_asks_for_usually_meet_the_test(target, limit):
         employer = simulate(rng, shape=BASE, people=people)
         rows, taxonomy = employer.applications, employer.taxonomy
         records = rows, rows[list(taxonomy.groups)], rows[["screen"]]
-        evidence = Evidence.split_at([done], taxonomy, *records)
+        evidence = AuditData.split_at([done], taxonomy, *records)
         return evidence.check(black, target, limit, None, done)
 
     needed = check(10_000, datetime.date(2030, 1, 1)).more_needed

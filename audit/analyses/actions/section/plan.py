@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator
 from typing import Final
 
-from audit.analyses.actions.artifacts import ActionResult, ActionStatus, Check
+from audit.analyses.actions.artifacts import ActionResult, ActionStatus, TargetCheck
 from audit.analyses.findings.artifacts import Findings, Observed
 from audit.cells import Taxonomy
 from audit.documents import formats as f
@@ -63,7 +63,7 @@ def _action(action: ActionResult, numbers: dict[str, int]) -> list[str]:
     ]
 
 
-def _check(action: ActionResult, check: Check, taxonomy: Taxonomy) -> list[str]:
+def _check(action: ActionResult, check: TargetCheck, taxonomy: Taxonomy) -> list[str]:
     other = who(check.against, taxonomy)
     side = "above" if check.metric == "false_negative" else "below"
     hundredths = f"{100 * check.limit:g}"

@@ -4,7 +4,7 @@ from audit.analyses.actions.artifacts import ACTION_STATUS, ACTIONS_DRAFT_YAML
 from audit.analyses.actions.drafts import draft_actions
 from audit.analyses.actions.evaluation import Evaluation
 from audit.analyses.actions.plan import ActionPlan
-from audit.analyses.actions.verification import Evidence
+from audit.analyses.actions.verification import AuditData
 from audit.analyses.findings.artifacts import FINDINGS
 from audit.analyses.intake.artifacts import CELLS, OUTCOMES, PEOPLE, TAXONOMY
 from audit.analyses.labels.artifacts import LABELS
@@ -28,12 +28,12 @@ def run(job: Job) -> None:
     job.write_text(ACTIONS_DRAFT_YAML, draft_actions(unanswered))
 
 
-def _evidence(job: Job, plan: ActionPlan) -> Evidence:
+def _evidence(job: Job, plan: ActionPlan) -> AuditData:
     taxonomy = job.model(TAXONOMY)
     days = [action.done for action in plan.actions if action.done]
     if not (days and taxonomy.periods):
-        return Evidence(job.table(COUNTS), taxonomy, job.table(REPEATS))
+        return AuditData(job.table(COUNTS), taxonomy, job.table(REPEATS))
     columns = ["stratum", "people", "person", "period", "applied", *taxonomy.unit_names]
     records = job.table(PEOPLE, columns), job.table(CELLS), job.table(OUTCOMES)
     labels = job.table(LABELS) if job.has(LABELS) else None
-    return Evidence.split_at(days, taxonomy, *records, labels, job.config.labelled_stage)
+    return AuditData.split_at(days, taxonomy, *records, labels, job.config.labelled_stage)

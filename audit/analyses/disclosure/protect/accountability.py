@@ -6,10 +6,16 @@ from typing import Final
 
 import numpy as np
 
-from audit.analyses.actions.artifacts import ActionResult, ActionStatus, Check, Result
+from audit.analyses.actions.artifacts import ActionResult, ActionStatus, Result, TargetCheck
 from audit.analyses.disclosure.protect.counts import whole
 from audit.analyses.disclosure.protect.ranges import PublicCounts
-from audit.analyses.disclosure.release import Accountability, Action, FreshReviews, Goal, Target
+from audit.analyses.disclosure.release import (
+    Accountability,
+    FreshReviews,
+    Goal,
+    PublicAction,
+    Target,
+)
 from audit.analyses.disclosure.sources import Sources
 from audit.cells import OVERALL
 from audit.stats.persons import people_in
@@ -43,7 +49,7 @@ class Accounting:
             **status.model_dump(include={"next_evaluation", "advocacy_task", "advocacy_contact"}),
         )
 
-    def _action(self, action: ActionResult, status: ActionStatus) -> Action:
+    def _action(self, action: ActionResult, status: ActionStatus) -> PublicAction:
         """Only what is published decides if it is overdue."""
         listed = set(action.listed)
         places = [n for n, one in enumerate(self.told, 1) if listed & set(one.answers_to)]
@@ -55,7 +61,7 @@ class Accounting:
         is_done = bool(today and action.done and action.done <= today)
         is_failing = "not met" in results or bool(is_open and tests)
         is_kept = results == {"met"} or (is_done and not is_failing)
-        return Action(
+        return PublicAction(
             **action.model_dump(include={"number", "owner", "due", "done"}),
             text=action.public,
             findings=places,
@@ -69,7 +75,7 @@ class Accounting:
         periods = self.sources.taxonomy.periods
         return not done or (found.since or min(periods, default="")) >= done
 
-    def _test(self, check: Check, is_open: bool, done: str | None) -> Target:
+    def _test(self, check: TargetCheck, is_open: bool, done: str | None) -> Target:
         """Say whom a test is about only if they are a public finding's, in this brief or before."""
         sources, about = self.sources, (check.cell, check.unit)
         now = [one for one in self.told if (one.cell, one.unit) == about]
@@ -93,14 +99,14 @@ class Accounting:
         # "Not met" would point to a finding that the brief leaves out.
         return Target(**target, result=result if result == "met" else None)
 
-    def _is_enough(self, who: Description, check: Check) -> bool:
+    def _is_enough(self, who: Description, check: TargetCheck) -> bool:
         sides = who.sides(self.ledger.counts, self.sources.taxonomy)
         at = self.ledger.at(self.ledger.stages[0] if check.stage == OVERALL else check.stage)
         people = people_in(self.ledger.counts, check.metric) * at
         needed = sides[: 1 + (check.target in RELATIVE)]
         return all(whole(people @ side) >= self.sources.smallest for side in needed)
 
-    def _result(self, who: Description, check: Check) -> Result | None:
+    def _result(self, who: Description, check: TargetCheck) -> Result | None:
         """Give a result on which the protected and the exact counts agree."""
 
         def judged(ledger: Ledger) -> Result:
@@ -113,7 +119,7 @@ class Accounting:
             exact = judged(Ledger(self.sources.counts, self.sources.taxonomy, self.sources.repeats))
         return result if result == exact != "not enough data" else None
 
-    def _is_carried(self, who: Description, check: Check) -> bool:
+    def _is_carried(self, who: Description, check: TargetCheck) -> bool:
         """Whether today's exact result could turn on a few changes that are held back."""
         wide = who.model_copy(update=_UNDATED)
         rows = np.any(wide.sides(self.sources.counts, self.sources.taxonomy), axis=0)

@@ -4,7 +4,7 @@ from typing import Final
 
 from audit.analyses.disclosure.protect.bands import percent_band, rate_band, total_band
 from audit.analyses.disclosure.protect.counts import UNDECIDED, ProtectedCounts
-from audit.analyses.disclosure.release import Coverage, Percent
+from audit.analyses.disclosure.release import Percent, PublicCoverage
 from audit.analyses.disclosure.sources import Sources
 from audit.stats.counts import OUTCOMES
 
@@ -12,7 +12,7 @@ MANY: Final = 0.1
 """The share of undecided applications, or of unknown answers, that readers are warned of."""
 
 
-def public_coverage(sources: Sources, protected: ProtectedCounts) -> Coverage:
+def public_coverage(sources: Sources, protected: ProtectedCounts) -> PublicCoverage:
     counts, first, smallest = sources.counts, protected.stages[0], protected.smallest
     people = int(protected.sizes(first)[0])
     applications = counts[list(OUTCOMES)].to_numpy().sum(axis=1) * (counts["stage"] == first)
@@ -38,7 +38,7 @@ def public_coverage(sources: Sources, protected: ProtectedCounts) -> Coverage:
     }
     units = {name: values for name, values in units.items() if values}
     is_enough = people >= smallest
-    return Coverage(
+    return PublicCoverage(
         applications=total_band(int(applications.sum()), smallest) if is_enough else None,
         first=sources.scope.first if is_enough else None,
         last=sources.scope.last if is_enough else None,

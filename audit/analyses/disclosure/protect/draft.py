@@ -12,7 +12,7 @@ from audit.analyses.disclosure.protect.questions import public_answers
 from audit.analyses.disclosure.protect.ranges import PublicCounts
 from audit.analyses.disclosure.protect.searching import protected_search
 from audit.analyses.disclosure.protect.tables import public_tables, tabulated_views
-from audit.analyses.disclosure.release import Coverage, Release, with_phrases
+from audit.analyses.disclosure.release import PublicCoverage, Release, with_phrases
 from audit.analyses.disclosure.sources import Sources
 from audit.cells import view_groups
 from audit.stats.search.results import Disparity
@@ -83,7 +83,7 @@ class Drafting:
             about=sources.about.model_copy(update={"career_gap": None}),
             smallest=sources.smallest,
             stage=sources.ll144.stage,
-            coverage=Coverage(),
+            coverage=PublicCoverage(),
             ll144=sources.ll144,
             **{"groups": [], "stages": [], "findings": [], "tables": []},
             **{"labels": None, "accountability": None},

@@ -6,7 +6,7 @@ from typing import Final
 from audit.analyses.disclosure.protect.bands import opened, percent_band, rate_band
 from audit.analyses.disclosure.protect.counts import ProtectedCounts, Range
 from audit.analyses.disclosure.protect.ranges import PublicCounts
-from audit.analyses.disclosure.release import Cell, Finding, Measure, Ratio, Retest
+from audit.analyses.disclosure.release import Cell, Finding, PublicMeasure, Ratio, Retest
 from audit.analyses.disclosure.sources import Sources
 from audit.cells import OVERALL, SPARSE_BELOW
 from audit.stats.search.results import Comparison, Disparity
@@ -72,7 +72,7 @@ def _alternatives(sources: Sources, protected: ProtectedCounts, found: Disparity
                 yield other.cell
 
 
-def _measure(rate: Comparison, own: Range, others: Range, smallest: int) -> Measure:
+def _measure(rate: Comparison, own: Range, others: Range, smallest: int) -> PublicMeasure:
     """Choose the strongest ratio that holds within jobs, and for every value left open."""
     passing, other_passing = own.rate, others.rate
     if rate.metric == "false_negative":
@@ -90,7 +90,7 @@ def _measure(rate: Comparison, own: Range, others: Range, smallest: int) -> Meas
         )
         holds = [name for name, share in _UNDER.items() if most < share * others.low]
     is_fair = passing < other_passing and abs(passing / other_passing - rate.ratio) <= _MIX
-    return Measure(
+    return PublicMeasure(
         metric=rate.metric,
         rate=rate_band(opened(own, rate.metric), smallest),
         others=rate_band(others, smallest).percent if is_fair else None,
@@ -98,7 +98,7 @@ def _measure(rate: Comparison, own: Range, others: Range, smallest: int) -> Meas
     )
 
 
-def _retest(sources: Sources, found: Disparity, measures: list[Measure]) -> Retest | None:
+def _retest(sources: Sources, found: Disparity, measures: list[PublicMeasure]) -> Retest | None:
     """A start is no part of an id, so the traced finding may have had another."""
     if (
         not (ablation := sources.ablation)

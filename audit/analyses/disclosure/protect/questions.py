@@ -8,7 +8,7 @@ import numpy as np
 from audit.analyses.disclosure.protect.counts import Range
 from audit.analyses.disclosure.protect.ranges import PublicCounts
 from audit.analyses.disclosure.protect.tables import may_be_cleared
-from audit.analyses.disclosure.release import Answer, Table, Verdict
+from audit.analyses.disclosure.release import PublicAnswer, PublicTable, Verdict
 from audit.analyses.disclosure.sources import Sources
 from audit.stats.search import results
 
@@ -18,8 +18,8 @@ def public_answers(
     protected: PublicCounts,
     answers: Sequence[results.Answer],
     told: Sequence[results.Disparity],
-    tables: Sequence[Table],
-) -> Iterator[Answer]:
+    tables: Sequence[PublicTable],
+) -> Iterator[PublicAnswer]:
     """Give a verdict and no figure, for each question with enough people on both sides.
 
     Args:
@@ -45,7 +45,7 @@ def public_answers(
                 verdict = "behind"
             elif answer.verdict == "no_large_gap" and _is_cleared(answer, sides, tables):
                 verdict = "no_large_gap"
-            yield Answer(
+            yield PublicAnswer(
                 **sources.placed(answer.asked),
                 question=number,
                 against=answer.asked.compared_cell,
@@ -54,7 +54,9 @@ def public_answers(
             )
 
 
-def _is_cleared(answer: results.Answer, sides: Sequence[Range], tables: Sequence[Table]) -> bool:
+def _is_cleared(
+    answer: results.Answer, sides: Sequence[Range], tables: Sequence[PublicTable]
+) -> bool:
     asked, figures = answer.asked, answer.figures
     assert figures
     rows = (

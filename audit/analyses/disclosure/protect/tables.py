@@ -8,7 +8,7 @@ import numpy as np
 from audit.analyses.disclosure.protect.bands import opened, rate_band
 from audit.analyses.disclosure.protect.counts import ProtectedCounts, Range
 from audit.analyses.disclosure.protect.ranges import PublicCounts
-from audit.analyses.disclosure.release import Metric, Obstacle, Row, Side, Table
+from audit.analyses.disclosure.release import Metric, Obstacle, PublicRow, PublicTable, Side
 from audit.analyses.disclosure.sources import Sources
 from audit.cells import SPARSE_BELOW, View, is_unknown
 from audit.stats.four_fifths import estimate_is_below
@@ -38,7 +38,9 @@ def tabulated_views(protected: ProtectedCounts) -> list[View]:
     return [view for view, rows in zip(views, totals, strict=True) if rows <= MOST_ROWS]
 
 
-def public_tables(sources: Sources, protected: PublicCounts, views: list[View]) -> Iterator[Table]:
+def public_tables(
+    sources: Sources, protected: PublicCounts, views: list[View]
+) -> Iterator[PublicTable]:
     """`protected` has the verdicts."""
     cells, smallest = protected.cells, protected.smallest
     for stage, metric, full, is_told in _measures(sources, protected):
@@ -64,8 +66,10 @@ def public_tables(sources: Sources, protected: PublicCounts, views: list[View]) 
                     _OBSTACLES.get(own[n].get("not_cleared_because", "")) if may_clear[n] else None
                 )
                 side = None if any(map(is_unknown, cells[n].values())) else sides.get(n)
-                rows.append(Row(cell=cells[n], rate=rate, verdict=verdict, side=side, obstacle=why))
-            yield Table(stage=stage, metric=metric, groups=list(view), rows=rows)
+                rows.append(
+                    PublicRow(cell=cells[n], rate=rate, verdict=verdict, side=side, obstacle=why)
+                )
+            yield PublicTable(stage=stage, metric=metric, groups=list(view), rows=rows)
 
 
 def may_be_cleared(

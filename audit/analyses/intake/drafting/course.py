@@ -45,7 +45,7 @@ _FURTHEST: Final = (
 
 
 @dataclass(frozen=True)
-class Course:
+class CourseColumns:
     """The columns that say how far each application got, and how it ended."""
 
     status: Column
@@ -54,7 +54,7 @@ class Course:
     changed: Column | None = None
 
 
-def find_course(choices: Sequence[Column], changed: Column | None) -> Course | None:
+def find_course(choices: Sequence[Column], changed: Column | None) -> CourseColumns | None:
     """`changed` has the date of each change, where the export is a history."""
     reasons = [column for column in choices if column.is_called(f"{REASON}|disposition")]
     named = [
@@ -67,11 +67,11 @@ def find_course(choices: Sequence[Column], changed: Column | None) -> Course | N
     status = status or first((c for c in named if c is not step), "status")
     status = status or (first(reasons, f"{REASON}|disposition") if step else None)
     if status and (step or changed or _is_compound(status)):
-        return Course(status, step, [c for c in reasons if c is not status], changed)
+        return CourseColumns(status, step, [c for c in reasons if c is not status], changed)
     return None
 
 
-def course_lines(course: Course, keys: Keys) -> list[str]:
+def course_lines(course: CourseColumns, keys: Keys) -> list[str]:
     status, step = course.status, course.step
     meant = {value: _status_meaning(value, course) for value in status.sizes}
     if course.changed:
@@ -106,7 +106,7 @@ def course_lines(course: Course, keys: Keys) -> list[str]:
     return lines
 
 
-def status_lines(course: Course, meant: dict[str, str | None] | None = None) -> list[str]:
+def status_lines(course: CourseColumns, meant: dict[str, str | None] | None = None) -> list[str]:
     """Give the keys of a layout that say how each application ended."""
     status, step = course.status, course.step
     if meant is None:
@@ -173,7 +173,7 @@ def _is_compound(status: Column) -> bool:
     return all(": " in value for value in status.sizes)
 
 
-def _status_meaning(value: str, course: Course) -> str | None:
+def _status_meaning(value: str, course: CourseColumns) -> str | None:
     own = value.partition(": ")[2] if _is_compound(course.status) else value
     means = meaning(own)
     if means not in (None, "passed"):
@@ -186,7 +186,7 @@ def _status_meaning(value: str, course: Course) -> str | None:
     return "pending" if _is_step(own) else means
 
 
-def _steps(course: Course, meant: dict[str, str | None], keys: Keys) -> dict[str, str]:
+def _steps(course: CourseColumns, meant: dict[str, str | None], keys: Keys) -> dict[str, str]:
     """Give the stage that each value stands for."""
     column = course.step or course.status
     if course.step:

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from audit.analyses.intake.drafting.columns import GUESS, UNPLACED, UNUSED, Column, listed, scalar
-from audit.analyses.intake.drafting.files import Listing, file_lines, find_stage_files
+from audit.analyses.intake.drafting.files import ExportFile, file_lines, find_stage_files
 from audit.analyses.intake.drafting.groups import draft_groups, offer_groups
 from audit.analyses.intake.drafting.keys import (
     Keys,
@@ -109,7 +109,7 @@ def _read(paths: Sequence[Path]) -> list[Part]:
     return [part for path in paths for part in read_parts(path, Request(None, is_report=True))[0]]
 
 
-def _listings(read: Mapping[Path, list[Part]], folder: Path) -> list[Listing]:
+def _listings(read: Mapping[Path, list[Part]], folder: Path) -> list[ExportFile]:
     """Give each file and worksheet that a config can name by itself, if there are several."""
     found = []
     for export, parts in read.items():
@@ -124,7 +124,7 @@ def _listings(read: Mapping[Path, list[Part]], folder: Path) -> list[Listing]:
         with suppress(AuditError):
             request = Request(None, sheets=[sheet] if sheet else [], is_report=True)
             columns = _columns(read_parts(file, request)[0])
-            listings.append(Listing(_relative(file, folder), sheet, columns))
+            listings.append(ExportFile(_relative(file, folder), sheet, columns))
     return listings
 
 

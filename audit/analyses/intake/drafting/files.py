@@ -15,7 +15,7 @@ from audit.analyses.intake.drafting.columns import (
     scalar,
     stage_name,
 )
-from audit.analyses.intake.drafting.course import Course, status_lines
+from audit.analyses.intake.drafting.course import CourseColumns, status_lines
 from audit.analyses.intake.drafting.keys import Keys
 from audit.analyses.intake.drafting.meanings import meaning
 from audit.analyses.intake.drafting.stages import (
@@ -29,7 +29,7 @@ from audit.analyses.intake.drafting.stages import (
 
 
 @dataclass(frozen=True)
-class Listing:
+class ExportFile:
     """One file or worksheet, with its path as the config gives it."""
 
     file: str
@@ -47,7 +47,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class StageFile:
-    listing: Listing
+    listing: ExportFile
     id: Column
     matches: Column
 
@@ -74,7 +74,7 @@ class StageFile:
         return f"{{{', '.join(f'{key}: {scalar(text)}' for key, text in named.items() if text)}}}"
 
 
-def find_stage_files(others: Sequence[Listing], keys: Keys) -> list[StageFile]:
+def find_stage_files(others: Sequence[ExportFile], keys: Keys) -> list[StageFile]:
     """Find those that are named for a stage, and whose ids are nearly all in the export."""
     found = []
     for listing in others:
@@ -103,7 +103,7 @@ def file_lines(
     if own and not lists and _passed_all(own, files[0]):
         lines += [f"  {stage_name(own.name, names)}:", *decision_lines(own, reasons)]
     elif lists or files[0].listing.size < len(files[0].matches.fields):
-        status = Course(own, None, reasons) if own else None
+        status = CourseColumns(own, None, reasons) if own else None
         lines = _progress_lines(files[: lists + 1], lists == len(files), status, keys, names)
     for file, column in zip(files[lists:], decisions[lists:], strict=True):
         if column:
@@ -118,7 +118,11 @@ def file_lines(
 
 
 def _progress_lines(
-    files: Sequence[StageFile], is_all: bool, status: Course | None, keys: Keys, names: list[str]
+    files: Sequence[StageFile],
+    is_all: bool,
+    status: CourseColumns | None,
+    keys: Keys,
+    names: list[str],
 ) -> list[str]:
     titles = [file.listing.title for file in files]
     lines = [

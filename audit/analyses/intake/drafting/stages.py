@@ -16,7 +16,7 @@ from audit.analyses.intake.drafting.columns import (
 )
 from audit.analyses.intake.drafting.course import (
     HIRED,
-    Course,
+    CourseColumns,
     course_lines,
     find_course,
     reason_lines,
@@ -65,7 +65,7 @@ def draft_stages(columns: Sequence[Column], keys: Keys) -> tuple[list[str], list
     if len(decisions) < 2 and all(
         usual_place(c.name) in (None, 0) or is_final(c) for c in decisions
     ):
-        status = Course(decisions[0], None, reasons) if decisions else None
+        status = CourseColumns(decisions[0], None, reasons) if decisions else None
         lines, dates = _date_lines(columns, keys, status)
         if lines:
             return [*lines, *_score_notes(columns)], [*dates, *decisions, *reasons]
@@ -129,7 +129,7 @@ def step_order(name: str, size: float) -> tuple[bool, float, float]:
 
 
 def _date_lines(
-    columns: Sequence[Column], keys: Keys, status: Course | None
+    columns: Sequence[Column], keys: Keys, status: CourseColumns | None
 ) -> tuple[list[str], list[Column]]:
     dates = [
         column

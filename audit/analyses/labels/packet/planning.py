@@ -24,7 +24,7 @@ from audit.stats.codes import combine
 
 
 @dataclass(frozen=True)
-class Plan:
+class WavePlan:
     drawn: np.ndarray
     """Positions among the applicants."""
 
@@ -42,7 +42,7 @@ class Plan:
         return focus(self.outlook.applicants, self.chance, self.worth, self.undrawn, more)
 
 
-def plan_even_draw(applicants: Applicants, per_cell: int, seed: int) -> Plan:
+def plan_even_draw(applicants: Applicants, per_cell: int, seed: int) -> WavePlan:
     """Those of a cell whom a question is about are a cell of their own, with twice as many."""
     is_asked = np.any([applicants.cell_number < 0, *applicants.asked.values()], axis=0)
     cell = combine([applicants.cell_number, is_asked.astype(int)])
@@ -50,7 +50,7 @@ def plan_even_draw(applicants: Applicants, per_cell: int, seed: int) -> Plan:
     return _first(applicants, np.flatnonzero(chosen), chance)
 
 
-def plan_first_wave(applicants: Applicants, budget: int, waves: int, seed: int) -> Plan:
+def plan_first_wave(applicants: Applicants, budget: int, waves: int, seed: int) -> WavePlan:
     cell = applicants.cell_number
     size = wave_size(budget, 0, 0, waves, len(cell))
     chance = spread(cell, size, list(applicants.asked.values()))
@@ -59,7 +59,7 @@ def plan_first_wave(applicants: Applicants, budget: int, waves: int, seed: int) 
     return _first(applicants, draw_wave(chance * 0, chance, chance > 0, order, [seed, 0]), chance)
 
 
-def plan_next_wave(applicants: Applicants, key: PacketKey, budget: int, waves: int) -> Plan:
+def plan_next_wave(applicants: Applicants, key: PacketKey, budget: int, waves: int) -> WavePlan:
     ids, before = applicants.people["id"], _chances_so_far(applicants, key)
     weights = weigh_labels(applicants, key=key)
     predicted = predict_qualified(applicants)
@@ -78,16 +78,16 @@ def plan_next_wave(applicants: Applicants, key: PacketKey, budget: int, waves: i
     ).assign(lot=lots(ids, key.seed))
     drawn = draw_wave(before, chance, undrawn, order, [key.seed, len(key.waves)])
     undrawn[drawn] = False
-    return Plan(drawn, before, chance, outlook, worth, undrawn)
+    return WavePlan(drawn, before, chance, outlook, worth, undrawn)
 
 
-def _first(applicants: Applicants, drawn: np.ndarray, chance: np.ndarray) -> Plan:
+def _first(applicants: Applicants, drawn: np.ndarray, chance: np.ndarray) -> WavePlan:
     guess = guess_qualified(applicants)
     outlook = Outlook(applicants, guess, chance * 0)
     views = [(cell, np.ones(cell.max() + 1, bool)) for cell in outlook.views()]
     undrawn = ~np.isin(np.arange(len(chance)), drawn)
     worth = _worth(applicants, guess, views, list(applicants.asked.values()))
-    return Plan(drawn, chance * 0, chance, outlook, worth, undrawn)
+    return WavePlan(drawn, chance * 0, chance, outlook, worth, undrawn)
 
 
 def _worth(

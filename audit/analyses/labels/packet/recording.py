@@ -5,12 +5,12 @@ import pandas as pd
 
 from audit.analyses.labels.artifacts import Blinding
 from audit.analyses.labels.key import PacketKey, Wave, content_digest, population_digest
-from audit.analyses.labels.packet.planning import Plan
+from audit.analyses.labels.packet.planning import WavePlan
 
 
 def record_wave(
     key: PacketKey | None,
-    plan: Plan,
+    plan: WavePlan,
     shown: pd.DataFrame,
     blinding: Blinding | None = None,
     **settings: object,

@@ -6,7 +6,7 @@ from typing import Any, Final
 from audit.analyses.findings.artifacts import FINDINGS, Disparity
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.labels.artifacts import CORRECTED_RATES, REVIEWERS, Allowance, LabelSummary
-from audit.analyses.labels.explaining import Explanation, explain
+from audit.analyses.labels.explaining import ExplainingErrors, explain
 from audit.analyses.rates.artifacts import COUNTS
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Paragraph, Table
@@ -99,12 +99,12 @@ def remarks(summary: LabelSummary, results: Results) -> Iterator[Remark]:
         yield Remark("untold", "A bias that all the reviewers share cannot be seen.", 0)
 
 
-def _explain(gap: Disparity, summary: LabelSummary, results: Results) -> Explanation:
+def _explain(gap: Disparity, summary: LabelSummary, results: Results) -> ExplainingErrors:
     taxonomy = results.model(TAXONOMY)
     return explain(gap, summary.stage, results.table(COUNTS), taxonomy)
 
 
-def _needed(found: Explanation) -> str:
+def _needed(found: ExplainingErrors) -> str:
     if found.on_both_sides is not None:
         share = f"vanish if {f.percent(found.on_both_sides, 0)} of the unqualified"
     elif found.on_their_side is not None:

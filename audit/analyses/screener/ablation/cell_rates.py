@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.analyses.screener.ablation.gaps import Counts, Gaps, Tallies, at_most
+from audit.analyses.screener.ablation.gaps import Counts, ScenarioGaps, Tallies, at_most
 from audit.cells import SPARSE_BELOW, Taxonomy, View, view_name
 from audit.stats.counts import MEASURES, count_cells, tally
 from audit.stats.paired import paired_change, reverse
@@ -85,7 +85,9 @@ class Record:
         counts = Counts(everyone, screened_people.count_ties())
         self.people = screened_people
         self.before, self.ties = screened_people.tallies(counts)
-        self.gaps = {m: Gaps(screened_people.taxonomy, self.before, counts, m) for m in PREFIXES}
+        self.gaps = {
+            m: ScenarioGaps(screened_people.taxonomy, self.before, counts, m) for m in PREFIXES
+        }
 
 
 def compare_scenario(record: Record, is_flipped: np.ndarray, scenarios: int) -> pd.DataFrame:

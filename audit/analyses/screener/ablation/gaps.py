@@ -10,7 +10,7 @@ from scipy.special import logit
 
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
 from audit.stats.counts import LABELLED, MEASURES, OUTCOMES
-from audit.stats.paired import ALPHA, MATERIAL, Change, gap, paired_change, reverse
+from audit.stats.paired import ALPHA, MATERIAL, RateChange, gap, paired_change, reverse
 from audit.stats.proportions import divide, proportion
 from audit.stats.within.standardised import Standardised
 
@@ -50,7 +50,7 @@ class Tallies:
         return before, flipped
 
 
-class Gaps:
+class ScenarioGaps:
     """One metric's gaps within jobs, as recorded and under any scenario."""
 
     def __init__(
@@ -114,7 +114,9 @@ def _sums(cells: pd.DataFrame) -> np.ndarray:
     return np.asarray(cells[list(MEASURES)], dtype=float)
 
 
-def _effects(before: Pair, after: Pair, change: Change, metric: str, scenarios: int) -> pd.Series:
+def _effects(
+    before: Pair, after: Pair, change: RateChange, metric: str, scenarios: int
+) -> pd.Series:
     """Name what happens to each clear gap, allowing for the number of cells and scenarios."""
     # Harm is a higher false-negative rate, or a lower selection rate.
     sign = -1 if metric == "selection" else 1

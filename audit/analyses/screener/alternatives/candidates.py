@@ -40,7 +40,7 @@ _ON_REQUEST: Final = {
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CandidateScreen:
     name: str
     family: str
     passes: np.ndarray
@@ -93,7 +93,7 @@ class TrainingRecords:
 
 def other_thresholds(
     pool: TrainingRecords, ranking: np.ndarray, name: Callable[[float, float], str]
-) -> Iterator[Candidate]:
+) -> Iterator[CandidateScreen]:
     """Move the one cutoff to select 5 and 10 points more and fewer."""
     seen = [pool.passed]
     for step in _RATE_STEPS:
@@ -102,12 +102,14 @@ def other_thresholds(
             passes = ranking >= cutoff
             if not any((passes == earlier).all() for earlier in seen):
                 seen.append(passes)
-                yield Candidate(name(cutoff, passes[pool.at_random].mean()), "threshold", passes)
+                yield CandidateScreen(
+                    name(cutoff, passes[pool.at_random].mean()), "threshold", passes
+                )
 
 
 def refits(
     pool: TrainingRecords, removals: Mapping[str, list[str]], seed: int
-) -> Iterator[Candidate]:
+) -> Iterator[CandidateScreen]:
     """Refit the screen's own results with every feature, and then without each proxy. The first
     shows what is owed to refitting, which blurs a screen, and not to any removal."""
     basis, (text, presence) = learn_basis(pool.features), pool.terms
@@ -120,14 +122,16 @@ def refits(
         return imitate(kept, taught, recipe, seed).predict(examples)
 
     if removals:
-        yield Candidate(WHOLE_REFIT, "refit", _held_out(pool, partial(scores, [])))
+        yield CandidateScreen(WHOLE_REFIT, "refit", _held_out(pool, partial(scores, [])))
     for name, removed in removals.items():
-        yield Candidate(f"Refit without {name}", "refit", _held_out(pool, partial(scores, removed)))
+        yield CandidateScreen(
+            f"Refit without {name}", "refit", _held_out(pool, partial(scores, removed))
+        )
 
 
 def new_fits(
     pool: TrainingRecords, proxies: list[str], also_try: Collection[str], seed: int
-) -> Iterator[Candidate]:
+) -> Iterator[CandidateScreen]:
     """Train an additive screen in each way: on the labels if there are enough, and otherwise on
     the decisions. The plain fit shows how much is gained with no regard to groups."""
     blocks = _design_blocks(pool, seed)
@@ -165,7 +169,7 @@ def new_fits(
             from_labels,
             seed,
         )
-        yield Candidate(name, family, _held_out(pool, partial(scores, lesson, train)))
+        yield CandidateScreen(name, family, _held_out(pool, partial(scores, lesson, train)))
 
 
 def _held_out(pool: TrainingRecords, fit: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:

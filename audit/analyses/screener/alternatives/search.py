@@ -12,7 +12,7 @@ from audit.analyses.screener.ablation.agreement import UNEXPLAINED
 from audit.analyses.screener.ablation.cell_rates import ScreenedPeople
 from audit.analyses.screener.alternatives.candidates import (
     FOLDS,
-    Candidate,
+    CandidateScreen,
     TrainingRecords,
     new_fits,
     other_thresholds,
@@ -54,7 +54,7 @@ def search(
         reason = f"it takes {_FEWEST_RECORDS} decisions, with about 15 of each kind"
         return AlternativesSummary(not_run=reason), lay_out([]), decisions
 
-    candidates, left_out = [Candidate("Screen in use", "current", pool.passed)], []
+    candidates, left_out = [CandidateScreen("Screen in use", "current", pool.passed)], []
     if ranking := _ranking(screened.iloc[rows], screener, stage):
         candidates += other_thresholds(pool, *ranking)
     else:
@@ -198,7 +198,9 @@ def _cells_to_compare(
     )
 
 
-def compare_candidates(candidates: list[Candidate], judge: Judge, margin: float) -> pd.DataFrame:
+def compare_candidates(
+    candidates: list[CandidateScreen], judge: Judge, margin: float
+) -> pd.DataFrame:
     """Set each candidate against the first, which is the screen in use."""
     measured = [judge.measure(candidate.passes) for candidate in candidates]
     current, rows = measured[0][0], []

@@ -10,7 +10,7 @@ import pandas as pd
 
 from audit.analyses.screener.external.key import (
     FORMAT_VERSION,
-    Ablation,
+    ProbedScenario,
     ProbeKey,
     Swapped,
     Tokens,
@@ -19,7 +19,7 @@ from audit.analyses.screener.external.key import (
     neutral_of,
     probed_scenarios,
 )
-from audit.analyses.screener.model.applications import Applications, neutral_record, typed
+from audit.analyses.screener.model.applications import DecidedApplications, neutral_record, typed
 from audit.analyses.screener.model.features import kind_of
 from audit.analyses.screener.model.removal import MOST_VALUES
 from audit.analyses.screener.model.sampling import FEWEST_IN_BATCH, draw_within
@@ -67,7 +67,7 @@ def neutral_stand_in(
     return StandIns(pd.DataFrame([{name: lender(name) for name in raw}]), np.ones(1), given=given)
 
 
-def pool_stand_ins(decided: Applications, removed: list[str]) -> StandIns:
+def pool_stand_ins(decided: DecidedApplications, removed: list[str]) -> StandIns:
     """Give every set of values that the pool has, or else a few that span its pass rates."""
     order = np.argsort(decided.records["key"].to_numpy())
     pool = decided.raw[removed].iloc[order]
@@ -99,7 +99,11 @@ type Marker = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 def design_probes(
-    config: AuditConfig, decided: Applications, cells: pd.DataFrame, most_rows: int, mark: Marker
+    config: AuditConfig,
+    decided: DecidedApplications,
+    cells: pd.DataFrame,
+    most_rows: int,
+    mark: Marker,
 ) -> Probes:
     """`cells` has the decided applications' groups, which only guide a sample."""
     settings = config.screener
@@ -141,7 +145,7 @@ def design_probes(
         originals=originals,
         repeats=repeats,
         ablations=[
-            Ablation(
+            ProbedScenario(
                 removed=list(removed),
                 neutral=neutral_of(settings, list(removed)),
                 shares=each.shares.tolist(),
@@ -174,7 +178,9 @@ def _to_swap(
     return sent
 
 
-def _stand_ins(config: AuditConfig, decided: Applications) -> dict[tuple[str, ...], StandIns]:
+def _stand_ins(
+    config: AuditConfig, decided: DecidedApplications
+) -> dict[tuple[str, ...], StandIns]:
     settings = config.screener
     assert settings
     # Typing also finds now, before anything is paid for, what would stop the run.
@@ -190,7 +196,11 @@ def _stand_ins(config: AuditConfig, decided: Applications) -> dict[tuple[str, ..
 
 
 def _sample(
-    config: AuditConfig, decided: Applications, cells: pd.DataFrame, versions: int, most_rows: int
+    config: AuditConfig,
+    decided: DecidedApplications,
+    cells: pd.DataFrame,
+    versions: int,
+    most_rows: int,
 ) -> np.ndarray:
     settings, stage, everyone = config.screener, config.screened_stage, len(decided.ids)
     assert settings

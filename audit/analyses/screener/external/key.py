@@ -7,7 +7,7 @@ from typing import Final, Self
 
 from pydantic import BaseModel, PositiveInt, model_validator
 
-from audit.analyses.screener.model.applications import Applications
+from audit.analyses.screener.model.applications import DecidedApplications
 from audit.config.screener import Screener
 from audit.config.swaps import Arm
 from audit.errors import AuditError
@@ -19,7 +19,7 @@ type Tokens = list[str | None]
 """A token for each of the key's `ids`, or None for an application that was not sent that way."""
 
 
-class Ablation(BaseModel, frozen=True):
+class ProbedScenario(BaseModel, frozen=True):
     removed: list[str]
     neutral: dict[str, str] | None
     """The neutral values that the config gave, or None where scores are averaged."""
@@ -33,7 +33,7 @@ class Ablation(BaseModel, frozen=True):
     tokens: list[Tokens]
 
 
-class Change(BaseModel, frozen=True):
+class ProbedEdit(BaseModel, frozen=True):
     column: str
     place: str
     replace: list[str]
@@ -41,7 +41,7 @@ class Change(BaseModel, frozen=True):
 
 
 class Swapped(BaseModel, frozen=True):
-    changes: dict[str, Change]
+    changes: dict[str, ProbedEdit]
     tokens: Tokens
 
 
@@ -59,7 +59,7 @@ class ProbeKey(BaseModel, frozen=True):
 
     originals: Tokens
     repeats: Tokens
-    ablations: list[Ablation]
+    ablations: list[ProbedScenario]
     swapped: list[Swapped]
 
     @property
@@ -76,7 +76,7 @@ class ProbeKey(BaseModel, frozen=True):
             for number, start in enumerate(starts, 1)
         }
 
-    def ablation(self, settings: Screener, scenario: str) -> Ablation:
+    def ablation(self, settings: Screener, scenario: str) -> ProbedScenario:
         removed = sorted(settings.scenarios[scenario])
         for ablation in self.ablations:
             if (ablation.removed, ablation.neutral) == (removed, neutral_of(settings, removed)):
@@ -90,7 +90,7 @@ class ProbeKey(BaseModel, frozen=True):
                 return swapped.tokens
         raise _never_sent(f"the swap {' crossed with '.join(arm)}, as it is now set")
 
-    def require_match(self, settings: Screener, decided: Applications) -> None:
+    def require_match(self, settings: Screener, decided: DecidedApplications) -> None:
         """Refuse a key that was written for other applications, features, proxies or swaps."""
         if sorted(self.columns) != sorted(settings.columns):
             raise _never_sent(f"these features: they hold {', '.join(self.columns)}")
@@ -124,10 +124,10 @@ def neutral_of(settings: Screener, removed: list[str]) -> dict[str, str] | None:
     return {name: value for name, value in settings.neutral.items() if name in removed}
 
 
-def changes_of(settings: Screener, arm: Arm) -> dict[str, Change]:
+def changes_of(settings: Screener, arm: Arm) -> dict[str, ProbedEdit]:
     swaps = {name: settings.swaps[name] for name in arm}
     return {
-        name: Change(
+        name: ProbedEdit(
             column=swap.column,
             place=swap.place,
             replace=swap.replace,
@@ -137,7 +137,7 @@ def changes_of(settings: Screener, arm: Arm) -> dict[str, Change]:
     }
 
 
-def export_digest(decided: Applications) -> str:
+def export_digest(decided: DecidedApplications) -> str:
     """Hash the applications, whatever the order of rows and columns and the text's line endings."""
     texts = (decided.raw[name].fillna("").str.replace("\r", "") for name in sorted(decided.raw))
     rows = zip(decided.ids, decided.records["passed"].tolist(), *texts, strict=True)

@@ -9,7 +9,7 @@ from typing import Final
 
 import pandas as pd
 
-from audit.analyses.screener.model.applications import Applications
+from audit.analyses.screener.model.applications import DecidedApplications
 from audit.config.screener import Screener
 from audit.masking.details import Span
 from audit.masking.names import Finder
@@ -27,7 +27,7 @@ _DAY: Final = r"\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}(?:[ T][\d:.+Z-]+)?"
 @dataclass
 class FeatureMarker:
     settings: Screener
-    decided: Applications
+    decided: DecidedApplications
     masker: Masker
     load: Loader
     taken: Counter[str] = field(default_factory=Counter)

@@ -8,7 +8,7 @@ from audit.analyses.intake.artifacts import FEATURES, OUTCOMES, PEOPLE
 from audit.analyses.screener.external.artifacts import PROBE_SCORES
 from audit.analyses.screener.external.key import read_key
 from audit.analyses.screener.external.returned import read_scores, require_all, tabulate
-from audit.analyses.screener.model.applications import Applications, decided_applications
+from audit.analyses.screener.model.applications import DecidedApplications, decided_applications
 from audit.config.model import AuditConfig
 from audit.engine.job import Job
 
@@ -19,7 +19,7 @@ def read_probes(job: Job) -> None:
     job.write_table(PROBE_SCORES, returned_scores(job.config, decided))
 
 
-def returned_scores(config: AuditConfig, decided: Applications) -> pd.DataFrame:
+def returned_scores(config: AuditConfig, decided: DecidedApplications) -> pd.DataFrame:
     settings = config.screener
     assert settings
     assert settings.key

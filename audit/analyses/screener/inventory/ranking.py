@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from audit.analyses.screener.artifacts import ScreenerSummary
-from audit.analyses.screener.inventory.targets import Target, group_targets, null_spread
+from audit.analyses.screener.inventory.targets import ProxyTarget, group_targets, null_spread
 from audit.analyses.screener.model.features import kind_of
 from audit.analyses.screener.model.sampling import sample
 from audit.cells import Taxonomy, view_groups, view_name
@@ -117,7 +117,9 @@ def _bin(column: pd.Series) -> np.ndarray:
     return np.where(column.isna(), 0, 1 + np.searchsorted(edges, column.to_numpy()))
 
 
-def _held_out_auc(bins: np.ndarray, target: Target, folds: np.ndarray) -> dict[str, np.ndarray]:
+def _held_out_auc(
+    bins: np.ndarray, target: ProxyTarget, folds: np.ndarray
+) -> dict[str, np.ndarray]:
     """Order the bins by each class's share in the other folds, and count the pairs put right."""
     known, shape = target.codes >= 0, (_FOLDS, bins.max() + 1, target.size + 1)
     slots = np.ravel_multi_index((folds[known], bins[known], target.codes[known]), shape)

@@ -14,7 +14,7 @@ _MOST_CLASSES: Final = 100
 
 
 @dataclass(frozen=True)
-class Target:
+class ProxyTarget:
     view: str | None
     feature: str | None
     classes: pd.DataFrame
@@ -31,17 +31,17 @@ class Target:
         return {"view": self.view, "feature": self.feature, **self.classes.iloc[index]}
 
 
-def group_targets(cells: pd.DataFrame, taxonomy: Taxonomy) -> list[Target]:
+def group_targets(cells: pd.DataFrame, taxonomy: Taxonomy) -> list[ProxyTarget]:
     """Give a target for each view. Missing and Declined are no identity to predict."""
     targets = []
     for view in taxonomy.views:
         labels = cells[list(view)].astype("str")
         classes, codes = _classify(labels.mask(labels.map(is_unknown).astype(bool)))
-        targets.append(Target(view_name(view), None, classes, codes))
+        targets.append(ProxyTarget(view_name(view), None, classes, codes))
     return targets
 
 
-def feature_target(column: pd.Series) -> Target:
+def feature_target(column: pd.Series) -> ProxyTarget:
     """Give a proxy's values as classes. A number with many values is cut into quarters."""
     if kind_of(column) == "number":
         many = column.nunique() > 12
@@ -51,7 +51,7 @@ def feature_target(column: pd.Series) -> Target:
         column = (
             (low + " to " + high).where(low != high, low).where(column.notna()).rename(column.name)
         )
-    return Target(
+    return ProxyTarget(
         None, str(column.name), *_classify(column.astype("str").to_frame("feature_value"))
     )
 

@@ -22,7 +22,7 @@ JOB: Final = "(the job)"
 
 
 @dataclass(frozen=True)
-class Applications:
+class DecidedApplications:
     ids: pd.Series
     raw: pd.DataFrame
     """The features as the export spells them. The index is each one's row in that file."""
@@ -38,7 +38,7 @@ def decided_applications(
     outcomes: pd.DataFrame,
     features: pd.DataFrame,
     scores: pd.DataFrame | None = None,
-) -> Applications:
+) -> DecidedApplications:
     """`scores` only tells apart applications that have no id and are otherwise alike."""
     settings, stage = config.screener, config.screened_stage
     assert settings
@@ -60,7 +60,7 @@ def decided_applications(
     keys, person = keep_together(keys, people["person"].to_numpy())
     # Applicants who faced different cut-offs did not compete, whatever the strata say.
     records = records.assign(job=combine([pool, job[rows]]), block=combine([pool, block[rows]]))
-    return Applications(ids, raw, records.assign(row=rows, key=keys, person=person))
+    return DecidedApplications(ids, raw, records.assign(row=rows, key=keys, person=person))
 
 
 def typed(config: AuditConfig, raw: pd.DataFrame, learnt: dict[str, FeatureKind]) -> pd.DataFrame:

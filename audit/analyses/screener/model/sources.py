@@ -127,7 +127,7 @@ def describe_features(
 
 
 @dataclass(frozen=True)
-class Scored:
+class ModelScores:
     screened: pd.DataFrame
     facts: Facts
     scorer: Scorer | None = None
@@ -135,7 +135,7 @@ class Scored:
 
 def by_surrogate(
     features: pd.DataFrame, screened: pd.DataFrame, settings: Screener, stage: Stage, seed: int
-) -> Scored:
+) -> ModelScores:
     keys = screened["key"].to_numpy()
     surrogate = fit_surrogate(features, record.recorded_results(screened), keys, seed)
     screened = tie_surrogate(screened, margins(surrogate, features, keys, [UNCHANGED])[:, 0], stage)
@@ -144,7 +144,7 @@ def by_surrogate(
         "fitted_on": surrogate.fitted_on,
         "reads_text": bool(surrogate.text),
     }
-    return Scored(screened, facts | agreement(screened, settings.min_agreement), surrogate)
+    return ModelScores(screened, facts | agreement(screened, settings.min_agreement), surrogate)
 
 
 def by_model_file(
@@ -153,7 +153,7 @@ def by_model_file(
     screened: pd.DataFrame,
     settings: Screener,
     stage: Stage,
-) -> Scored:
+) -> ModelScores:
     keys = screened["key"].to_numpy()
     model = model.anchored(features, keys)
     scores = margins(model, features, keys, [UNCHANGED])[:, 0]
@@ -165,12 +165,12 @@ def by_model_file(
         facts["withheld"] = f"it knows none of the export's values of {', '.join(unread)}"
     if model.by_own_rule:
         facts["threshold"] = "The model's own decision rule"
-    return Scored(screened, facts, model)
+    return ModelScores(screened, facts, model)
 
 
 def by_external_system(
     returned: pd.DataFrame, screened: pd.DataFrame, settings: Screener, stage: Stage
-) -> Scored:
+) -> ModelScores:
     """`returned` has the system's scores for the sampled applications, indexed by their place."""
     sampled = screened.iloc[returned.index]
     weights, passed = returned["weight"].to_numpy(), sampled["passed"].to_numpy()
@@ -203,7 +203,7 @@ def by_external_system(
             agreed=((screened["margin"].iloc[first.index] >= 0) == passed)[masked].sum(),
             score_moved=moved if same_scale and np.isfinite(moved) else None,
         )
-    return Scored(screened, facts)
+    return ModelScores(screened, facts)
 
 
 def _drift(returned: pd.Series, recorded: pd.Series, noise: float) -> str | None:

@@ -77,7 +77,7 @@ def _read_record(job: Job, records: pd.DataFrame, stage: Stage) -> pd.DataFrame:
 
 def _score(
     job: Job, model: EmployerModel | None, features: pd.DataFrame, screened: pd.DataFrame
-) -> sources.Scored:
+) -> sources.ModelScores:
     settings, stage = job.config.screener, job.config.screened_stage
     assert settings
     assert stage
@@ -85,7 +85,7 @@ def _score(
     keys, passed = screened["key"].to_numpy(), screened["passed"].to_numpy()
     if screened.empty or (needs_fit and not can_fit(keys, passed)):
         why = "a fit takes 100 decisions, with about 10 passes and 10 rejections"
-        return sources.Scored(screened, {"withheld": why})
+        return sources.ModelScores(screened, {"withheld": why})
     if model:
         return sources.by_model_file(model, features, screened, settings, stage)
     if job.has(PROBE_SCORES):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from audit.analyses.screener.inventory.targets import Target
+from audit.analyses.screener.inventory.targets import ProxyTarget
 from audit.analyses.screener.model.words import is_telling
 from audit.stats.hypergeometric import upper_tails
 from audit.stats.paired import ALPHA
@@ -25,19 +25,19 @@ COUNT_COLUMNS: Final = {
 
 
 @dataclass(frozen=True)
-class Corpus:
+class TermPresence:
     terms: list[str]
     presence: sparse.csr_array
     vectors: np.ndarray
     held_out: np.ndarray
 
-    def rows(self, chosen: np.ndarray) -> "Corpus":
-        return Corpus(
+    def rows(self, chosen: np.ndarray) -> "TermPresence":
+        return TermPresence(
             self.terms, self.presence[chosen], self.vectors[chosen], self.held_out[chosen]
         )
 
 
-def marking_terms(corpus: Corpus, targets: list[Target]) -> list[dict[str, object]]:
+def marking_terms(corpus: TermPresence, targets: list[ProxyTarget]) -> list[dict[str, object]]:
     """List confirmed terms, strongest first. Among views, a term goes to the cell it marks best."""
     targets = [target for target in targets if target.size and corpus.terms]
     leads = [evidence(corpus.presence, target, ~corpus.held_out) for target in targets]
@@ -72,7 +72,9 @@ def confirm(candidates: list[dict[str, object]]) -> list[dict[str, object]]:
     return [candidates[i] | {"p_adjusted": p[i]} for i in np.argsort(p, kind="stable") if kept[i]]
 
 
-def tabulate(marks: sparse.csr_array, target: Target, among: np.ndarray) -> dict[str, np.ndarray]:
+def tabulate(
+    marks: sparse.csr_array, target: ProxyTarget, among: np.ndarray
+) -> dict[str, np.ndarray]:
     """Count each mark in and outside each class: a row a class, and a column a mark."""
     rows = np.flatnonzero(among & (target.codes >= 0))
     shape = (target.size + 1, len(among))
@@ -83,7 +85,7 @@ def tabulate(marks: sparse.csr_array, target: Target, among: np.ndarray) -> dict
     return {name: np.broadcast_to(each, users.shape)[:-1] for name, each in counts.items()}
 
 
-def evidence(marks: sparse.csr_array, target: Target, among: np.ndarray) -> np.ndarray:
+def evidence(marks: sparse.csr_array, target: ProxyTarget, among: np.ndarray) -> np.ndarray:
     """Say how much commoner each mark is in each class, as the root of the likelihood ratio test,
     which unlike a z-test is not carried away by two or three people."""
     counts = tabulate(marks, target, among)

@@ -18,7 +18,7 @@ from audit.analyses.screener.artifacts import TextSummary
 from audit.analyses.screener.inventory.ranking import cell_columns
 from audit.analyses.screener.inventory.targets import (
     FEWEST_IN_CLASS,
-    Target,
+    ProxyTarget,
     feature_target,
     group_targets,
     null_spread,
@@ -28,7 +28,7 @@ from audit.analyses.screener.model.words import find_terms
 from audit.analyses.screener.text.embedding import embed_terms
 from audit.analyses.screener.text.enrichment import (
     COUNT_COLUMNS,
-    Corpus,
+    TermPresence,
     confirm,
     distinct_terms,
     evidence,
@@ -100,7 +100,7 @@ def probe(
     rows = sample(keys, len(keys), read)
     terms, presence = find_terms(texts.iloc[rows])
     vectors = embedder.embed(rows) if embedder.embed else embed_terms(presence, seed)
-    corpus = Corpus(terms, presence, vectors, keys[rows] % 2 == 0)
+    corpus = TermPresence(terms, presence, vectors, keys[rows] % 2 == 0)
 
     # `rows` is in the order of the keys, so the sample of anyone comes first.
     everyone = corpus.rows(np.arange(len(anyone)))
@@ -154,7 +154,7 @@ def permutations_for(targets: int) -> int:
 
 
 def recover(
-    vectors: np.ndarray, targets: list[Target], held_out: np.ndarray, seed: int
+    vectors: np.ndarray, targets: list[ProxyTarget], held_out: np.ndarray, seed: int
 ) -> tuple[list[dict[str, object]], list[dict[str, object]]]:
     """Give a row for each target, about its most recoverable class, and a row for each class."""
     spread = np.sqrt(vectors.var(axis=0).sum()) or 1.0
@@ -216,11 +216,13 @@ def _rank_sums(ranks: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return np.bincount(codes, ranks[np.arange(len(codes)), codes], ranks.shape[1])
 
 
-def recurring_terms(corpus: Corpus, rejected: np.ndarray) -> list[dict[str, object]]:
+def recurring_terms(corpus: TermPresence, rejected: np.ndarray) -> list[dict[str, object]]:
     return marking_terms(corpus, [_target(np.where(rejected, 0, 1), 1)])
 
 
-def recurring_clusters(corpus: Corpus, rejected: np.ndarray, seed: int) -> list[dict[str, object]]:
+def recurring_clusters(
+    corpus: TermPresence, rejected: np.ndarray, seed: int
+) -> list[dict[str, object]]:
     """Cluster half the résumés, and keep the clusters that the rejected favour in both halves."""
     finding = ~corpus.held_out
     count = min(_MOST_CLUSTERS, int(finding.sum()) // _PEOPLE_PER_CLUSTER)
@@ -246,5 +248,5 @@ def recurring_clusters(corpus: Corpus, rejected: np.ndarray, seed: int) -> list[
     return confirm(candidates)
 
 
-def _target(codes: np.ndarray, classes: int) -> Target:
-    return Target(None, None, pd.DataFrame(index=range(classes)), codes)
+def _target(codes: np.ndarray, classes: int) -> ProxyTarget:
+    return ProxyTarget(None, None, pd.DataFrame(index=range(classes)), codes)
