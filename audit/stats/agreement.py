@@ -4,6 +4,12 @@ from audit.stats.proportions import divide
 
 
 def cohens_kappa(agreed: float, first_yes: float, second_yes: float) -> float:
-    """Take three shares of the cases. Kappa is NaN where chance alone would agree on them all."""
+    """Give Cohen's kappa, which is NaN where chance alone would agree on every case.
+
+    Args:
+        agreed: The share of cases on which the two agree.
+        first_yes: The share to which the first said yes.
+        second_yes: The share to which the second did.
+    """
     by_chance = first_yes * (1 - second_yes) + second_yes * (1 - first_yes)
     return 1 - float(divide(1 - agreed, by_chance))

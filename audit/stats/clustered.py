@@ -33,6 +33,13 @@ class Estimate:
 
 
 def clustered_mean(values: np.ndarray, weights: np.ndarray, clusters: np.ndarray) -> Estimate:
+    """Give a weighted mean, with an error that is clustered by person.
+
+    Args:
+        values: One for each record.
+        weights: How much each record counts.
+        clusters: A number for each record's person.
+    """
     shares = weights / weights.sum()
     mean = float(shares @ values)
     return from_influences(mean, shares * (values - mean), shares, clusters)

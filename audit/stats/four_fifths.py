@@ -12,11 +12,19 @@ _HAIR: Final = 1e-12
 
 
 def margin(k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike) -> np.ndarray:
-    """Give a whole number that is negative when k of n is below four-fifths of the other rate."""
+    """Give a whole number that is negative when k of n is below four-fifths of the other rate.
+
+    Args:
+        k: How many passed on the side that is judged.
+        n: How many had a decision there.
+        other_k: How many passed on the other side.
+        other_n: How many had a decision there.
+    """
     return np.asarray(5 * np.multiply(k, other_n) - 4 * np.multiply(other_k, n))
 
 
 def is_below(k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike) -> np.ndarray:
+    """Say whether one rate is under four-fifths of another. The arguments are those of `margin`."""
     return margin(k, n, other_k, other_n) < 0
 
 
@@ -30,7 +38,10 @@ def estimate_is_below(ratio: ArrayLike) -> np.ndarray:
 
 
 def shortfall(k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike) -> np.ndarray:
-    """Give how many more selections would reach four-fifths, fractions of a person included."""
+    """Give how many more selections would reach four-fifths, fractions of a person included.
+
+    The arguments are those of `margin`.
+    """
     # A run's closing words use this module, and must not wait for pandas and SciPy.
     from audit.stats.proportions import divide
 

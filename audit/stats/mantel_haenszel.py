@@ -73,6 +73,7 @@ def rate_ratio(tables: Tables) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def with_interval(name: str, ratio: np.ndarray, log_variance: np.ndarray) -> Columns:
+    """Give columns for a ratio under `name`, and its 95% interval from its logarithm's variance."""
     spread = np.exp(Z_95 * np.sqrt(np.where(log_variance > 1e-12, log_variance, np.nan)))
     return {name: ratio, f"{name}_low": ratio / spread, f"{name}_high": ratio * spread}
 
@@ -130,7 +131,14 @@ def _fitted(tables: Tables) -> np.ndarray:
 def fitted_counts(
     odds: np.ndarray | float, n: np.ndarray, other_n: np.ndarray, chosen: np.ndarray
 ) -> np.ndarray:
-    """Give the four counts of each table that has these margins and this odds ratio."""
+    """Give the four counts of each table that has these margins and this odds ratio.
+
+    Args:
+        odds: The odds ratio.
+        n: The size of the first side.
+        other_n: The size of the other.
+        chosen: How many were selected from both.
+    """
     linear, constant = odds * (n + chosen) + other_n - chosen, odds * n * chosen
     # This form of the quadratic's root holds at an odds ratio of 1 too.
     root = np.sqrt(np.maximum(linear**2 + 4 * (1 - odds) * constant, 0))

@@ -33,7 +33,13 @@ def divide(numerator: ArrayLike, denominator: ArrayLike) -> np.ndarray:
 def exact_interval(
     events: ArrayLike, trials: ArrayLike, alpha: float = 0.05
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Give the Clopper-Pearson interval. Counts may be effective, and so fractional."""
+    """Give the Clopper-Pearson interval. Counts may be effective, and so fractional.
+
+    Args:
+        events: How many had the outcome.
+        trials: How many could have had it.
+        alpha: The chance of missing, over both ends.
+    """
     k, n = np.asarray(events, float), np.asarray(trials, float)
     low = np.where(k > 0, betaincinv(k, n - k + 1, alpha / 2), 0.0)
     high = np.where(k < n, betaincinv(k + 1, n - k, 1 - alpha / 2), 1.0)

@@ -21,6 +21,7 @@ def cell_keys(cells: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
 
 
 def cell_names(cells: pd.DataFrame, view: View) -> np.ndarray:
+    """Give each row's labels as one name, such as "Black · Woman"."""
     return np.array([cell_name(labels) for labels in cells[list(view)].to_numpy()], dtype=object)
 
 

@@ -12,8 +12,14 @@ def can_be_reference(
 ) -> np.ndarray:
     """Pass over unknown labels, and cells with both under 30 decisions and under 10% of all.
 
-    If that leaves none, size is no bar. `table` numbers the views or strata that the cells are of,
-    if there are several, and every cell of each must be given.
+    If that leaves none, size is no bar.
+
+    Args:
+        decided: Each cell's number of decisions.
+        known: Whether all of its labels are known.
+        any_size: Whether size is no bar in any case.
+        table: Numbers the views or strata that the cells are of, if there are several. Every cell
+            of each must be given.
     """
     size = np.asarray(decided, float)
     table = np.zeros(len(size), int) if table is None else table
@@ -38,6 +44,12 @@ def highest(
     """Give each cell the position of its table's highest eligible cell, the larger in a tie.
 
     Where a table has no eligible cell, the position is that of one which is not.
+
+    Args:
+        rate: Each cell's rate.
+        decided: Its number of decisions.
+        eligible: Whether it can be the reference.
+        table: As in `can_be_reference`.
     """
     table = np.zeros(len(eligible), int) if table is None else table
     size, rate = np.asarray(decided, float), np.asarray(rate, float)

@@ -5,7 +5,13 @@ import pandas as pd
 
 
 def quantiles(scores: pd.Series, people: pd.Series, shares: list[float]) -> np.ndarray:
-    """Give the lowest score at or below which each share of the people lie."""
+    """Give the lowest score at or below which each share of the people lie.
+
+    Args:
+        scores: One for each row.
+        people: How many people each row stands for.
+        shares: From 0 to 1.
+    """
     return np.asarray(np.quantile(scores, shares, weights=people, method="inverted_cdf"))
 
 

@@ -15,7 +15,7 @@ _LOG_LIMIT: Final = 30.0
 def likeliest_other_rate(
     k: np.ndarray, n: np.ndarray, other_k: np.ndarray, other_n: np.ndarray, ratio: np.ndarray
 ) -> np.ndarray:
-    """Fit the second of two rates, given their ratio."""
+    """Fit the second of two rates, given their ratio. The arguments are those of `score_z`."""
     linear = (n + other_k) * ratio + k + other_n
     root = np.sqrt(np.maximum(linear**2 - 4 * (n + other_n) * ratio * (k + other_k), 0))
     return divide(2 * (k + other_k), linear + root)
@@ -24,7 +24,15 @@ def likeliest_other_rate(
 def score_z(
     k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike, ratio: ArrayLike = 1.0
 ) -> np.ndarray:
-    """Give the score statistic for a ratio of rates. At a ratio of 1 it is the pooled z."""
+    """Give the score statistic for a ratio of rates. At a ratio of 1 it is the pooled z.
+
+    Args:
+        k: How many passed on the side that is judged.
+        n: How many had a decision there.
+        other_k: How many passed on the other side.
+        other_n: How many had a decision there.
+        ratio: The ratio of the first rate to the second that is tested.
+    """
     k, n, other_k, other_n, ratio = (np.asarray(x, float) for x in (k, n, other_k, other_n, ratio))
     other_fitted = likeliest_other_rate(k, n, other_k, other_n, ratio)
     fitted = ratio * other_fitted
@@ -37,7 +45,14 @@ def score_z(
 def ratio_interval(
     k: ArrayLike, n: ArrayLike, other_k: ArrayLike, other_n: ArrayLike
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Give Koopman's 95% score interval for a ratio of rates. Counts may be effective ones."""
+    """Give Koopman's 95% score interval for a ratio of rates. Counts may be effective ones.
+
+    Args:
+        k: How many passed on the side that is judged.
+        n: How many had a decision there.
+        other_k: How many passed on the other side.
+        other_n: How many had a decision there.
+    """
     observed = divide(divide(k, n), divide(other_k, other_n))
     centre = np.log(np.clip(np.nan_to_num(observed), np.exp(-_LOG_LIMIT), None))
     k, n, other_k, other_n = (np.asarray(given, float) for given in (k, n, other_k, other_n))
@@ -52,7 +67,12 @@ def ratio_interval(
 
 
 def holm(p: np.ndarray, family: int) -> np.ndarray:
-    """Adjust p-values by Holm's method, as some of a family whose other tests count as p = 1."""
+    """Adjust p-values by Holm's method, as some of a family whose other tests count as p = 1.
+
+    Args:
+        p: The p-values, in which NaN is a test that was not made.
+        family: How many tests there could have been.
+    """
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     adjusted = np.full(len(p), np.nan)
     adjusted[order] = np.maximum.accumulate(p[order] * (family - np.arange(len(order))))

@@ -75,6 +75,8 @@ class Evidence:
 
 
 class Scan(Contest):
+    """A contest that also weighs each cell in every place and span of time."""
+
     def __init__(
         self,
         ledger: Ledger,

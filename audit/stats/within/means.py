@@ -135,7 +135,15 @@ def gap_within(
     blocks: np.ndarray,
     person: np.ndarray,
 ) -> Estimate:
-    """Give the mean inside less the mean outside. It is NaN if no block holds both."""
+    """Give the mean inside less the mean outside. It is NaN if no block holds both.
+
+    Args:
+        values: One for each record.
+        inside: Flags for the records that are judged.
+        weights: Their sampling weights.
+        blocks: Their blocks, from `jobs.blocks_of_records`.
+        person: A number for each record's person.
+    """
     columns = {"block": blocks, "finest": 1 - inside.astype(int), "person": person}
     records = pd.DataFrame(columns | {"people": 1, "weight": weights})
     sides = ViewCells(pd.DataFrame(), sparse.csr_array([[1.0], [0.0]]), np.ones(2, bool))

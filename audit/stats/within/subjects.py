@@ -15,6 +15,8 @@ from audit.stats.within.tables import CrossedTrials, Crossing
 
 
 class Subjects:
+    """The cells of some views that hold anyone, numbered in order of view."""
+
     def __init__(self, ledger: Ledger, views: Sequence[View]) -> None:
         self.views = list(views)
         taxonomy = ledger.taxonomy

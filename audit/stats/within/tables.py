@@ -230,7 +230,13 @@ class CrossedTrials:
 
 
 def tables_of(trials: Trials, inside: np.ndarray, outside: np.ndarray) -> Tables:
-    """Set some rows of the counts against others. Both are given as flags."""
+    """Set some rows of the counts against others, in each block that holds both.
+
+    Args:
+        trials: The rate's passes and failures.
+        inside: Flags for the rows of the counts that are judged.
+        outside: Flags for the rows that they are set against.
+    """
     inside, outside = inside[trials.row], outside[trials.row]
     is_held = np.zeros(trials.block.max(initial=0) + 1, bool)
     is_held[trials.block[inside]] = True

@@ -35,7 +35,15 @@ def measure(
 def gaps_between(
     ledger: Ledger, own: np.ndarray, others: np.ndarray, stage: str, metric: str
 ) -> Gaps | None:
-    """Compare two sets of rows as an audit of their own. None if they never competed."""
+    """Compare two sets of rows as an audit of their own. None if they never competed.
+
+    Args:
+        ledger: The whole audit's counts.
+        own: Flags for the rows that are judged.
+        others: Flags for the rows that they are set against.
+        stage: A stage, or the whole funnel.
+        metric: The rate that is compared.
+    """
     if not (own.any() and others.any()):
         return None
     tables = tables_of(ledger.only(own | others).trials(stage, metric), own, others)
