@@ -108,7 +108,8 @@ def trial(scenario: Scenario, seed: int, harmed: str = "") -> dict[str, bool]:
     labelling = label_applicants(reviewed, votes[reviewed.reviewed[votes["position"]]], key)
 
     def found(labels: pd.DataFrame) -> bool:
-        findings = Search(audit.count(labels), audit.taxonomy).findings
+        counts, repeats = audit.counted(labels)
+        findings = Search(counts, audit.taxonomy, repeats=repeats).findings
         return any(_is_about(finding, harmed) for finding in findings)
 
     labels = labelling.labels

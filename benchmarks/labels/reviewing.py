@@ -12,7 +12,7 @@ from audit.analyses.labels.labelling import label_applicants
 from audit.analyses.labels.packet import planning
 from audit.analyses.labels.packet.recording import record_wave
 from audit.cells import Taxonomy, view_name
-from audit.stats.counts import LABELS, OUTCOMES, count_cells, tally
+from audit.stats.counts import LABELS, OUTCOMES, Counted, count_applications, tally
 from audit.stats.proportions import proportion
 from audit.stats.rates import estimate_rates
 
@@ -21,7 +21,8 @@ WAVES = 3
 
 @dataclass(frozen=True)
 class World:
-    """`people` has `rejected`, `qualified` and the groups, and may have `score` and `stratum`."""
+    """`people` has `rejected`, `qualified` and the groups, and may have `score`, `stratum`,
+    `person` and `applied`."""
 
     people: pd.DataFrame
     taxonomy: Taxonomy
@@ -32,6 +33,7 @@ class World:
         people, levels = self.people, self.taxonomy.levels
         unless_given = {"stratum": "", "person": np.arange(len(people)), "period": ""}
         records = pd.DataFrame(unless_given | {k: people[k] for k in unless_given if k in people})
+        records = records.join(people.filter(["applied"]))
         records = records.assign(id=np.arange(len(people)).astype(str), people=1)
         cells = pd.DataFrame({g: pd.Categorical(people[g], levels[g]) for g in levels})
         outcome = pd.Categorical.from_codes(people["rejected"].astype(int), OUTCOMES)
@@ -52,8 +54,11 @@ class World:
         return self.reviewed(self.applicants.people["id"].isin(key.tokens.values()))
 
     def count(self, labels: pd.DataFrame) -> pd.DataFrame:
+        return self.counted(labels).counts
+
+    def counted(self, labels: pd.DataFrame) -> Counted:
         everyone = self.applicants
-        return count_cells(
+        return count_applications(
             everyone.people, everyone.cells, everyone.outcome.to_frame(), labels, "screen"
         )
 
