@@ -38,7 +38,7 @@ def audit(folder, export, screen=SCREEN, **settings):
         "stages": {"screen": screen},
         "pooling": "off",
     } | settings
-    rules = ["cutoffs", "trace_scores", "estimate_rates"]
+    rules = ["cutoffs", "trace_scores", "tabulate_rates"]
     rules += ["overrides"] * ("column" in screen and "at_least" in screen)
     rules += ["calibration"] * ("qualification" in settings)
     return run_steps(write_audit(folder, export, **settings), *rules)

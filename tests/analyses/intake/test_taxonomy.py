@@ -90,8 +90,8 @@ def test_free_text_and_an_unheld_reference_are_refused(tmp_path):
 
 
 def test_too_many_cells_are_refused(tmp_path):
-    rows = export("Race", *(f"L{n % 28}" for n in range(56)))
-    assert "21,952 cells" in refusal(tmp_path, rows, groups="{a: Race, b: Race, c: Race}")
+    rows = export("Race", *(f"L{n % 47}" for n in range(94)))
+    assert "103,823 cells" in refusal(tmp_path, rows, groups="{a: Race, b: Race, c: Race}")
 
 
 @pytest.mark.parametrize(

@@ -164,7 +164,7 @@ def only_swaps(folder, **settings):
 def test_swaps_need_no_groups_and_then_open_the_memo(tmp_path):
     results, memo = only_swaps(tmp_path, swaps=SWAPS, crossed="none")
     assert results.table("swaps")["is_clear"].sum() == 1
-    assert "In brief In paired tests, the screener responds to gap. Changing gap from" in memo
+    assert "The answer In paired tests, the screener responds to gap. Changing gap from" in memo
     assert "Ask why the screener responds to gap," in memo
     assert "real applicants fared worse: no demographics were read" in memo
     for stray in ("no finding", "by demographics", "known label", "compares the rest"):
