@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv, expit
 
-from audit.analyses.pooling.cell_inputs import cell_problem
+from audit.analyses.pooling.cell_inputs import cell_problem, with_small_cells
 from audit.analyses.pooling.intervals import summarise
 from audit.analyses.pooling.layout import lay_out
 from audit.analyses.pooling.pooled_table import pool_rows
 from audit.analyses.pooling.priors import Priors
 from audit.analyses.pooling.sample import Sample, take_sample
 from audit.analyses.pooling.sampler import Problem, draw, fit_model
-from audit.analyses.pooling.views import Columns, describe
+from audit.analyses.pooling.views import Columns, Draws, describe
 from audit.cells import SPARSE_BELOW, Taxonomy
 from audit.config.pooling import Pooling
 from audit.stats.counts import occupied_cells
@@ -35,7 +35,8 @@ type Scores = Iterator[tuple[str, np.ndarray]]
 def one_chain(problem: Problem, seed: int) -> np.ndarray:
     """Draw the cells' rates at a sixth of the cost of a whole fit, and with no gates."""
     kept, _ = draw(problem, seed, chains=1, draws=400, tune=100)
-    return expit(kept[-problem.effects :, 0])
+    spread, log_odds = kept[-problem.effects - 1, 0], kept[-problem.effects :, 0]
+    return expit(with_small_cells(problem, log_odds, spread, seed))
 
 
 def quickly_pooled(
@@ -53,7 +54,7 @@ def quickly_pooled(
     layout = lay_out(cells).setting_apart(apart, taxonomy)
     rates = one_chain(cell_problem(layout, sample, Priors.of(DEFAULT)), seed)
     rows = raw[(raw["stage"] == stage) & (raw["metric"] == metric)]
-    fitted = {(stage, metric): (rates, sample.represented)}
+    fitted = {(stage, metric): Draws(rates, sample.represented)}
     return rows.join(pool_rows(rows, taxonomy, cells, fitted))
 
 

@@ -36,7 +36,7 @@ class Pooling(ConfigSection):
     """Draws from each of four chains. A fit that fails its checks is repeated with more."""
 
     sensitivity: bool = True
-    """Whether to refit with the three spreads halved and doubled."""
+    """Whether to work out what halving and doubling the three spreads would change."""
 
     @model_validator(mode="before")
     @classmethod

@@ -114,12 +114,12 @@ RATES = Table(
         "probability_below_four_fifths": (
             "The model’s probability of that. It does not allow for the number of cells."
         ),
-        "expected_from_groups": "The rate if the cell’s labels only added up, in log odds.",
+        "expected_from_groups": "The rate that the other cells predict, if labels only add up.",
         "conflict": (
             "Whether the model and the counts disagree. It is a caution, and no evidence of harm."
         ),
         "pooled_tighter pooled_looser": (
-            "The estimate with the model’s spreads halved, and doubled."
+            "About what the estimate would be with the model’s spreads halved, and doubled."
         ),
         "prior_sensitive": "Whether either of those changes what the estimate shows.",
         "pooled_status": "`ok`, `no data`, or why there is no estimate.",

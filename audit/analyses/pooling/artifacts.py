@@ -20,12 +20,9 @@ _WITH_INTERVALS: Final = (
 NUMBERS: Final = (
     *(f"{name}{end}" for name in _WITH_INTERVALS for end in ("", "_low", "_high")),
     *("pooled_shift", "probability_below_four_fifths", "expected_from_groups"),
+    *("pooled_tighter", "pooled_looser"),
 )
-POOLED_COLUMNS: Final = " ".join(
-    (*NUMBERS, "conflict pooled_tighter pooled_looser prior_sensitive pooled_status")
-)
-
-type PriorName = Literal["default", "tighter", "looser"]
+POOLED_COLUMNS: Final = " ".join((*NUMBERS, "conflict prior_sensitive pooled_status"))
 
 
 class Attempt(BaseModel, frozen=True):
@@ -35,7 +32,7 @@ class Attempt(BaseModel, frozen=True):
     target_accept: float
     divergences: int
     rhat: float | None
-    """The worst over every cell's rate and every spread. None if a chain never moved."""
+    """The worst over the cells' rates and every spread. None if a chain never moved."""
 
     ess: float | None
     """The least bulk or tail effective sample size."""
@@ -68,7 +65,6 @@ class Spread(BaseModel, frozen=True):
 class FitReport(BaseModel, frozen=True):
     stage: str
     metric: str
-    prior: PriorName
     attempts: list[Attempt]
     spreads: list[Spread] = []
     checks: list[Check] = []

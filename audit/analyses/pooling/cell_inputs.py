@@ -11,12 +11,18 @@ from audit.analyses.pooling.priors import APART_SD, BASELINE_SD, LEAST_SD, SPREA
 from audit.analyses.pooling.sample import Sample
 from audit.analyses.pooling.sampler import Problem
 
+MANY_CELLS: Final = 200
+"""Past so many, the sampler moves over the own effects of only the cells that say most."""
+
 _USUAL_CELL_SD: Final = 0.15
+# About 30 people of whom a fifth pass.
+_TELLING: Final = 5
 
 
 def cell_problem(layout: Layout, sample: Sample, priors: Priors) -> Problem:
     cells, medians = len(layout.cells), priors.medians(layout)
-    labels, pairs = layout.main, layout.pairs
+    labels, pairs, approximation = layout.main, layout.pairs, _approximation(layout, sample)
+    own = np.flatnonzero((approximation["information"] >= _TELLING) | (cells <= MANY_CELLS))
     inputs = {
         "events": sample.events,
         "trials": sample.trials,
@@ -24,7 +30,8 @@ def cell_problem(layout: Layout, sample: Sample, priors: Priors) -> Problem:
         "job_mix": sample.job_mix,
         "prior": np.array([BASELINE_SD, SPREAD_LOG_SD, LEAST_SD, priors.tail]),
         "log_median": np.log(medians),
-        "sizes": np.array([len(medians), cells, len(pairs.term), len(labels.term), 1, cells]),
+        "sizes": np.array([len(medians), len(own), len(pairs.term), len(labels.term), 1, len(own)]),
+        "own_cell": own,
         "label_term": labels.term,
         "label_index": labels.index.ravel(),
         "label_cell": np.tile(np.arange(cells), len(labels.terms)),
@@ -32,8 +39,32 @@ def cell_problem(layout: Layout, sample: Sample, priors: Priors) -> Problem:
         "pair_index": pairs.index.ravel(),
         "pair_cell": np.tile(np.arange(cells), len(pairs.terms)),
     }
-    inputs = _with_apart(inputs | _approximation(layout, sample), layout)
+    inputs = _with_apart(inputs | approximation, layout)
     return Problem("cells", inputs, effects=cells)
+
+
+def with_small_cells(
+    problem: Problem, log_odds: np.ndarray, spread: np.ndarray, seed: int
+) -> np.ndarray:
+    """Add the own effects that the sampler left out, which say next to nothing of the others.
+
+    Each comes from its prior, and the normal approximation to the cell's data.
+
+    Args:
+        problem: What the sampler was given.
+        log_odds: Its draws, with the cells along the first axis.
+        spread: Its draws of the cells' spread.
+        seed: For the new draws.
+    """
+    given, rng = problem.inputs, np.random.default_rng(seed)
+    small = np.setdiff1d(np.arange(problem.effects), given["own_cell"])
+    mix, score, information = (given[x][small, None] for x in ("job_mix", "score", "information"))
+    whole = log_odds.reshape(problem.effects, -1).copy()
+    multiplier, noise = rng.standard_normal((2, len(small), spread.size))
+    variance = LEAST_SD**2 + (spread.ravel() * np.exp(given["prior"][3] * multiplier)) ** 2
+    variance /= 1 + variance * information
+    whole[small] += variance * (score - information * (whole[small] - mix)) + variance**0.5 * noise
+    return whole.reshape(log_odds.shape)
 
 
 def _with_apart(inputs: dict[str, np.ndarray], layout: Layout) -> dict[str, np.ndarray]:
@@ -98,6 +129,10 @@ def _approximation(layout: Layout, sample: Sample) -> dict[str, np.ndarray]:
         "precision": precision,
         "share": share,
         "level": np.array([level, (precision.sum() + BASELINE_SD**-2) ** -0.5]),
-        "label_precision": main.total(precision) * outside,
+        "label_precision": main.total(precision),
+        "label_share": main.total(share),
+        "label_score": main.total(
+            score / (1 + information * _USUAL_CELL_SD**2) - precision * level
+        ),
         "pair_precision": layout.pairs.total(precision) * distinct,
     }

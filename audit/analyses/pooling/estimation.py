@@ -61,7 +61,7 @@ def pool_rates(
         skipped = "not pooled: switched off"
     if skipped:
         nothing = pool_rows(raw, taxonomy, cells, {})
-        table = assemble(raw, taxonomy, nothing, {}, dict.fromkeys(samples, skipped))
+        table = assemble(raw, taxonomy, nothing, dict.fromkeys(samples, skipped))
         return table, Diagnostics(cells=len(cells), skipped=skipped)
 
     # Importing the sampler takes a second, so it waits until there is something to fit.
@@ -75,14 +75,7 @@ def pool_rates(
         for stage, _ in samples
     }
     samples = {key: sample for key, sample in samples.items() if key not in unfitted}
-    fitted, reports = fit_samples(layouts, samples, settings, seed, "default", folder, threads)
-    pooled = pool_rows(raw, taxonomy, cells, fitted)
+    fitted, reports = fit_samples(layouts, samples, settings, seed, folder, threads)
     unfitted |= {key: FAILED for key in samples if key not in fitted}
-
-    samples, refits = {key: samples[key] for key in fitted}, {}
-    for prior in ("tighter", "looser") if settings.sensitivity else ():
-        fitted, more = fit_samples(layouts, samples, settings, seed, prior, folder, threads)
-        refits[str(prior)] = pool_rows(raw, taxonomy, cells, fitted, with_excess=False)
-        reports += more
-    table = assemble(raw, taxonomy, pooled, refits, unfitted)
+    table = assemble(raw, taxonomy, pool_rows(raw, taxonomy, cells, fitted), unfitted)
     return table, Diagnostics(cells=len(cells), fits=reports)

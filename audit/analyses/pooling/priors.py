@@ -1,6 +1,6 @@
 """What the model of cells assumes before it sees the data, in log odds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Final, Self
 
 import numpy as np
@@ -29,11 +29,6 @@ class Priors:
     def of(cls, settings: Pooling) -> Self:
         spreads = settings.label_spread, settings.pair_spread, settings.cell_spread
         return cls(*spreads, tail=float(settings.heavy_tails))
-
-    def scaled(self, factor: float) -> Self:
-        return replace(
-            self, label=self.label * factor, pair=self.pair * factor, cell=self.cell * factor
-        )
 
     def medians(self, layout: Layout) -> np.ndarray:
         """Give one for each group, then each pair of groups, then the cells."""

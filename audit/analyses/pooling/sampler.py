@@ -1,7 +1,7 @@
 """Sample either model with nutpie, and repeat a fit that fails its gates."""
 
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any, Final, Self
 
 import numpy as np
 import nutpie
@@ -21,7 +21,8 @@ from audit.analyses.pooling.models.machine_code import Arguments, ModelName, fun
 
 # Each attempt's target acceptance rate, and how many times longer than the first it runs.
 ATTEMPTS: Final = ((0.8, 1), (0.95, 3), (0.99, 6))
-TUNE: Final = 150
+TUNE: Final = 100
+_MOST_GATED: Final = 300
 # Cells times draws in a chain. This holds a repeated fit to a few gigabytes.
 _MOST_VALUES: Final = 12_000_000
 
@@ -36,6 +37,12 @@ class Problem:
     @property
     def kept(self) -> int:
         return len(self.inputs["log_median"]) + self.effects
+
+    @property
+    def gated(self) -> np.ndarray:
+        """Every spread, and the effects at even steps. Many cells share the same few effects."""
+        spreads, step = self.kept - self.effects, self.effects // _MOST_GATED + 1
+        return np.r_[:spreads, spreads : self.kept : step]
 
 
 @dataclass(frozen=True)
@@ -58,27 +65,29 @@ class Fit:
         """The effects, with the chains end to end."""
         return self.effects.reshape(len(self.effects), -1)
 
+    def thinned(self, draws: int) -> Self:
+        """Keep about so many draws of each chain, at even steps."""
+        kept = np.s_[..., :: self.effects.shape[-1] // draws]
+        statistics = {name: values[kept] for name, values in self.statistics.items()}
+        return type(self)(self.spread[kept], self.effects[kept], statistics, self.attempts)
 
-def fit_model(
-    problem: Problem, draws: int, seed: int, threads: int = 1, *, rough: bool = False
-) -> Fit:
-    """Fit until the gates pass or the attempts run out. A rough fit has half the chains."""
+
+def fit_model(problem: Problem, draws: int, seed: int, threads: int = 1) -> Fit:
+    """Fit until the gates pass or the attempts run out."""
     attempts: list[Attempt] = []
-    chains = CHAINS // 2 if rough else CHAINS
     longest = max(1, _MOST_VALUES // (problem.kept * draws))
     for target_accept, wanted in ATTEMPTS:
         longer = min(wanted, longest)
         kept, statistics = draw(
             problem,
             seed,
-            chains,
             draws=draws * longer,
             tune=TUNE * longer,
             target_accept=target_accept,
-            cores=min(threads, chains),
+            cores=min(threads, CHAINS),
         )
         divergences = int(statistics["diverging"].sum())
-        attempts.append(check_gates(kept, divergences, target_accept, rough))
+        attempts.append(check_gates(kept[problem.gated], divergences, target_accept))
         if attempts[-1].passed:
             break
     spread, effects = np.split(kept, [problem.kept - problem.effects])
@@ -126,14 +135,11 @@ def _for_nutpie(problem: Problem) -> CompiledPyMCModel:
     )
 
 
-def check_gates(
-    draws: np.ndarray, divergences: int, target_accept: float, rough: bool = False
-) -> Attempt:
-    """Judge draws by quantity, chain and draw. A rough fit faces only the outer limits."""
+def check_gates(draws: np.ndarray, divergences: int, target_accept: float) -> Attempt:
+    """Judge draws by quantity, chain and draw."""
     with np.errstate(invalid="ignore", divide="ignore"):
         rhat, ess = array_stats.rhat(draws), array_stats.ess(draws)
-        if not rough:
-            ess = np.minimum(ess, array_stats.ess(draws, method="tail", prob=(0.05, 0.95)))
+        ess = np.minimum(ess, array_stats.ess(draws, method="tail", prob=(0.05, 0.95)))
     moved = bool(np.isfinite(rhat).all() and np.isfinite(ess).all())
     outer = moved and divergences == 0 and rhat.max() <= RHAT_OUTER and ess.min() >= ESS_OUTER
     missed = ((rhat > RHAT_USUAL) | (ess < ESS_USUAL)).sum()
@@ -143,5 +149,5 @@ def check_gates(
         divergences=divergences,
         rhat=round(rhat.max(), 4) if moved else None,
         ess=round(ess.min()) if moved else None,
-        passed=bool(outer and (rough or missed <= np.ceil(len(draws) / 100))),
+        passed=bool(outer and missed <= np.ceil(len(draws) / 100)),
     )

@@ -99,7 +99,7 @@ def _withheld(diagnostics: Diagnostics) -> list[Block]:
     failed = [
         f"the {f.metric_words(fit.metric)} at {f.stage_words(fit.stage)}"
         for fit in diagnostics.fits
-        if fit.prior == "default" and not fit.passed
+        if not fit.passed
     ]
     columns = {fit.column: None for fit in diagnostics.rankings if not fit.attempts[-1].passed}
     failed += [f"a ranking by {column}" for column in columns]
@@ -140,7 +140,7 @@ def _moved(rates: pd.DataFrame, phrases: Phrases) -> Figure:
 
 
 def _checks(diagnostics: Diagnostics, rates: pd.DataFrame) -> str:
-    fits = [fit for fit in diagnostics.fits if fit.prior == "default" and fit.passed]
+    fits = [fit for fit in diagnostics.fits if fit.passed]
     last, checks = [fit.attempts[-1] for fit in fits], [c for fit in fits for c in fit.checks]
     text = (
         f"{f.plural(len(fits), 'fit')} converged with no divergence, R-hat at most "
@@ -153,7 +153,7 @@ def _checks(diagnostics: Diagnostics, rates: pd.DataFrame) -> str:
     if (moves := moves.max(axis=1).dropna()).empty:
         return f"{text}The priors’ effect was not measured. See diagnostics.json."
     return (
-        f"{text}Halving and doubling the priors’ spreads moved the typical estimate by "
+        f"{text}Halving or doubling the priors’ spreads would move the typical estimate by about "
         f"{f.points(moves.median(), signed=False)}, and none by more than "
         f"{f.points(moves.max(), signed=False)}. See diagnostics.json."
     )

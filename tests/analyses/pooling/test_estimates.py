@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from audit.analyses.pooling.intervals import guard, summarise
 from audit.analyses.pooling.pooled_table import assemble, pool_rows
 from audit.analyses.pooling.sample import take_sample
+from audit.analyses.pooling.views import Draws
 from audit.stats.counts import occupied_cells
 from audit.stats.rates import estimate_rates
 from tests.counted import counted, decisions
@@ -30,13 +31,13 @@ def pooled(rows, rates, sd=0.1, members=None, **options):
     taxonomy = taxonomy.model_copy(update={"members": members or {}})
     raw, cells = estimate_rates(counts, taxonomy), occupied_cells(counts, taxonomy)
     fitted = {
-        (stage, "selection"): (
+        (stage, "selection"): Draws(
             around(centres, sd, draws=4000 + 1000 * number),
             take_sample(counts, cells, stage, "selection").represented,
         )
         for number, (stage, centres) in enumerate(rates.items())
     }
-    table = assemble(raw, taxonomy, pool_rows(raw, taxonomy, cells, fitted), {}, {})
+    table = assemble(raw, taxonomy, pool_rows(raw, taxonomy, cells, fitted), {})
     names = table[list(taxonomy.groups)].fillna("").sum(axis=1)
     return table.set_index([table["stage"], names]).sort_index()
 
@@ -110,11 +111,13 @@ def test_a_reading_that_changes_with_the_prior_is_marked():
     counts, taxonomy = counted(decisions(A=(500, 1000), B=(8, 20), C=(100, 1000)))
     raw, cells = estimate_rates(counts, taxonomy), occupied_cells(counts, taxonomy)
 
-    def fit(rate):
-        fitted = {("screen", "selection"): (around([0.5, rate, 0.1]), np.array([1000, 20, 1000]))}
-        return pool_rows(raw, taxonomy, cells, fitted)
-
-    table = assemble(raw, taxonomy, fit(0.41), {"tighter": fit(0.43), "looser": fit(0.38)}, {})
+    rates = around([0.5, 0.41, 0.1], sd=np.array([[0.01], [0.1], [0.01]]))
+    # These weights move the second cell's log odds down by 0.12.
+    draws = Draws(rates, np.array([1000, 20, 1000]), -12 * logit(rates[1]))
+    fitted = {("screen", "selection"): draws}
+    table = assemble(raw, taxonomy, pool_rows(raw, taxonomy, cells, fitted), {})
+    moved = table.query("race == 'B'")[["pooled_tighter", "pooled_looser"]].squeeze()
+    assert list(moved) == pytest.approx([0.439, 0.381], abs=0.003)
     assert list(table.loc[table["prior_sensitive"], "race"]) == ["B"]
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from audit.analyses.pooling import cell_inputs
 from audit.analyses.pooling import sampler as sampling
 from audit.analyses.pooling.cell_inputs import cell_problem
 from audit.analyses.pooling.estimation import pool_rates
@@ -48,9 +49,9 @@ def pool(folder, settings=QUICK, threads=1, scale=1, rejected_weight=4.0, order=
     return table.set_index(["metric", names]).sort_index(), diagnostics
 
 
-def test_every_metric_is_fitted_under_each_prior(tmp_path):
+def test_every_metric_is_fitted_and_saved(tmp_path):
     table, diagnostics = pool(tmp_path, Pooling())
-    assert [fit.passed for fit in diagnostics.fits] == [True] * 6
+    assert [fit.passed for fit in diagnostics.fits] == [True] * 2
     assert all(check.reproduced for check in diagnostics.fits[0].checks)
 
     harmed = table.loc[("selection", "BW")]
@@ -61,6 +62,30 @@ def test_every_metric_is_fitted_under_each_prior(tmp_path):
     assert float(arviz.rhat(saved)["log_odds"].max()) < 1.02
     draws = saved["posterior"]["log_odds"].sel(cell="B · W")
     assert expit(float(draws.median())) == pytest.approx(harmed["pooled"], abs=1e-4)
+
+
+def test_the_effect_of_other_priors_is_near_that_of_fitting_with_them(tmp_path):
+    table = pool(tmp_path / "usual", Pooling(draws=3000))[0].loc["selection"]
+    for name, factor in (("pooled_tighter", 0.5), ("pooled_looser", 2)):
+        spreads = {"label_spread": 0.7, "pair_spread": 0.15, "cell_spread": 0.1}
+        settings = Pooling(draws=3000, **{key: factor * one for key, one in spreads.items()})
+        refitted = pool(tmp_path / name, settings)[0].loc["selection", "pooled"]
+        assert (refitted - table["pooled"]).abs().max() > 0.02
+        assert list(table[name]) == pytest.approx(list(refitted), abs=0.015)
+
+
+def test_small_cells_that_the_sampler_leaves_out_get_nearly_the_same_estimates(monkeypatch):
+    layout, size = lay_out(CELLS), SIZES * 1.0
+    events = (size * [0.2, 0.25, 0.15, 0.24, 0.3, 0.2, 0.1, 0.4]).round()
+    sample, estimates = Sample(events, size, size * 0, size * 0, size), []
+    for many in (200, 0):
+        monkeypatch.setattr(cell_inputs, "MANY_CELLS", many)
+        problem = cell_problem(layout, sample, Priors.of(QUICK))
+        fit = sampling.fit_model(problem, 2000, 1)
+        draws = cell_inputs.with_small_cells(problem, fit.draws, fit.spread[-1], 1)
+        estimates.append(np.quantile(expit(draws), [0.05, 0.5, 0.95], axis=1))
+    assert list(problem.inputs["own_cell"]) == [0, 1, 2, 4, 5]
+    assert estimates[1] == pytest.approx(estimates[0], abs=0.02)
 
 
 def test_a_cell_that_was_asked_about_is_not_pooled_away_nor_pushed_down(tmp_path):

@@ -35,9 +35,9 @@ def build_model(inputs: Mapping[str, np.ndarray]) -> pm.Model:
 
         # Labels and the baseline make room for whatever the effects before them added on average.
         added = given["precision"] * (shared - (given["share"] * shared).sum())
-        pull = pt.zeros_like(z_label)[given["label_index"]].inc(-added[given["label_cell"]])
+        pull = given["label_score"][given["label_index"]].inc(-added[given["label_cell"]])
         label_sd = _hypot(spread[given["label_term"]], given["label_apart"])
-        label, log_density = _effect("label", z_label, label_sd, given["label_precision"], pull)
+        label, log_density = _labels(z_label, label_sd, given, pull)
         shared = shared[given["label_cell"]].inc(label[given["label_index"]])
         log_prior += log_density
 
@@ -47,12 +47,13 @@ def build_model(inputs: Mapping[str, np.ndarray]) -> pm.Model:
         log_prior -= 0.5 * (baseline / baseline_sd) ** 2
 
         own_sd = _hypot(least_sd, spread[-1] * pt.exp(tail * z_tail))
-        pull = given["score"] - given["information"] * shared
-        own, log_density = _effect("own", z_cell, own_sd, given["information"], pull)
+        at = given["own_cell"]
+        pull = given["score"][at] - given["information"][at] * shared[at]
+        own, log_density = _effect("own", z_cell, own_sd, given["information"][at], pull)
         pm.Potential("prior_density", log_prior + log_density)
 
         # The binomial, written out so that counts may be fractional.
-        log_odds = shared + own + given["job_mix"]
+        log_odds = shared[at].inc(own) + given["job_mix"]
         counted = log_odds + given["offset"]
         pm.Potential(
             "likelihood", (given["events"] * counted - given["trials"] * pt.softplus(counted)).sum()
@@ -63,6 +64,29 @@ def build_model(inputs: Mapping[str, np.ndarray]) -> pm.Model:
 
 def _hypot(one: Tensor, other: Tensor) -> Tensor:
     return pt.sqrt(one**2 + other**2)
+
+
+def _labels(
+    z: Tensor, sd: Tensor, given: Mapping[str, Tensor], pull: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Do as `_effect` does, for labels.
+
+    The data fix how a group's labels differ. Their mean passes for the baseline, so each group has
+    one direction that is stretched to its prior.
+    """
+    group, precision, share = given["label_term"], given["label_precision"], given["label_share"]
+
+    def in_group(values: Tensor) -> Tensor:
+        return pt.zeros_like(z)[group].inc(values)[group]
+
+    left = 1 / (1 + sd**2 * precision)
+    free, direction = in_group(share * left), sd * pt.sqrt(left * precision * share)
+    centre = pt.sqrt(left) * sd * pull
+    along = in_group(direction * z) / (free + pt.sqrt(free)) + in_group(direction * centre) / free
+    standard = pt.sqrt(left) * (z + centre + direction * along)
+    # A group's shares add up to 1, so its stretch is counted once.
+    log_density = 0.5 * (pt.log(left) - share * pt.log(free) - standard**2).sum()
+    return pm.Deterministic("label", sd * standard), log_density
 
 
 def _effect(
