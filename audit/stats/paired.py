@@ -26,7 +26,7 @@ type Interval = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
-class RateChange:
+class PairedChange:
     """The change in a rate. Its interval is Bonett and Price's, which holds with few flips."""
 
     value: np.ndarray
@@ -38,9 +38,9 @@ class RateChange:
         low, high = self.centre - reach, self.centre + reach
         return np.minimum(low, self.value), np.maximum(high, self.value)
 
-    def __sub__(self, other: "RateChange") -> "RateChange":
+    def __sub__(self, other: "PairedChange") -> "PairedChange":
         """Set against the change among other people."""
-        return RateChange(
+        return PairedChange(
             self.value - other.value, self.centre - other.centre, self.variance + other.variance
         )
 
@@ -52,7 +52,7 @@ def reverse(before: pd.DataFrame, flipped: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([before.drop(columns=own), after], axis=1)
 
 
-def paired_change(before: pd.DataFrame, flipped: pd.DataFrame, metric: str) -> RateChange:
+def paired_change(before: pd.DataFrame, flipped: pd.DataFrame, metric: str) -> PairedChange:
     """Take tallies of everyone and of those whose decision flips, both by the first outcome."""
     event, other = METRICS[metric]
 
@@ -70,7 +70,7 @@ def paired_change(before: pd.DataFrame, flipped: pd.DataFrame, metric: str) -> R
     size = divide((up + down - change**2) * weight**2, np.where(spread > 1e-9, spread, 0))
     size = np.minimum(np.where(np.isnan(size), divide(weight**2, squares), size), people)
     up, down = (up * size + 1) / (size + 2), (down * size + 1) / (size + 2)
-    return RateChange(change, up - down, (up + down - (up - down) ** 2) / (size + 2))
+    return PairedChange(change, up - down, (up + down - (up - down) ** 2) / (size + 2))
 
 
 def gap(

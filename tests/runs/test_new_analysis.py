@@ -22,7 +22,7 @@ def test_the_manuals_analysis_reaches_the_tables_and_the_appendix(config, tmp_pa
     files = re.findall(r"^`(\w+\.py)` .*?```python\n(.*?)```", manual, re.MULTILINE | re.DOTALL)
     for name, source in [("__init__.py", ""), *files]:
         (folder / name).write_text(source)
-    tiny.edit(package / "registry.py", '"funnel",', '"funnel", "withdrawals",')
+    tiny.edit(package / "registry.py", '"cutoffs",', '"cutoffs", "withdrawals",')
     for name in ("tests", "benchmarks"):
         (package.parent / name).symlink_to(ROOT / name)
     subprocess.run([sys.executable, "-c", RUN, config], cwd=package.parent, check=True)

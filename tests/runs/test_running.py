@@ -30,7 +30,8 @@ def test_a_run_shows_progress_then_findings_and_paths(first_run):
     config, ended = first_run
     assert set(ended.rules) == {*tiny.LAST_RULES, "publish"}
     assert len(ended.text.splitlines()) < len(ended.rules) + 15
-    assert "Black · Woman: at the screen stage, 20.0% (12 of 60) passed" in ended.text
+    assert "Black women passed the screen stage" in ended.text
+    assert "20.0% (12 of 60) passed" in ended.text
     for report in ("public/brief.html", "restricted/memo.html", "restricted/appendix.html"):
         assert str(config.parent / "out" / report) in ended.text
 

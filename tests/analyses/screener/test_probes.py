@@ -166,7 +166,7 @@ def test_swaps_need_no_groups_and_then_open_the_memo(tmp_path):
     assert results.table("swaps")["is_clear"].sum() == 1
     assert "The answer In paired tests, the screener responds to gap. Changing gap from" in memo
     assert "Ask why the screener responds to gap," in memo
-    assert "real applicants fared worse: no demographics were read" in memo
+    assert "No demographics were read, so no group of real applicants was compared" in memo
     for stray in ("no finding", "by demographics", "known label", "compares the rest"):
         assert stray not in memo
 

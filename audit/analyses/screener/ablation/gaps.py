@@ -10,7 +10,7 @@ from scipy.special import logit
 
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
 from audit.stats.counts import LABELLED, MEASURES, OUTCOMES
-from audit.stats.paired import ALPHA, MATERIAL, RateChange, gap, paired_change, reverse
+from audit.stats.paired import ALPHA, MATERIAL, PairedChange, gap, paired_change, reverse
 from audit.stats.proportions import divide, proportion
 from audit.stats.within.standardised import Standardised
 
@@ -115,7 +115,7 @@ def _sums(cells: pd.DataFrame) -> np.ndarray:
 
 
 def _effects(
-    before: Pair, after: Pair, change: RateChange, metric: str, scenarios: int
+    before: Pair, after: Pair, change: PairedChange, metric: str, scenarios: int
 ) -> pd.Series:
     """Name what happens to each clear gap, allowing for the number of cells and scenarios."""
     # Harm is a higher false-negative rate, or a lower selection rate.
