@@ -54,6 +54,7 @@ _YES_AND_NO: Final = {
     ),
 }
 _KINDS_OF_JOB: Final = r"job( family| title| function| category)?|family|role|position|department"
+_KINDS_OF_FIRM: Final = r"(client|employer|company|firm)( name)?"
 _KINDS_OF_HANDLER: Final = r"recruiter|screener|(hiring )?manager|source|client|store|firm|team"
 _KINDS_OF_PLACE: Final = (
     r"(work |job )?(location|site|city|office|region|state|country|division|business unit)s?"
@@ -127,6 +128,8 @@ def where(unit: Mapping[str, str]) -> str:
             parts.append((0, f"in {value} jobs"))
         elif re.fullmatch(_KINDS_OF_PLACE, kind) and is_a_word and not is_unknown(value):
             parts.append((1, f"in {value}"))
+        elif re.fullmatch(_KINDS_OF_FIRM, kind) and is_a_word and not is_unknown(value):
+            parts.append((1, f"at {value}"))
         elif value and not is_a_word and not is_unknown(value):
             parts.append((1, f"in {column} {value}"))
         else:

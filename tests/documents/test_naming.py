@@ -44,6 +44,7 @@ def test_a_tables_short_name_is_put_into_words():
     ("unit", "words"),
     [
         ({"Location": "Newark", "Job Family": "Warehouse"}, "in Warehouse jobs in Newark"),
+        ({"Client": "Acme"}, "at Acme"),
         ({"Store": "12"}, "in Store 12"),
         ({"Source": "Referral"}, "whose Source was “Referral”"),
     ],

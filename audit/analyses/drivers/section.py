@@ -19,6 +19,7 @@ from audit.documents.contributions import Note, Remark
 from audit.engine.results import Results
 
 _ROWS_SHOWN: Final = 4
+_NEARLY_ALL: Final = 0.95
 # A score says where a gap arises and not why, so anything that is named comes before it.
 _SCORE_SUPPORT: Final = LEAST_NAMED / 2
 
@@ -35,8 +36,8 @@ def about(finding: Disparity, results: Results) -> list[Note]:
     if explained.hires is not None and finding.stage not in (last, OVERALL):
         hires = f"about {f.count(explained.hires)}" if explained.hires >= 0.5 else "less than one"
         text = (
-            f"At the rates of those who did go on, that shortfall comes to {hires} at the end of "
-            f"{f.stage_words(last)}, the last one audited."
+            f"Had they then fared like those who did go on, {hires} more would have passed "
+            f"{f.stage_words(last)}."
         )
         notes.append(Note("cost", text))
     return notes
@@ -48,8 +49,12 @@ def remarks(results: Results) -> list[Remark]:
     practices: dict[str, list[int]] = {}
     explained = results.model(EXPLANATIONS).by_finding
     for number, finding in enumerate(results.model(FINDINGS).findings, 1):
-        for one in explained[finding.id].drivers:
-            if one.named and one.kind != "breakdown" and not finding.until:
+        named = [one for one in explained[finding.id].drivers if one.named]
+        # Where one recruiter is the cause, the reasons that they happen to give are no practice.
+        is_one_place = any(x.kind == "breakdown" and (x.share or 0) >= _NEARLY_ALL for x in named)
+        for one in named:
+            is_a_practice = one.kind == "control" or (one.kind == "reason" and not is_one_place)
+            if is_a_practice and not finding.until:
                 practice = f"the use of {one.column}"
                 if one.kind == "reason":
                     practice = f"rejecting people {_for(one)}"
@@ -110,7 +115,7 @@ def _causes(explained: Explanation) -> Iterator[Note]:
     if reasons and not any(one.named for one in reasons):
         text = "No recorded reason for rejection clearly accounts for it."
         yield Note("driver", text)
-    if reasons:
+    elif reasons:
         yield Note("driver", blocks=[_reasons_table(reasons)])
 
 
@@ -118,10 +123,10 @@ def _cause(one: Driver) -> str:
     part, own, others = _part(one.share or 0), f.percent(one.own, 0), f.percent(one.others, 0)
     if one.kind == "reason":
         # Some whom it shut out would have been rejected anyway, so this is a sum and no forecast.
-        size = "exceeds" if (one.share or 0) > 1.05 else f"equals {part} of"
+        size = "more than the whole" if (one.share or 0) > 1.05 else f"{part} of the"
         return (
             f"Rejections {_for(one)} stand out: they are {own} of the group’s rejections, against "
-            f"{others} of others’ in the same jobs. That surplus {size} the shortfall."
+            f"{others} of others’ in the same jobs. That surplus comes to {size} shortfall."
         )
     if one.kind == "control":
         return (
@@ -147,7 +152,7 @@ def _for(reason: Driver) -> str:
 
 
 def _part(share: float) -> str:
-    return "all or nearly all" if share >= 0.95 else f"about {f.percent(share, 0)}"
+    return "all or nearly all" if share >= _NEARLY_ALL else f"about {f.percent(share, 0)}"
 
 
 def _adjusted(adjusted: Adjusted, controls: Sequence[Driver]) -> Iterator[str]:
@@ -182,10 +187,11 @@ def _reasons_table(reasons: Sequence[Driver]) -> Table:
         [
             f"{one.column}: " * has_several + one.title,
             f.count(one.rejections),
-            *(f.percent(share, 0) for share in (one.own, one.others, one.share)),
+            *(f.percent(share, 0) for share in (one.own, one.others)),
+            "all" if (one.share or 0) > 1 else f.percent(max(one.share or 0, 0), 0),
         ]
         for one in shown
     ]
     columns = ["Reason", "Their rejections", "Share of theirs", "Of others’", "Of the shortfall"]
-    note = "Shares are within the same jobs. drivers.csv has every reason."
+    note = "Shares are within the same jobs. Every reason is in drivers.csv."
     return Table("The reasons behind most of the shortfall", columns, rows, note=note)

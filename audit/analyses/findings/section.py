@@ -38,6 +38,10 @@ _MOST_TOTALS: Final = 3
 _FEWEST_SHOWN: Final = 10
 _FEWEST_RIVALS: Final = 10
 _LARGE_GAP: Final = "A gap is large if a group passes less than four-fifths as often as others."
+_TOO_FEW: Final = (
+    "Do not take this audit as clearing the hiring. Repeat it with more applications, and declare "
+    "in advance any group that you are concerned about."
+)
 _A_PART: Final = "Where that is ruled out for a whole group, a part of it can still be behind."
 _ON_THEIR_WORD: Final = (
     "The auditor declared each question before seeing the results. "
@@ -127,6 +131,8 @@ def remarks(results: Results) -> list[Remark]:
         names = [who(dict([pair]), taxonomy) for pair in zip(alone["view"], labels, strict=True)]
         alone = alone.assign(label=labels, who=names).sort_values("ratio", kind="stable")
         said += [*_not_cleared(alone), *_by_stage(alone, found, results.config.stage_names)]
+        if not found.findings and (alone["verdict"] == "cannot_tell").mean() > 0.5:
+            said.append(Remark("decision", _TOO_FEW))
     return [*_questions(found, taxonomy), *said]
 
 

@@ -67,7 +67,7 @@ def remarks(results: Results) -> list[Remark]:
     ratios = [(low.impact_ratio or 0, one) for one in _ranked(summary) if (low := _lowest(one))]
     ratio, worst = min(ratios, key=lambda pair: pair[0], default=(1, None))
     if worst and estimate_is_below(ratio):
-        text = f"Local Law 144: {_lowest_in_words(worst)}"
+        text = f"The Local Law 144 tables fall below four-fifths. {_lowest_in_words(worst)}"
         said.append(Remark("also", text, weight=2 if results.config.ll144_published else 1))
     if missing := missing_facts(summary):
         text = f"The Local Law 144 summary still needs {f.listing(missing.values())}."
@@ -88,7 +88,8 @@ def _lowest(result: Ll144Result) -> Ll144Row | None:
 
 def _lowest_in_words(result: Ll144Result) -> str:
     def named(row: Ll144Row) -> str:
-        return f"{category_name(row)} ({f.k_of_n(row.selected, row.applicants)})"
+        category = category_name(row).replace(" · ", ", ")
+        return f"“{category}” ({f.k_of_n(row.selected, row.applicants)})"
 
     low = _lowest(result)
     assert low

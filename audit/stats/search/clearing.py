@@ -6,13 +6,14 @@ from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr
+from scipy.special import ndtri
 
 from audit.stats.four_fifths import estimate_is_below
 from audit.stats.proportions import divide
 from audit.stats.reference import can_be_reference, highest
 from audit.stats.search.allowance import Rival
 from audit.stats.search.contest import Contest
+from audit.stats.two_rates import Z_95
 from audit.stats.within.estimates import Gaps
 from audit.stats.within.ledger import RETENTION
 from audit.stats.within.tables import tables_of
@@ -138,8 +139,10 @@ def _excludes_large(contest: Contest, factor: np.ndarray | float) -> np.ndarray:
         if rival is Rival.REFERENCE:
             is_open &= contest.against(rival).compared > 0
         elif rival is Rival.BEST and (is_open & cleared).any():
-            # The best of several cells is ahead partly by luck.
-            is_open &= ndtr(gaps.z) * contest.choices[contest.field] < 0.025
+            # The best of several cells is ahead partly by luck, so the interval is stretched.
+            stretch = -ndtri(0.025 / contest.choices[contest.field]) / Z_95
+            high = gaps.interval[1]
+            is_open &= high * np.nan_to_num(divide(high, gaps.ratio), nan=1) ** (stretch - 1) < 1
         cleared &= ~is_open
     return cleared
 

@@ -66,7 +66,7 @@ def test_only_the_harmed_unit_is_behind(one_site):
     }
     assert women["explained_by"].dropna().to_dict() == {"North": finding.id}
     (note,) = section.about(finding, results)
-    assert note.gist.startswith("No other Site shows")
+    assert note.gist.startswith("None of the other sites shows")
     assert note.blocks[0].rows[0][0] == "North"
     assert "Of the 6 rates" in text_of(section.sections(results))
 

@@ -96,8 +96,9 @@ def remarks(results: Results) -> list[Remark]:
 def _stands_out(tested: pd.DataFrame, taxonomy: Taxonomy) -> pd.Series:
     """Flag the rows that any expert would work out, and others too far out to be one of many."""
     in_first_two = tested[list(taxonomy.groups[2:])].isna().all(axis=1)
-    is_usual = tested["is_whole"] & ((tested["labels"] == 1) | in_first_two & (tested["p"] < 0.05))
-    return is_usual | (tested["p"] * len(tested) < 1)
+    holds_up = (tested["p"] < 0.05) & ~(tested["within_jobs_z"] > -2)
+    is_usual = tested["is_whole"] & ((tested["labels"] == 1) | in_first_two & holds_up)
+    return is_usual | (tested["p"] * len(tested) < 0.2)
 
 
 def _what_weakens(row: Record) -> str:

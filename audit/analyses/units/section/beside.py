@@ -10,7 +10,7 @@ from audit.cells import cell_name
 from audit.documents import formats as f
 from audit.documents.blocks import Table
 from audit.documents.contributions import Note
-from audit.documents.naming import when
+from audit.documents.naming import values_of, when
 from audit.documents.shortlist import Record, records, shown_of
 
 _PLACES: Final = 4
@@ -38,8 +38,9 @@ def _elsewhere(places: pd.DataFrame, own: dict[str, str]) -> str:
             f"{name} in {', '.join(value for kept, value in own.items() if kept != name)}"
             for name in own
         )
-        unit = f.listing(others, "or") if len(own) > 1 else next(iter(own))
-        return f"No other {unit} shows a clear gap on the same comparison."
+        if len(own) == 1:
+            return f"None of the other {values_of(*own)} shows a clear gap for these people."
+        return f"No other {f.listing(others, 'or')} shows a clear gap for these people."
     names = [_name(own, row) for row in records(clear, 2)]
     more = [f.plural(len(clear) - 2, "other")] * (len(clear) > 2)
     return f"The same comparison also shows a gap in {f.listing([*names, *more])}."

@@ -106,9 +106,14 @@ class Rankings:
         about = f"the gap for {one.people} {one.stage}"
         if (named := one.named).empty:
             return f"The audit cannot say which {one.values} account for {about}."
+        [first] = records(named, 1)
+        own, others = _rate(first, ""), _rate(first, "other_")
         names = [f"“{name}”" for name in named["unit"][:_MOST_NAMES]]
         names += [f"{f.count(len(named) - _MOST_NAMES)} more"] * (len(named) > _MOST_NAMES)
-        return f"Among the {one.values}, look first at {f.listing(names)} for {about}."
+        return (
+            f"For {about}, look first at {f.listing(names)} among the {one.values}. With "
+            f"{names[0]}, {own} of them passed, against {others} of other applicants."
+        )
 
     def _has_a_worse_place(self, found: Disparity) -> bool:
         findings = self._results.model(FINDINGS).findings
