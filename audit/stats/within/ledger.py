@@ -233,7 +233,9 @@ class Ledger:
         row, sums = row[held], Sums(*(column[held] for column in sums))
         # A stage's excess over its passes is its share of the logarithm of the funnel's ratio.
         passes = np.bincount(self.stage[row], sums.selected)[self.stage[row]].clip(min=1.0)
-        weight, emphasis = passes.min(initial=np.inf) / passes, self.attempt[row] ** -0.5
+        weight = passes.min(initial=np.inf) / passes
+        # One person's applications share a label, and any error in it, so later ones add less.
+        emphasis = self.attempt[row] ** (-1.0 if metric in ("false_negative", CORRECTED) else -0.5)
         sampled = not all(np.allclose(sums[side], sums[side + 2]) for side in (0, 1))
         return Trials(row, self.stage[row], renumber(block[held]), sums, weight, emphasis, sampled)
 
