@@ -42,7 +42,7 @@ class Problem:
     def gated(self) -> np.ndarray:
         """Every spread, and the effects at even steps. Many cells share the same few effects."""
         spreads, step = self.kept - self.effects, self.effects // _MOST_GATED + 1
-        return np.r_[:spreads, spreads : self.kept : step]
+        return np.append(np.arange(spreads), np.arange(spreads, self.kept, step))
 
 
 @dataclass(frozen=True)
