@@ -16,8 +16,9 @@ GAP_COLUMNS: Final = (
     *EFFECTIVE,
 )
 RANKED_COLUMNS: Final = (
-    *("column", "unit", "stage", "metric", "view", "applicants", "numerator", "denominator"),
-    *("rate", "other_numerator", "other_denominator", "other_rate"),
+    *("column", "unit", "stage", "metric", "view", "since", "until"),
+    *("applicants", "numerator", "denominator", "rate"),
+    *("other_numerator", "other_denominator", "other_rate"),
     *("ratio", "ratio_low", "ratio_high", "z", "shortfall"),
 )
 POOLED_RATIOS: Final = ("pooled_ratio", "pooled_ratio_low", "pooled_ratio_high")
@@ -102,6 +103,7 @@ RANKING = Table(
         **meanings.STAGE,
         **meanings.METRIC,
         **meanings.VIEW,
+        "since until": "The dates of its finding. Empty for the whole audit.",
         "applicants": "The cell’s applications that reached the stage there.",
         **meanings.COUNTED,
         "rate": "That as a share.",

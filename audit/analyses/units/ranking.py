@@ -22,9 +22,11 @@ def column_name(column: str, jobs: str) -> str:
 
 
 def ranked_stages(found: Disparity, stages: Sequence[str]) -> list[str]:
-    """A finding on the whole funnel alone is ranked at each of its stages."""
-    own = [*(one.stage for one in found.concentrated), *found.stages]
-    return list(dict.fromkeys(own or (stages if found.stage == OVERALL else [found.stage])))
+    """A finding on the whole funnel alone is ranked at each of its stages, the worst first."""
+    if own := [*(one.stage for one in found.concentrated), *found.stages]:
+        return list(dict.fromkeys(own))
+    z = {rate.stage: rate.z for rate in found.evidence if rate.metric == "selection"}
+    return sorted(stages, key=lambda s: z.get(s, 0)) if found.stage == OVERALL else [found.stage]
 
 
 def ranked_gaps(
@@ -36,31 +38,38 @@ def ranked_gaps(
         for people, metric in _ranked(found, division.ledger.stages):
             view = view_name(group for group in taxonomy.groups if group in people.cell)
             keys = {"stage": people.stage, "metric": metric, "view": view, **people.cell}
+            keys |= people.model_dump(include={"since", "until"})
             table = take_apart(division, people, metric).query("applicants > 0")
             parts.append(table.assign(**keys, column=column_name(division.column, jobs)))
-    keys_first = [*RANKED_COLUMNS[:5], *taxonomy.groups]
+    keys_first = [*RANKED_COLUMNS[:5], *taxonomy.groups, *RANKED_COLUMNS[5:7]]
     table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
-    table = table.reindex(columns=[*keys_first, *RANKED_COLUMNS[5:], *EFFECTIVE])
+    table = table.reindex(columns=[*keys_first, *RANKED_COLUMNS[7:], *EFFECTIVE])
     return table.astype(dict.fromkeys(keys_first, "str"))
 
 
 def _ranked(found: Findings, stages: Sequence[str]) -> Iterator[tuple[Description, str]]:
-    """Give each cell and stage once, on selection unless its gap is only in another rate."""
+    """Give each cell and stage once, on selection unless its gap is only in another rate.
+
+    A harm with dates is ranked between them, unless the same cell is also behind throughout.
+    """
     wanted = [
-        (one.cell, stage, "selection" if "selection" in one.metrics else one.metric)
-        for one in found.findings
+        (
+            Description(stage=stage, cell=one.cell, since=one.since, until=one.until),
+            "selection" if "selection" in one.metrics else one.metric,
+        )
+        for one in sorted(found.findings, key=lambda one: bool(one.since or one.until))
         for stage in ranked_stages(one, stages)
     ]
     wanted += [
-        (one.asked.cell, one.asked.stage, one.figures.metric)
+        (Description(stage=one.asked.stage, cell=one.asked.cell), one.figures.metric)
         for one in found.answers
         if one.figures
     ]
-    seen = set()
-    for cell, stage, metric in wanted:
-        if stage in stages and (key := (stage, frozenset(cell.items()))) not in seen:
+    seen = {(OVERALL, frozenset(people.cell.items())) for people, _ in wanted}
+    for people, metric in wanted:
+        if (key := (people.stage, frozenset(people.cell.items()))) not in seen:
             seen.add(key)
-            yield Description(stage=stage, cell=cell), metric
+            yield people, metric
 
 
 def rows_of(ranking: pd.DataFrame, cell: Mapping[str, str], groups: View) -> pd.Series:

@@ -61,6 +61,7 @@ def _take_sampled(rows: pd.DataFrame, name: str, ranked: pd.DataFrame, taxonomy:
     """Give the rows that are ranked the ranking's figures, so that the two tables agree."""
     keys, figures = [name, "stage", "metric", "view", *taxonomy.groups], list(POOLED_RATIOS)
     own = rows.loc[rows["breakdown"] == name, keys].reset_index(names="row")
+    ranked = ranked[ranked["since"].isna() & ranked["until"].isna()]
     both = own.merge(ranked.rename(columns={"unit": name})[[*keys, *figures]], on=keys)
     rows.loc[both["row"], figures] = both[figures].to_numpy()
 

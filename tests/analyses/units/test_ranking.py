@@ -9,6 +9,8 @@ from audit.analyses.units import section
 from audit.analyses.units.ranking import rank
 from audit.config.pooling import Pooling
 from audit.stats.search.results import Concentration, Disparity
+from benchmarks.employer import BASE, QUARTERS, simulate
+from benchmarks.ranking import ranking_of
 from tests.analyses.cases import text_of, write_audit
 from tests.support import run_steps
 
@@ -84,7 +86,7 @@ def test_nobody_is_singled_out_for_a_gap_that_all_share(tmp_path):
     ranking = results.table("ranking")
     assert (ranking["probability_behind"] > 0.9).all()
     assert not ranking["named"].any()
-    assert "for all 3 sites" in section.about(finding, results)[0].gist
+    assert "in all 3 sites" in section.about(finding, results)[0].gist
     assert "none is singled out" in section.about(finding, results)[0].gist
     assert not section.remarks(results)
     assert "Recruiter " not in text_of(section.sections(results))
@@ -99,6 +101,18 @@ def test_a_question_is_ranked_without_a_finding_or_a_model(tmp_path):
     assert ranking["pooled_ratio"].isna().all()
     assert not ranking["named"].any()
     assert "None is named" in text_of(section.sections(results))
+
+
+def test_a_harm_that_began_late_is_ranked_from_its_start():
+    def ratio(rows):
+        is_late = (rows["period"] >= QUARTERS[6]) & (rows["family"] == "Family 2")
+        return np.where(is_late & (rows["gender"] == "Women"), 0.3, 1)
+
+    employer = simulate(np.random.default_rng(0), ratio=ratio, shape=BASE, people=30_000)
+    ranking = ranking_of(employer, employer.search()).query("column == 'family'")
+    assert set(ranking["since"]) == {QUARTERS[6]}
+    assert list(ranking.query("named")["unit"]) == ["Family 2"]
+    assert ranking["pooled_ratio"].iloc[0] == pytest.approx(0.3, abs=0.08)
 
 
 def test_the_named_are_the_longest_list_with_at_most_a_tenth_wrong():

@@ -15,7 +15,7 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, Figure, Paragraph, Table
 from audit.documents.charts.intervals import Mark, Row, interval_chart
 from audit.documents.charts.ranks import rank_chart
-from audit.documents.naming import values_of, who
+from audit.documents.naming import values_of, when, who
 from audit.documents.shortlist import Record, records
 from audit.engine.results import Results
 
@@ -45,7 +45,9 @@ class _Series:
 
     @property
     def stage(self) -> str:
-        return f.at_stage(self.rows["stage"].iloc[0])
+        """The stage, with any dates."""
+        stage, since, until = self.rows[["stage", "since", "until"]].fillna("").iloc[0]
+        return f"{f.at_stage(stage)} {when(since, until)}".strip()
 
     @property
     def named(self) -> pd.DataFrame:
@@ -79,7 +81,8 @@ class Rankings:
             return text
         behind, units = (every[0].rows["z"] < 0).sum(), len(every[0].rows)
         some = f"all {f.count(units)}" if behind == units else f"{f.k_of_n(behind, units)}"
-        return f"They passed less often for {some} {every[0].values} {every[0].stage}. {text}"
+        there = f"{'with' if every[0].is_of_people else 'in'} {some} {every[0].values}"
+        return f"{f.capital(every[0].stage)}, they passed less often {there}. {text}"
 
     def names(self) -> list[str]:
         """Name the first few for each concentrated gap."""
