@@ -7,7 +7,11 @@ from typing import Final
 
 import pandas as pd
 
+from audit.analyses.actions.evaluation import Evaluation
 from audit.analyses.actions.plan import ActionPlan
+from audit.analyses.actions.verification import AuditData
+from audit.analyses.disclosure.steps.check_typed_ids import check_public_texts
+from audit.analyses.findings.artifacts import Findings
 from audit.analyses.intake.artifacts import Reconciliation, Scope
 from audit.analyses.intake.cohorts import count_cohort
 from audit.analyses.intake.drafting.columns import GUESS
@@ -30,6 +34,7 @@ from audit.analyses.screener.model.applications import (
 from audit.analyses.simulation.applicants import affected_labels
 from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
 from audit.commands.check_labels import check_labels
+from audit.config.disclosure import NAME_HEADERS
 from audit.config.loading import load_config, load_yaml
 from audit.config.model import AuditConfig
 from audit.config.settings import EVERY_SETTING, named_files, take_settings
@@ -69,7 +74,8 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
     """Give the lines to print, carrying on past each problem as far as the rest can be checked."""
     population = cells = None
     with problems.gathered():
-        population = read_population(config, config.class_columns, config.reviewed_columns)
+        needed = [*config.class_columns, *config.name_columns]
+        population = read_population(config, needed, [*config.reviewed_columns, *NAME_HEADERS])
         yield from _account(population.reconciliation)
         yield from _scope(population.scope)
         people = population.people
@@ -102,6 +108,8 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
         with problems.gathered():
             yield from _questions(config, population, cells, taxonomy, labels)
         with problems.gathered():
+            _check_what_is_typed(config, population, counts, taxonomy)
+        with problems.gathered():
             if config.interviews:
                 load_themes(config.interviews, taxonomy)
         with problems.gathered():
@@ -127,6 +135,23 @@ def _check_without_applicants(config: AuditConfig, problems: Problems) -> None:
     with problems.gathered():
         if config.actions:
             load_yaml(config.actions, ActionPlan)
+
+
+def _check_what_is_typed(
+    config: AuditConfig, population: Population, counts: pd.DataFrame, taxonomy: Taxonomy
+) -> None:
+    """Try the actions and the text for the public, as far as they do not turn on the findings."""
+    plan = load_yaml(config.actions, ActionPlan) if config.actions else ActionPlan()
+    file, unsearched = (
+        config.actions.name if config.actions else "",
+        Findings(findings=[], comparisons=0),
+    )
+    evidence = AuditData(counts, taxonomy)
+    status = Evaluation(unsearched, evidence, config.stage_names, config.date, file).status(plan)
+    if config.has_files_for_others:
+        names = population.extra.filter(dict.fromkeys([*config.name_columns, *NAME_HEADERS]))
+        tables = counts, population.people, names, population.breakdown
+        check_public_texts(config, status, taxonomy, population.scope, *tables)
 
 
 def _questions(

@@ -2,12 +2,10 @@
 
 import pandas as pd
 
-from audit.analyses.actions.plan import ActionPlan
 from audit.analyses.intake.population import Population
 from audit.analyses.labels.joining import Joined, Records, Reviews, join_labels
 from audit.analyses.labels.rubric import read_rubric
 from audit.analyses.labels.steps.adjudicate import resolve
-from audit.config.loading import load_yaml
 from audit.config.model import AuditConfig
 from audit.reading.problems import Problems
 
@@ -17,9 +15,6 @@ def check_labels(
 ) -> tuple[pd.DataFrame | None, list[str]]:
     """Raise every problem found, or give any labels, with lines on what they will support."""
     problems, labels, lines = Problems(), None, []
-    with problems.gathered():
-        if config.actions:
-            load_yaml(config.actions, ActionPlan)
     with problems.gathered():
         if config.rubric_file:
             read_rubric(config.rubric_file)

@@ -44,3 +44,7 @@ class AuditConfig(
     @property
     def has_public_files(self) -> bool:
         return self.disclosure.brief or self.ll144_published
+
+    @property
+    def has_files_for_others(self) -> bool:
+        return self.has_public_files or bool(self.ll144 and self.ll144.employers)

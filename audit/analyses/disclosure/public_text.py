@@ -7,7 +7,6 @@ is checked for what the records can prove: ids, names, contact details and rare 
 import re
 import unicodedata
 from calendar import month_name
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -41,7 +40,7 @@ _AMOUNT_OR_PERIOD: Final = re.compile(r"\d{,4}|[qh][1-4]|[^\W\d]{1,3}")
 _FINDING_ID: Final = re.compile(r"\bf-[0-9a-f]{8}\b")
 _MARKS: Final = "[\u0300-\u036f'’]"
 _TITLES: Final = ("mr", "mrs", "ms", "miss", "mx", "dr")
-# A name in this many rows points to nobody, and is more likely a job's or a placeholder.
+# One word that so many different names hold points to nobody. A whole name always does.
 _COMMON: Final = 50
 _MOST_QUOTED: Final = 200
 
@@ -123,7 +122,7 @@ class TextCheck:
             lines += [f'In {place}, "{quoted}" holds {problem}.' for problem in problems[:1]]
         if lines:
             raise AuditError(
-                "Nothing was published, as text for the public could expose someone.",
+                "Nothing can be published, as text for the public could expose someone.",
                 *lines,
                 "Take those words out. If they point to nobody, list them in the config "
                 "under disclosure.publishable.",
@@ -161,29 +160,25 @@ class TextCheck:
             ):
                 yield contact
 
-    def _names_among(self, texts: Collection[str]) -> Counter[tuple[str, ...]]:
-        """Count the rows of each name that shares a word with the texts."""
+    def _names_among(self, texts: Collection[str]) -> set[tuple[str, ...]]:
+        """Give each name that shares a word with the texts."""
         words = {word for text in texts for word in _plain(text).split() if word[1:]}
         if self.names.columns.empty or not words:
-            return Counter()
+            return set()
         first, *others = (self.names[name].astype("str").fillna("") for name in self.names)
         rows = first.str.cat(others, sep=" ") if others else first
         spelt = rows.str.normalize("NFKD").str.lower().str.replace(_MARKS, "", regex=True)
         sought = "|".join(map(re.escape, sorted(words)))
         is_near = spelt.str.contains(rf"(?:^|[^a-z0-9])(?:{sought})(?:$|[^a-z0-9])|[^ -~]")
-        return Counter(tuple(_plain(name).split()) for name in rows[is_near])
+        return {tuple(_plain(name).split()) for name in rows[is_near].unique()}
 
-    def _named(self, text: str, names: Counter[tuple[str, ...]]) -> Iterator[str]:
+    def _named(self, text: str, names: set[tuple[str, ...]]) -> Iterator[str]:
         """Find two words of one name, or one that is written as only a name would be."""
         holders: dict[str, set[tuple[str, ...]]] = {}
         for name in names:
             for word in name:
                 holders.setdefault(word, set()).add(name)
         ordinary = {*_plain(" ".join([*self.known, *month_name])).split()}
-
-        def is_few(held: Collection[tuple[str, ...]]) -> bool:
-            return 0 < sum(names[name] for name in held) < _COMMON
-
         written = re.findall(r"[^\W_]+|[.!?:;|]", _unaccented(text))
         # An initial may stand between two words, and a title or an initial may end in a full stop.
         tokens = ["."]
@@ -199,10 +194,11 @@ class TextCheck:
             both = held & holders.get(next_key, set()) if key != next_key else set()
             if not (word[0].isupper() and after[0].isupper()):
                 both = {name for name in both if {*name[:2]} == {key, next_key}}
-            if is_few(both) and not {key, next_key} <= ordinary:
+            if both and not {key, next_key} <= ordinary:
                 yield f"{word} {after}"
             is_alone = word[0].isupper() and before[0].islower() and not after[0].isupper()
-            if is_few(held) and (before.lower() in _TITLES or (is_alone and key not in ordinary)):
+            is_telling = is_alone and key not in ordinary and len(held) < _COMMON
+            if held and (before.lower() in _TITLES or is_telling):
                 yield word
         yield from (word for word in holders if _is_unspaced(word) and word in _plain(text))
 

@@ -30,7 +30,7 @@ RULES = (
         reads=(PEOPLE, NAMES, BREAKDOWN, COUNTS, TAXONOMY, SCOPE, ACTION_STATUS),
         settings="name auditor employer only id count stage_names group_rules disclosure ll144",
         makes=(TYPED_TEXTS,),
-        when=lambda config: config.has_public_files or (config.ll144 and config.ll144.employers),
+        when=lambda config: config.has_files_for_others,
         requires="something to publish",
         memory_mb=2000,
     ),

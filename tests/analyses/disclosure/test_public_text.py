@@ -20,8 +20,8 @@ APPLICANTS = [
 ]
 
 
-def check(text, place="action 2", publishable=()):
-    records = pd.DataFrame(APPLICANTS, columns=["id", "person_id", *"abcd"], dtype="str")
+def check(text, place="action 2", publishable=(), applicants=APPLICANTS):
+    records = pd.DataFrame(applicants, columns=["id", "person_id", *"abcd"], dtype="str")
     rare = ["Sikh", "Bahá’í", "道教", ILLNESSES, "Transgender woman", "Indian", "Asian + White"]
     known = ["White", "Asian", "Woman", "Non-binary", "American Indian"]
     tables = records[["id", "person_id"]], records[[*"abcd"]]
@@ -82,6 +82,19 @@ def test_it_stops_and_quotes_the_line(text, held):
 )
 def test_ordinary_lines_pass(text):
     check(text)
+
+
+@pytest.mark.parametrize("text", ["Call Maria Okonkwo.", "Call Ms Okonkwo.", "Call back Okonkwo."])
+def test_a_name_on_many_rows_is_still_a_name(text):
+    with pytest.raises(AuditError, match="applicant's name"):
+        check(text, applicants=APPLICANTS * 300)
+
+
+def test_a_word_that_many_different_names_hold_counts_only_in_a_whole_name():
+    hills = [(f"B-{n}", f"D-{n}", "Jo" + "e" * n, "Hill", "", "") for n in range(60)]
+    check("Train the managers at Hill.", applicants=hills)
+    with pytest.raises(AuditError, match="Joe Hill"):
+        check("Call back Joe Hill.", applicants=hills)
 
 
 def test_what_is_listed_passes_and_covers_nothing_else():
