@@ -39,3 +39,9 @@ def test_a_finding_is_judged_by_what_followed_it(before, tmp_path, batches, done
     [remark] = section.remarks(results)
     assert verdict in remark.text
     assert "the gap for women at the screen stage" in remark.text.lower()
+
+
+def test_a_finding_that_had_ended_is_judged_by_all_since_its_end(tmp_path):
+    ended = snapshot_of_results(audit(tmp_path, [*HARMED, FAIR], "", STEPS)[1])
+    [change] = compare(ended, ended).findings
+    assert (change.fate.verdict, change.fate.since) == ("fixed", "2026-10-01")

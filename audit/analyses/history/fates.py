@@ -19,7 +19,7 @@ type _Figures = tuple[float | None, float | None, float | None]
 
 
 def fate_of(finding: Listed, before: Snapshot, after: Snapshot) -> Fate | None:
-    """Judge by the applications since its action was done, or else since the earlier run.
+    """Judge by the applications since its action was done, or it ended, or the earlier run.
 
     Returns:
         None if the later run does not have its stage, groups or units.
@@ -33,7 +33,8 @@ def fate_of(finding: Listed, before: Snapshot, after: Snapshot) -> Fate | None:
     ):
         return None
     since, figures = _since_action(finding, after)
-    since = since or (_day_after(before) if after.places.periods else None)
+    if not since and after.places.periods and (last := finding.until or _last_day(before)):
+        since = str(date.fromisoformat(last) + timedelta(1))
     if not figures:
         about = finding.model_dump(include={"stage", "cell", "unit", "compared_cell"})
         sides = Description(**about, since=since).sides(ledger.counts, ledger.taxonomy)
@@ -68,11 +69,11 @@ def _since_action(finding: Listed, after: Snapshot) -> tuple[str | None, _Figure
     return day, (one.ratio, one.low, one.high) if is_the_same else None
 
 
-def _day_after(run: Snapshot) -> str | None:
+def _last_day(run: Snapshot) -> str | None:
     if not run.places.periods:
         return None
     calendar = Taxonomy(levels={}, views=[], every=run.places.every)
-    return str(date.fromisoformat(calendar.last_day(max(run.places.periods))) + timedelta(1))
+    return calendar.last_day(max(run.places.periods))
 
 
 def _is_found_again(finding: Listed, after: Snapshot, since: str | None) -> bool:
