@@ -161,3 +161,34 @@ def test_the_schema_and_reference_are_current():
     docs = Path(__file__).parents[3] / "docs"
     stale = [name for name, text in generated_files().items() if (docs / name).read_text() != text]
     assert not stale, "Run: uv run python -m audit.config.reference docs"
+
+
+NAMED = "Id,candidate_name,Race,Years of experience,Result\n" + "".join(
+    f"A-{n},{['Ada Obi', 'Li Wei'][n % 2]},{['Asian', 'White'][n % 2]},{n % 20},"
+    f"{['Pass', 'Fail', 'Fail'][n % 3]}\n"
+    for n in range(200)
+)
+
+
+def test_a_draft_offers_job_related_factors_and_never_a_name_as_a_group(tmp_path):
+    (tmp_path / "export.csv").write_text(NAMED)
+    init.run([tmp_path / "export.csv"], output=tmp_path / "audit.yaml")
+    draft = (tmp_path / "audit.yaml").read_text()
+    assert "# controls: [Years of experience]" in draft
+    assert "Ada Obi" not in draft
+
+
+@pytest.mark.parametrize(
+    ("entry", "problem"),
+    [
+        ("public: Call back Ada Obi.", "an applicant's name"),
+        (
+            "test: {cell: {race: Asain}, stage: screen, metric: selection, ratio_at_least: 0.8}",
+            'nobody in this audit has the race "Asain"',
+        ),
+    ],
+)
+def test_check_refuses_the_actions_that_a_run_would(tmp_path, entry, problem):
+    files = {"actions.yaml": f"actions: [{{action: Act, owner: Head, due: 2027-03-01, {entry}}}]"}
+    with pytest.raises(AuditError, match=problem):
+        check.run(write_audit(tmp_path, NAMED, files, id="Id", actions="actions.yaml"))

@@ -33,6 +33,7 @@ from audit.reading.ids import locate
 from audit.reading.tables import Part, read_parts
 from audit.reading.values import repeats_header
 
+_JOB_RELATED = r"experience|degree|education|licen[cs]e|certifi\w+"
 _OPENING = """\
 # A draft. Confirm or correct each line marked GUESS, and then delete the mark.
 # The number beside a value is how many rows hold it.
@@ -101,8 +102,20 @@ def draft_config(exports: Sequence[Path], demographics: Path | None, folder: Pat
     groups += offer_groups([column for column in rest if column not in used])
     groups.append("# reference: {race: LABEL, gender: LABEL}  # who the others are compared with")
     names = textwrap.wrap(f"Columns: {listed(column.name for column in [*columns, *joined])}", 96)
+    stages += _control_lines([column for column in own if column not in used])
     blocks = [lines, groups, stages, [f"# {line}" for line in names]]
     return "\n".join([_OPENING, *("\n".join(block) + "\n" for block in blocks), _CLOSING])
+
+
+def _control_lines(columns: Sequence[Column]) -> list[str]:
+    """Offer what may be job-related. Whether it is, only the auditor can say."""
+    factors = [
+        c.name for c in columns if c.is_called(_JOB_RELATED) and not c.is_called("gap|break")
+    ]
+    line = (
+        f"# controls: {listed(factors)}  # remove the # to see how much of a gap they account for"
+    )
+    return [line] if factors else []
 
 
 def _read(paths: Sequence[Path]) -> list[Part]:

@@ -7,7 +7,9 @@ from typing import Final
 from audit import vocabulary
 from audit.analyses.intake.drafting.columns import GUESS, UNUSED, Column, first, listed, scalar
 from audit.cells import DECLINED, fold, is_unknown, words_of
+from audit.config.disclosure import NAME_HEADERS
 from audit.reading import limits
+from audit.reading.header import header_key
 
 _FOURTEEN_MONTHS: Final = {"months": 14, "years": 1.17, "yrs": 1.17, "weeks": 61, "days": 426}
 _CATEGORIES: Final = {
@@ -20,6 +22,7 @@ _PERSONAL: Final = (
     r"|parent\w*|indigenous|minority|bame\w*|race|ethnic\w*|gender|sex|age"
 )
 _ANSWERS_SHOWN: Final = 4
+_NAMES: Final = frozenset(map(header_key, NAME_HEADERS))
 
 
 def draft_groups(
@@ -76,6 +79,7 @@ def offer_groups(columns: Sequence[Column]) -> list[str]:
         if len(column.sizes) <= len(column.fields) / 2 or column.is_called(_PERSONAL)
         if column.sizes and not (column.holds_counts or column.dates or column.is_called("id"))
         if column.numbers is None or column.distinct < 10
+        if header_key(column.name) not in _NAMES
     ]
     lines = ["  # Each of these could be a group too. Remove its # to audit it."] * bool(offered)
     for column in offered:
