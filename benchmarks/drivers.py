@@ -68,7 +68,9 @@ def reason_trial(shape: Shape, is_planted: bool, rng: Rng) -> dict[str, float]:
     reason = pd.Series(np.array(names)[code]).mask(rows["barred"] & is_planted, "Lifting")
     reasons = reason.where(rows["screen"] == "rejected").astype("category").to_frame("Reason")
     passed = (rows["screen"] == "selected").to_numpy()
-    named = {d.value for d in split_by_reason(competitors(employer), reasons, passed) if d.named}
+    named = {
+        d.value for d in split_by_reason(competitors(employer), reasons, passed, ~passed) if d.named
+    }
     return {"named exactly": named == {"Lifting"}} if is_planted else {"any named": bool(named)}
 
 

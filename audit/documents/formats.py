@@ -59,13 +59,6 @@ def spelt(amount: int) -> str:
     return _SMALL[amount] if 0 <= amount < len(_SMALL) else count(amount)
 
 
-def some_of(part: int, whole: int) -> str:
-    """Write "all four", "both" or "three of the four", to go before a plural."""
-    if part == whole:
-        return "both" if whole == 2 else f"all {spelt(whole)}"
-    return f"{spelt(part) if part else 'none'} of the {spelt(whole)}"
-
-
 def percent(rate: Any, digits: int = 1) -> str:
     """Write a share. Only nobody is 0% and only everybody is 100%."""
     if not is_defined(rate):

@@ -17,8 +17,8 @@ from audit.reports.chapters import Chapter
 
 _NO_INTENT: Final = "Counts of who passed cannot show what anyone intended."
 _HOW_SURE: Final = (
-    "A finding is a gap too large to be put down to chance. Where nothing is wrong, at most 1 "
-    "audit in 20 has any."
+    "A finding is a gap too large to be put down to chance. If an employer treated all groups "
+    "alike, an audit like this would wrongly report a finding at most 1 time in 20."
 )
 _RESULTS: Final[dict[Topic, str]] = {
     "ruled_out": "Ruled out",

@@ -55,12 +55,12 @@ def _of_findings(findings: list[Disparity], rates: pd.DataFrame, taxonomy: Taxon
     which = "Each finding" if shown == findings else f"The {len(shown)} strongest findings"
     caption = f"{which}, with the ratio of pass rates. A mark at 1 would mean no gap."
     if len(rows) > len(shown):
-        caption += " The unshaded rows show what a simpler audit would have seen."
+        caption += " The unshaded rows show the wider groups that a finding is part of."
     return _figure(caption, rows)
 
 
 def _wider_views(found: Disparity, rates: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[Row]:
-    """Give what a simpler audit would have seen: the whole employer, or one label at a time."""
+    """Give the wider groups: across the whole employer, or one label at a time."""
     if found.is_local:
         cells = {f"All {who(found.cell, taxonomy)}, at any place and time": found.cell}
     elif found.masked:

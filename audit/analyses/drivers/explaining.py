@@ -34,7 +34,7 @@ class Explainer:
         if len(sides):
             outcomes = self.applications.outcomes
             got_through = (outcomes.iloc[:, -1] == "selected").to_numpy()
-            drivers += split_by_reason(sides, self.reasons, got_through)
+            drivers += split_by_reason(sides, self.reasons, got_through, self._counted(finding))
             if self.controls.shape[1]:
                 adjusted, factors = self._adjusted(finding, sides)
                 drivers += factors
@@ -56,6 +56,14 @@ class Explainer:
         reason = self.reasons.iloc[rows, 0] if self.reasons.shape[1] else None
         stage = outcomes.columns[outcomes[rows].to_numpy().argmax(axis=1)]
         return listed.assign(finding=finding.id, stage=stage, reason=reason).sort_values("id")
+
+    def _counted(self, finding: Disparity) -> np.ndarray:
+        """Give the number of the finding's rejections that each record is."""
+        records = self.applications
+        rejected = records.outcomes[records.stages_of(finding)].eq("rejected").any(axis=1)
+        if finding.metric == "false_negative" and records.labels is not None:
+            rejected &= records.labels["label"] == "qualified"
+        return np.asarray(records.people["people"] * (rejected & records.sides(finding)[0]), float)
 
     def _adjusted(self, finding: Disparity, sides: Competitors) -> tuple[Adjusted, list[Driver]]:
         # scikit-learn takes a second to import, and most audits have no controls.

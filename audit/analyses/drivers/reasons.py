@@ -21,7 +21,7 @@ _ALPHA: Final = 0.025
 
 
 def split_by_reason(
-    sides: Competitors, reasons: pd.DataFrame, got_through: np.ndarray
+    sides: Competitors, reasons: pd.DataFrame, got_through: np.ndarray, rejections: np.ndarray
 ) -> Iterator[Driver]:
     """Give each reason's surplus among the group's rejections. A column's shares add up to 1.
 
@@ -32,6 +32,7 @@ def split_by_reason(
         sides: The finding's decisions.
         reasons: Every application's reasons, with a categorical column for each source.
         got_through: Flags for the applications that passed every stage.
+        rejections: How many of the group's rejections each record is, with a competitor or not.
     """
     failed = ~sides.passed
     surplus = sides.size * sides.pull * sides.stage_weight * failed
@@ -47,7 +48,8 @@ def split_by_reason(
         if not (tested := held[held < blank]).size:
             continue
         shares = divide(np.bincount(own_code, surplus), surplus.sum())
-        counts = np.bincount(own_code, sides.people * (failed & sides.inside))
+        counts = np.bincount(code, rejections, len(names))
+        counts[pending] = sides.people @ (sides.is_pending & sides.inside)
         least_z = -ndtri(_ALPHA / len(tested) / reasons.shape[1])
         is_answer = 2 * given[got_through].count() > got_through.sum()
         for at in sorted(held, key=lambda at: -shares[at]):

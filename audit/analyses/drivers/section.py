@@ -36,8 +36,8 @@ def about(finding: Disparity, results: Results) -> list[Note]:
     if explained.hires is not None and finding.stage not in (last, OVERALL):
         hires = f"about {f.count(explained.hires)}" if explained.hires >= 0.5 else "less than one"
         text = (
-            f"Had they then fared like those who did go on, {hires} more would have passed "
-            f"{f.stage_words(last)}."
+            f"If those extra applicants had then done as well as the others who passed, {hires} "
+            f"of them would also have passed {f.stage_words(last)}."
         )
         notes.append(Note("cost", text))
     return notes
@@ -123,10 +123,10 @@ def _cause(one: Driver) -> str:
     part, own, others = _part(one.share or 0), f.percent(one.own, 0), f.percent(one.others, 0)
     if one.kind == "reason":
         # Some whom it shut out would have been rejected anyway, so this is a sum and no forecast.
-        size = "more than the whole" if (one.share or 0) > 1.05 else f"{part} of the"
+        size = "enough to make up the whole" if (one.share or 0) >= 1 else f"{part} of the"
         return (
             f"Rejections {_for(one)} stand out: they are {own} of the group’s rejections, against "
-            f"{others} of others’ in the same jobs. That surplus comes to {size} shortfall."
+            f"{others} of others’ in the same jobs. Those extra rejections are {size} gap."
         )
     if one.kind == "control":
         return (
@@ -170,10 +170,11 @@ def _adjusted(adjusted: Adjusted, controls: Sequence[Driver]) -> Iterator[str]:
         if adjusted.hardly_overlap:
             yield "The two sides hardly overlap in this, so that figure rests on few people."
         if adjusted.unmeasured and adjusted.unmeasured[1] > 1:
+            times = f.number(adjusted.unmeasured[0], 1)
             yield (
-                "To account for what is left, an unmeasured factor would have to be "
-                f"{f.number(adjusted.unmeasured[0], 1)} times as common among the others, and "
-                "multiply the chance of passing by as much."
+                "Something that the records lack could account for the rest if, for example, it "
+                f"were {times} times as common among the others and also made a pass {times} times "
+                "as likely. Anything weaker on both counts could not."
             )
     if proxies := [one.column for one in controls if one.close_proxy]:
         verb = "is a close proxy" if len(proxies) == 1 else "are close proxies"

@@ -42,7 +42,10 @@ _TOO_FEW: Final = (
     "Do not take this audit as clearing the hiring. Repeat it with more applications, and declare "
     "in advance any group that you are concerned about."
 )
-_A_PART: Final = "Where that is ruled out for a whole group, a part of it can still be behind."
+_A_PART: Final = (
+    "Only whole groups are cleared here. People who belong to two of them at once, or who "
+    "applied for one job, can still be behind."
+)
 _ON_THEIR_WORD: Final = (
     "The auditor declared each question before seeing the results. "
     "That rests on the auditor’s word."
@@ -70,7 +73,7 @@ def about(finding: Disparity, results: Results) -> list[Note]:
             title(one, taxonomy) + " as a whole" * (finding.is_local and not one.is_local)
             for one in finding.alternatives
         )
-        text = f"The records cannot fix its exact limits. It may instead fall on {others}."
+        text = f"The records do not settle exactly who was affected. It could also be {others}."
         notes.append(Note("who", text))
     return notes + _on_the_evidence(finding)
 

@@ -64,9 +64,12 @@ def in_short(found: Disparity, phrases: Phrases) -> str:
 
 def _how_often(ratio: float) -> str:
     nearest = min(_FRACTIONS, key=lambda fraction: abs(fraction - ratio))
-    if abs(ratio - nearest) <= _NEAR * nearest and ratio < 0.78:
-        return f"about {_FRACTIONS[nearest]} as often as"
-    return f"{f.percent(1 - ratio, 0)} less often than"
+    is_near = abs(ratio - nearest) <= _NEAR * nearest and ratio < 0.78
+    return (
+        f"about {_FRACTIONS[nearest]} as often as"
+        if is_near
+        else f"{f.percent(ratio, 0)} as often as"
+    )
 
 
 def cost(found: Disparity) -> str:
@@ -122,14 +125,14 @@ def beyond_parts(found: Disparity) -> str:
     if low is None or high is None:
         return f"There are too few other applicants to tell whether {apart} account for it."
     figure = (
-        f"They passed at {f.ratio(found.beyond_parts)} times the rate that {apart} would predict "
-        f"(95% interval {f.interval(low, high, f.ratio)})"
+        f"They passed at {f.ratio(found.beyond_parts)} times the rate that those gaps would "
+        f"predict (95% interval {f.interval(low, high, f.ratio)})."
     )
     if high < 1:
-        return f"{figure}, so the harm is specific to this group."
+        return f"The harm is specific to this group, and goes beyond {apart}. {figure}"
     if low > found.ratio:
-        return f"{figure}, so those gaps together account for some or all of the harm."
-    return f"{figure}, which leaves open whether the harm is specific to this group."
+        return f"Some or all of the harm comes from {apart}, added together. {figure}"
+    return f"It is not clear whether the harm goes beyond {apart}. {figure}"
 
 
 def answered(answer: Answer, findings: Sequence[Disparity], phrases: Phrases) -> str:

@@ -119,7 +119,7 @@ def test_an_idle_control_leaves_the_ratio_and_says_what_would_undo_it(tmp_path):
     for end in ("", "_low", "_high"):
         assert finding[f"adjusted_ratio{end}"] == pytest.approx(finding[f"ratio{end}"], abs=0.01)
     assert finding["unmeasured_strength"] == pytest.approx(inverse + (inverse**2 - inverse) ** 0.5)
-    assert (found.named, "unmeasured factor" in found.text) == ([], True)
+    assert (found.named, "that the records lack" in found.text) == ([], True)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_the_shortfall_is_carried_to_hires(tmp_path):
     found = Explained(tmp_path, export(), stages=stages)
     hires = found.finding["shortfall_in_hires"]
     assert hires == pytest.approx(found.finding["shortfall"] / 4, rel=0.1)
-    assert f"about {hires:.0f} at the end of the offer stage" in found.text
+    assert f"about {hires:.0f} of them would also have passed the offer stage" in found.text
 
 
 def test_a_score_is_told_only_after_anything_that_is_named(tmp_path):
@@ -219,3 +219,12 @@ def test_a_whole_funnel_is_split_and_adjusted_stage_by_stage(tmp_path):
     shares = {"Licence": 0.5, "Lifting": 0.5 / 0.5, "Papers": 0.5 / 0.7}
     assert found.drivers["share"][found.named].to_dict() == pytest.approx(shares, abs=0.15)
     assert found.finding["adjusted_ratio_low"] < 0.5 < found.finding["adjusted_ratio_high"]
+
+
+def test_a_reasons_rejections_include_those_with_no_competitor(tmp_path):
+    table = export()
+    table.loc[table.query("Gender == 'Woman'").index[:50], "Requisition ID"] = "R4"
+    counted = Explained(tmp_path, table, reasons="Why").drivers["rejections"]
+    assert dict(counted) == dict(
+        table.query("Gender == 'Woman' and Why != ''")["Why"].value_counts()
+    )

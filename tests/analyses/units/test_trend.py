@@ -41,10 +41,13 @@ def test_a_change_is_dated_and_each_period_has_its_own_ratio(tmp_path):
 
 
 def test_a_steady_gap_has_no_date_when_everyones_rate_moves(tmp_path):
-    _, results, _ = audit(tmp_path, everyone=(0.9, 0.9, 0.2, 0.2), women=(0.7,) * 4)
+    _, results, women = audit(tmp_path, everyone=(0.9, 0.9, 0.2, 0.2), women=(0.7,) * 4)
     assert "no gap that clearly began or ended" in text_of(section.sections(results))
     [found] = results.model("findings").findings
-    assert section.about(found, results)[0].gist == "The gap appears in all four quarters."
+    assert section.about(found, results)[0].gist == (
+        f"Taken one quarter at a time, the ratio was between {women['ratio'].min():.2f} and "
+        f"{women['ratio'].max():.2f}. In the latest, it was {women['ratio'].iloc[-1]:.2f}."
+    )
 
 
 def test_a_gap_that_closed_is_told(tmp_path):

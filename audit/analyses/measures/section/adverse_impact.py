@@ -70,9 +70,10 @@ def remarks(results: Results) -> list[Remark]:
     low = flagged[_stands_out(tested, taxonomy)[flagged.index]]
     if low.empty:
         text = (
-            f"Of the {f.count(len(tested))} rows in the standard table of adverse impact, "
-            f"{f.count(len(flagged))} for small groups or single places are low but no finding. "
-            "Chance alone would put some of so many that far out."
+            f"The standard table of adverse impact makes {f.plural(len(tested), 'comparison')} of "
+            "known groups. Apart from any findings, it shows a large gap in "
+            f"{f.count(len(flagged))}, and only for small groups or single places. Among so many "
+            "comparisons, chance alone gives a few."
         )
         return [Remark("also", text, 0)] * bool(len(flagged))
     named = records(_distinct(low, taxonomy, _MOST_NAMED))

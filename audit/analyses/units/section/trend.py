@@ -34,8 +34,10 @@ def about(finding: Disparity, results: Results) -> list[Note]:
         ratios = {side: periods.loc[flags, "ratio"] for side, flags in sides.items() if flags.any()}
         said = " ".join(_outside(*each, every) for each in ratios.items())
         return [Note("where", said)] if said else []
-    below = f.some_of(int((periods["ratio"] < 1).sum()), len(periods))
-    return [Note("where", f"The gap appears in {below} {every}s.")]
+    each = periods.sort_values("place")["ratio"]
+    low, high, last = map(f.ratio, (each.min(), each.max(), each.iloc[-1]))
+    text = f"Taken one {every} at a time, the ratio was between {low} and {high}."
+    return [Note("where", f"{text} In the latest, it was {last}.")]
 
 
 def _outside(side: str, ratios: pd.Series, every: str) -> str:
