@@ -58,7 +58,7 @@ def test_no_within_job_figure_shows_a_gap_that_only_the_totals_have(tmp_path, sp
         pooling="off",
         **SPLITS[split],
     )
-    steps = ("adverse_impact", "compare_places", "error_rates", "cutoffs", "compare_ablation")
+    steps = ("tabulate_rates", "adverse_impact", "error_rates", "cutoffs", "compare_ablation")
     results = run_steps(config, *steps)
     women = results.table("rates").query("gender == 'Woman' and metric == 'selection'")
     assert women["totals_ratio"].item() < 0.5

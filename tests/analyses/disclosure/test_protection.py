@@ -276,8 +276,8 @@ def test_a_group_is_cleared_only_if_it_would_be_had_all_who_are_set_aside_failed
 
 
 def test_no_verdict_turns_on_whether_all_of_a_rival_passed_or_all_but_one():
-    cells = {"Asian": (2, 27), "Black": (26, 30), "White": (58, 74)}
-    audits = [audit(cells | {"Hispanic": (passed, 15)}) for passed in (15, 14)]
+    cells = {"Asian": (2, 27), "Black": (26, 30), "White": (57, 74)}
+    audits = [audit(cells | {"Hispanic": (passed, 20)}) for passed in (20, 19)]
     exact = [one.search.cells.query("race == 'White'")["verdict"].iloc[0] for one in audits]
     assert exact == ["cannot_tell", "no_large_gap"]
     assert [row(one.release, race="White").verdict for one in audits] == ["cannot_tell"] * 2

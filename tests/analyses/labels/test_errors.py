@@ -73,7 +73,8 @@ def test_such_a_gap_on_its_own_is_told_as_a_doubt(tmp_path):
     assert not results.model("findings").findings
     assert "reviewers’ errors could explain that" in repr(section.remarks(results))
     table = next(b for b in section.sections(results)[0].blocks if "could explain" in repr(b))
-    assert table.rows[0][:3] == ["B", "14.3% (240 of 1,680)", "9.7% (240 of 2,480)"]
+    assert table.rows[0][0] == "Applicants whose race is “B”"
+    assert table.rows[0][1:3] == ["14.3% (240 of 1,680)", "9.7% (240 of 2,480)"]
 
 
 def test_labels_stated_to_be_true_are_taken_as_they_are(tmp_path):

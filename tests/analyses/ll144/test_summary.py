@@ -46,7 +46,8 @@ def test_a_score_with_a_cut_off_gets_both_rates_and_the_scope(tmp_path):
     text = page_text(results)
     assert "0.17" in text
     assert "2 rows left out: Site is not NYC" in text
-    assert "0.17, for F (20 of 400) against the highest, M (120" in section.remarks(results)[0].text
+    [remark, *_] = section.remarks(results)
+    assert "0.17, for “F” (20 of 400) against the highest, “M” (120" in remark.text
 
 
 def test_a_summary_cut_down_to_one_rate_is_cautioned(tmp_path):
