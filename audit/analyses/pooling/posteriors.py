@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Final
 
 import numpy as np
 import xarray as xr
@@ -10,6 +11,10 @@ from audit.analyses.pooling.layout import Layout
 from audit.analyses.pooling.sample import Sample
 from audit.analyses.pooling.sampler import Fit
 from audit.cells import cell_name, view_name
+
+# NetCDF's own packing, which halves the file. Every reader undoes it.
+_THOUSANDTHS: Final = {"dtype": "int16", "scale_factor": 0.001, "_FillValue": -32768}
+_WIDEST: Final = 32
 
 
 def file_name(number: int, stage: str, metric: str) -> str:
@@ -27,8 +32,9 @@ def save_posterior(path: Path, layout: Layout, sample: Sample, fit: Fit) -> None
     steps = {"chain": np.arange(chains), "draw": np.arange(draws)}
     cells = {"cell": [cell_name(labels) for labels in layout.cells.to_numpy()]}
     terms = {"term": [name or "each cell" for name in term_names(layout)]}
+    log_odds = np.moveaxis(fit.effects, 0, -1).clip(-_WIDEST, _WIDEST)
     posterior = {
-        "log_odds": (("chain", "draw", "cell"), np.moveaxis(fit.effects, 0, -1)),
+        "log_odds": (("chain", "draw", "cell"), log_odds),
         "spread": (("chain", "draw", "term"), np.moveaxis(fit.spread, 0, -1)),
     }
     groups = {
@@ -42,4 +48,6 @@ def save_posterior(path: Path, layout: Layout, sample: Sample, fit: Fit) -> None
             cells,
         ),
     }
-    xr.DataTree.from_dict(groups).to_netcdf(path, engine="h5netcdf")
+    xr.DataTree.from_dict(groups).to_netcdf(
+        path, engine="h5netcdf", encoding={"/posterior": {"log_odds": _THOUSANDTHS}}
+    )

@@ -22,7 +22,7 @@ from audit.engine.spreadsheets import as_written
 
 _CELL_LETTERS: Final = 32_767
 _CUT: Final = "… [cut short: the CSV has it all]"
-_ROWS_AT_ONCE: Final = 5_000
+_ROWS_AT_ONCE: Final = 20_000
 # Excel writes what XML cannot hold as _xHHHH_, and likewise the "_" of text that looks like that.
 _UNWRITABLE: Final = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4})")
 

@@ -17,6 +17,10 @@ from audit.stats.corrections import HELD_BACK
 from audit.stats.proportions import divide
 
 _KINDS: Final = {"selection": ["decisions"], "false_negative": ["labels"]}
+_JUDGED: Final = (
+    *("stage", "metric", "view", "verdict"),
+    *("ratio_low", "detectable_rate", "not_cleared_because"),
+)
 # A band that its parts' bands only just reach says that each part is at the end of its own.
 _LEAST_ROOM: Final = 2
 
@@ -54,7 +58,7 @@ class PublicCounts(ProtectedCounts):
         """Give the same counts, with bands that allow for what the search says of each cell."""
         copied = copy(self)
         copied._tabulated, copied._judged = {}, {}
-        for row in judged.to_dict("records"):
+        for row in judged.filter([*_JUDGED, *self.taxonomy.groups]).to_dict("records"):
             labels = ((group, row[group]) for group in view_groups(row["view"]))
             copied._judged[row["stage"], row["metric"], *labels] = row
         return copied
