@@ -137,3 +137,21 @@ def test_the_tails_hold_in_hundreds_of_small_jobs(shape):
             p.append((scatter.p_behind, scatter.p_uneven(0.2)))
     assert (np.mean(np.array(p) < 0.05, axis=0) <= 0.08).all()
     assert (np.mean(np.array(p) < 0.2, axis=0) > 0.03).all()
+
+
+def test_a_part_of_a_group_with_the_same_scatter_is_not_told_again():
+    women = {"No": [0.06] + [0.3] * 7, "Yes": [0.06] + [0.345] * 7}
+    rows = pd.DataFrame(
+        {"recruiter": f"R{n}", "gender": gender, "veteran": veteran, "screen": outcome}
+        | {"people": round(share * size), "stratum": ""}
+        for veteran, few in (("No", 600), ("Yes", 100))
+        for n, passing in enumerate(women[veteran])
+        for gender, rate, size in (("Men", 0.3, 4 * few), ("Women", passing, few))
+        for outcome, share in (("selected", rate), ("rejected", 1 - rate))
+    )
+    levels = {"gender": ["Men", "Women"], "veteran": ["No", "Yes"]}
+    taxonomy = Taxonomy(levels=levels, views=[("gender",), ("veteran",), tuple(levels)])
+    records = rows, rows[list(levels)], rows[["screen"]]
+    breakdown = count_breakdown(rows[["recruiter"]], *records)
+    [found] = Search(count_applications(*records).counts, taxonomy, breakdown=breakdown).findings
+    assert (found.cell, found.concentrated[0].column) == ({"gender": "Women"}, "recruiter")

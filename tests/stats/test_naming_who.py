@@ -145,3 +145,28 @@ def test_a_small_part_that_did_well_is_left_out_of_a_huge_gap():
     taxonomy = Taxonomy(levels=levels, views=[("gender",), ("gap",), ("gender", "gap")])
     [found] = Search(count_cells(rows, rows[list(levels)], rows[["screen"]]), taxonomy).findings
     assert found.cell == {"gender": "Woman", "gap": "No gap"}
+
+
+def test_a_finding_is_not_widened_to_people_whose_own_interval_shows_no_gap():
+    # Applied, passed the screen and hired, in each of two months.
+    funnels = {
+        ("Black", "Men"): [(41, 15, 4), (42, 9, 3)],
+        ("Black", "Women"): [(32, 14, 4), (37, 14, 7)],
+        ("White", "Men"): [(42, 17, 5), (39, 7, 3)],
+        ("White", "Women"): [(31, 3, 0), (36, 13, 2)],
+    }
+    rows = pd.DataFrame(
+        (*cell, month, screen, offer, people)
+        for cell, months in funnels.items()
+        for month, (applied, passed, hired) in zip(MONTHS, months, strict=False)
+        for screen, offer, people in (
+            ("rejected", "not_reached", applied - passed),
+            ("selected", "rejected", passed - hired),
+            ("selected", "selected", hired),
+        )
+    ).set_axis([*LEVELS, "period", "screen", "offer", "people"], axis=1)
+    views = [("race",), ("gender",), ("race", "gender")]
+    taxonomy = Taxonomy(levels=LEVELS, views=views, periods=MONTHS[:2], every="month")
+    counts = count_cells(rows.assign(stratum=""), rows[list(LEVELS)], rows[["screen", "offer"]])
+    [found] = Search(counts, taxonomy).findings
+    assert (found.cell, found.ratio_high < 1) == ({"race": "White", "gender": "Women"}, True)

@@ -19,7 +19,14 @@ from audit.cells import OVERALL
 from audit.stats.codes import combine
 from audit.stats.four_fifths import FOUR_FIFTHS
 from audit.stats.search.allowance import FALSE_ALARM_RATE, Rival
-from audit.stats.search.parts import DIFFERS_Z, beyond_its_labels, contrast, standing_out, widest
+from audit.stats.search.parts import (
+    DIFFERS_Z,
+    LABEL_DIFFERS_Z,
+    beyond_its_labels,
+    contrast,
+    standing_out,
+    widest,
+)
 from audit.stats.search.scan import Apart, Candidate, Evidence, Scan, candidates_in
 from audit.stats.search.tails import tail_z
 from audit.stats.within.beyond import beyond
@@ -39,8 +46,6 @@ _FUNNEL_COST: Final = 4.0
 _PRIOR_IF_FOUND: Final = 0.05
 # A gap has gone if this many standard deviations of it are missing, once a cause is set apart.
 _GONE_Z: Final = 2.5
-# Many labels could be added, and most of them leave nearly the same people.
-_LABEL_DIFFERS_Z: Final = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,7 +179,7 @@ class Chooser:
             is_alike = part.scan is scan and part.candidate[2:] == whole[2:]
             if not is_alike or not part.cell.items() >= cause.cell.items():
                 continue
-            least = DIFFERS_Z if part.cell == cause.cell else _LABEL_DIFFERS_Z
+            least = DIFFERS_Z if part.cell == cause.cell else LABEL_DIFFERS_Z
             is_inside = not (part.here & ~cause.here).any()
             if is_inside and standing_out(scan, part.candidate, whole, apart) >= least:
                 inside, outside = scan.sides(whole)

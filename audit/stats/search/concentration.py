@@ -15,6 +15,7 @@ from audit.cells import OVERALL
 from audit.stats.search.allowance import FALSE_ALARM_RATE, FOR_CONCENTRATION, Rival
 from audit.stats.search.causes import Cause
 from audit.stats.search.figures import description_of
+from audit.stats.search.parts import LABEL_DIFFERS_Z, standing_out
 from audit.stats.search.results import Concentration, Description
 from audit.stats.search.scan import Candidate, Scan
 from audit.stats.search.scatter import Scatter
@@ -67,17 +68,27 @@ class Concentrations:
         """Cells that are behind somewhere, though not clearly in some units more than in others."""
 
         self.absorbed: list[Cause] = []
-        """Places that the search named only because they hold some of a wider scatter."""
+        """Places and cells that the search named only as they hold some of a wider scatter."""
 
         leads = [*self._findings(causes), *self._cells(causes)] if divisions else []
         for lead in leads:
             self._settle(lead, tests=len(leads) * len(divisions))
-        self.absorbed += [
-            cause
-            for cause in causes
-            if cause.candidate.is_local and not cause.is_declared
-            if {cause.who, (cause.candidate.subject, 0, 0)} <= self.found.keys()
-        ]
+        self.absorbed += [one for one in causes if not one.is_declared and self._is_a_part(one)]
+
+    def _is_a_part(self, cause: Cause) -> bool:
+        """Whether wider people have the same scatter, and these do not stand out among them."""
+        if cause.who not in self.found:
+            return False
+        scan, own = cause.scan, cause.candidate
+        if own.is_local:
+            return (own.subject, 0, 0) in self.found
+        columns = {one.column for one in self.found[cause.who]}
+        return any(
+            standing_out(scan, own, Candidate(*who, Rival.EVERYONE_ELSE), ()) < LABEL_DIFFERS_Z
+            for who, told in self.found.items()
+            if who[1:] == (0, 0) and scan.subjects.cells[who[0]].items() < cause.cell.items()
+            if any(one.column in columns and one.stage == scan.stage for one in told)
+        )
 
     def _settle(self, lead: _Lead, tests: int) -> None:
         cause, level = lead.cause, FALSE_ALARM_RATE / tests

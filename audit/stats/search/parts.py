@@ -14,6 +14,9 @@ from audit.stats.within.tables import tables_of
 DIFFERS_Z: Final = 2.0
 """A label, place or date stays in a description if it stands out by this many standard errors."""
 
+LABEL_DIFFERS_Z: Final = 3.0
+"""Adding a label takes more: many could be added, and most leave nearly the same people."""
+
 
 def widest(
     scan: Scan,

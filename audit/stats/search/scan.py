@@ -139,11 +139,15 @@ class Scan(Contest):
         return self._weighed[key]
 
     def vouch(self, whole: Candidate, part: Candidate, trusting: bool) -> None:
-        """Let a description have the evidence of its part: if that is harmed, so is some of it."""
+        """Let a description have the evidence of its part: if that is harmed, so is some of it.
+
+        Its own interval must still show a gap, since those are the figures that a reader gets.
+        """
         own, theirs = self.alone(whole, trusting), self.alone(part, trusting)
         if theirs.p_adjusted < own.p_adjusted and not own.is_clear:
             vouched = replace(own, p_adjusted=theirs.p_adjusted, margin=theirs.margin)
-            self._weighed[whole, trusting] = self._graded(whole, self.tables_for(whole), vouched)
+            if Gaps(tables := self.tables_for(whole)).interval[1][0] < 1:
+                self._weighed[whole, trusting] = self._graded(whole, tables, vouched)
 
     def admit(self, candidate: Candidate, p_adjusted: float) -> bool:
         """Let a gap in some units be a finding whatever the total is, unless too few hold it."""
