@@ -106,9 +106,10 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
             labels, lines = check_labels(config, population, cells)
             yield from lines
         with problems.gathered():
-            yield from _questions(config, population, cells, taxonomy, labels)
-        with problems.gathered():
-            _check_what_is_typed(config, population, counts, taxonomy)
+            audited = _as_audited(config, population, cells, taxonomy, labels)
+            with problems.gathered():
+                yield from _questions(config, audited)
+            _check_what_is_typed(config, population, audited)
         with problems.gathered():
             if config.interviews:
                 load_themes(config.interviews, taxonomy)
@@ -137,40 +138,40 @@ def _check_without_applicants(config: AuditConfig, problems: Problems) -> None:
             load_yaml(config.actions, ActionPlan)
 
 
-def _check_what_is_typed(
-    config: AuditConfig, population: Population, counts: pd.DataFrame, taxonomy: Taxonomy
-) -> None:
-    """Try the actions and the text for the public, as far as they do not turn on the findings."""
-    plan = load_yaml(config.actions, ActionPlan) if config.actions else ActionPlan()
-    file, unsearched = (
-        config.actions.name if config.actions else "",
-        Findings(findings=[], comparisons=0),
-    )
-    evidence = AuditData(counts, taxonomy)
-    status = Evaluation(unsearched, evidence, config.stage_names, config.date, file).status(plan)
-    if config.has_files_for_others:
-        names = population.extra.filter(dict.fromkeys([*config.name_columns, *NAME_HEADERS]))
-        tables = counts, population.people, names, population.breakdown
-        check_public_texts(config, status, taxonomy, population.scope, *tables)
-
-
-def _questions(
+def _as_audited(
     config: AuditConfig,
     population: Population,
     cells: pd.DataFrame,
     taxonomy: Taxonomy,
     labels: pd.DataFrame | None,
-) -> Iterator[str]:
-    """Refuse what the search would, and say what each question could show, but not its answer."""
-    taxonomy = with_questions(taxonomy, config.question_rules)
+) -> AuditData:
+    """Count as a run does, by job, unit and period."""
     stage = None if labels is None else config.labelled_stage
     counts, repeats = count_applications(
         population.people, cells, population.outcomes, labels, stage, taxonomy.unit_names
     )
-    refuse_if_too_large(counts, taxonomy)
+    return AuditData(counts, taxonomy, repeats)
+
+
+def _check_what_is_typed(config: AuditConfig, population: Population, audited: AuditData) -> None:
+    """Try the actions and the text for the public, as far as they do not turn on the findings."""
+    plan = load_yaml(config.actions, ActionPlan) if config.actions else ActionPlan()
+    file = config.actions.name if config.actions else ""
+    unsearched = Findings(findings=[], comparisons=0)
+    status = Evaluation(unsearched, audited, config.stage_names, config.date, file).status(plan)
+    if config.has_files_for_others:
+        names = population.extra.filter(dict.fromkeys([*config.name_columns, *NAME_HEADERS]))
+        tables = audited.counts, population.people, names, population.breakdown
+        check_public_texts(config, status, audited.taxonomy, population.scope, *tables)
+
+
+def _questions(config: AuditConfig, audited: AuditData) -> Iterator[str]:
+    """Refuse what the search would, and say what each question could show, but not its answer."""
+    taxonomy = with_questions(audited.taxonomy, config.question_rules)
+    refuse_if_too_large(audited.counts, taxonomy)
     if not taxonomy.questions:
         return
-    detectable = Search(counts, taxonomy, repeats=repeats).detectable
+    detectable = Search(audited.counts, taxonomy, repeats=audited.repeats).detectable
     for number, (asked, ratios) in enumerate(zip(taxonomy.questions, detectable, strict=True), 1):
         people = f"{who(asked.cell, taxonomy)} {where(asked.where)}".strip()
         yield f"Question {number}: {people}, against {who(asked.against, taxonomy)}."

@@ -1,4 +1,8 @@
+import pytest
+
+from audit.commands import check
 from audit.runs.plan import Plan
+from audit.stats.search.results import finding_id
 from tests.analyses.labels.audits import CONFIG, applicants, write_audit
 
 
@@ -27,3 +31,36 @@ def test_adjudication_does_not_depend_on_the_export(tmp_path):
     changed = rerun_after(tmp_path, "export.csv", "Something else")
     assert "join_labels" in changed
     assert not changed & {"adjudicate", "list_disagreements"}
+
+
+@pytest.mark.parametrize("done", ["", "done: 2026-02-01"])
+def test_check_accepts_an_action_about_one_unit(tmp_path, capsys, done):
+    rows = [
+        f"{site},2026-0{month}-01,{gender},{result}"
+        for site in ("North", "South")
+        for month in (1, 4)
+        for gender in ("Female", "Male")
+        for result in ("Pass", "Fail") * 10
+    ]
+    (tmp_path / "export.csv").write_text("\n".join(["Site,Applied,Gender,Screen", *rows]))
+    found = finding_id("screen", "selection", {"gender": "Female"}, {"Site": "North"})
+    (tmp_path / "a.yaml").write_text(f"""
+actions:
+  - action: Add a second reader.
+    findings: [{found}]
+    owner: Head of hiring
+    due: 2026-02-01
+    test: {{ratio_at_least: 0.8, against: others}}
+    {done}
+""")
+    (tmp_path / "audit.yaml").write_text("""
+name: Two sites
+applicants: export.csv
+by: [Site]
+period: {column: Applied}
+groups: {gender: Gender}
+stages: {screen: {column: Screen, passed: [Pass], failed: [Fail]}}
+actions: a.yaml
+""")
+    check.run(tmp_path / "audit.yaml")
+    assert capsys.readouterr().out.endswith("No problems found.\n")
