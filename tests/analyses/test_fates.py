@@ -38,6 +38,8 @@ def test_a_finding_is_judged_by_what_followed_it(before, tmp_path, batches, done
     results.inputs["changes"].write_text(json.dumps(changes.model_dump()))
     [remark] = section.remarks(results)
     assert verdict in remark.text
+    is_kept = (status, verdict) == ("still a finding", "fixed")
+    assert ("This memo still lists finding 1" in remark.text) == is_kept
     assert "the gap for women at the screen stage" in remark.text.lower()
 
 

@@ -197,6 +197,9 @@ def test_a_group_that_left_more_often_is_not_cleared_and_the_brief_says_why():
     told = text(brief(left))
     assert "large gap for Black applicants. Their applications were withdrawn or left out" in told
     assert "Too few people" not in told
+    first = left.rows.assign(offer=left.rows["screen"], screen="selected")
+    later = text(brief(replace(left, rows=first, stages=["screen", "offer"])))
+    assert "large gap for Black applicants at the offer stage. Their applications" in later
 
 
 def test_a_group_that_never_met_the_reference_is_not_cleared_and_the_brief_says_why():

@@ -27,7 +27,9 @@ def remarks(results: Results) -> list[Remark]:
     if not results.has(CHANGES):
         return []
     changes, taxonomy = results.model(CHANGES), results.model(TAXONOMY)
-    listed = {one.id: n for n, one in enumerate(results.model(FINDINGS).findings, 1)}
+    findings = list(enumerate(results.model(FINDINGS).findings, 1))
+    listed = {one.id: n for n, one in findings}
+    unended = {one.id: n for n, one in findings if not one.until}
     earlier = [one for one in changes.findings if one.was_found]
     said = [] if earlier else ["The earlier audit had no finding."]
     for verdict, wording in _FATES.items():
@@ -40,6 +42,11 @@ def remarks(results: Results) -> list[Remark]:
             gap, is_ = ("gap", "is") if len(same) == 1 else ("gaps", "are")
             names = f.listing(_named(one, taxonomy) for one in same)
             said.append(f"{f.capital(wording.format(gap=f'the {gap} for {names}', is_=is_))}.")
+        if verdict == "fixed" and (kept := sorted(unended[x.id] for x in same if x.id in unended)):
+            said[-1] += (
+                f" This memo still lists {f.numbered('finding', kept)}, because the audit also "
+                "covers the earlier applications."
+            )
     if new := [listed[one.id] for one in changes.findings if one.status == "new"]:
         said.append(f"{f.capital(f.numbered('finding', new))} {'are' if new[1:] else 'is'} new.")
     return [Remark("change", text, weight=2) for text in said]

@@ -16,6 +16,7 @@ from audit.documents.formats import (
 from audit.documents.naming import who
 from audit.reports.brief.changes import change_tables
 from audit.reports.brief.found import findings_table
+from audit.reports.brief.verdicts import MOST_LABELS
 from audit.reports.brief.words import counted, percent_words, size_words
 
 ANNEX: Final = "Annex: tables"
@@ -46,8 +47,8 @@ _DECIDED: Final = (
     "who are still waiting."
 )
 _SHORTENED: Final = (
-    " These tables have the main groups, and every group that is behind or under four-fifths. The "
-    "web page of this brief has all the rest."
+    " These tables have the main groups, and the widest groups that are behind or under "
+    "four-fifths. The web page of this brief has all the rest."
 )
 
 
@@ -86,17 +87,29 @@ def _chosen(release: Release) -> dict[str, list[PublicRow]]:
         return _every_row(release)
     leading = {release.findings[0].stage} & set(release.stages) if release.findings else set()
 
-    def is_kept(stage: str, row: PublicRow) -> bool:
-        rates = (release.row(stage, metric, row.cell) for metric in ("selection", *_OTHER_RATES))
-        if row.side in ("under", "probably_under") or any(
-            r and r.verdict == "behind" for r in rates
-        ):
-            return True
-        is_single = len(row.cell) < 2 and not any(map(is_unknown, row.cell.values()))
-        return is_single and stage in (leading or {release.stage})
-
-    kept = {s: [row for row in rows if is_kept(s, row)] for s, rows in _every_row(release).items()}
+    kept = {}
+    for stage, rows in _every_row(release).items():
+        behind = [row.cell for row in rows if _is_behind(release, stage, row)]
+        under = [row.cell for row in rows if row.side in ("under", "probably_under")]
+        cells = [
+            *(finding.cell for finding in release.findings if finding.stage == stage),
+            *_widest(behind),
+            *_widest([*behind, *(cell for cell in under if len(cell) <= MOST_LABELS)]),
+        ]
+        if stage in (leading or {release.stage}):
+            single = (row.cell for row in rows if len(row.cell) < 2)
+            cells += [cell for cell in single if not any(map(is_unknown, cell.values()))]
+        kept[stage] = [row for row in rows if row.cell in cells]
     return {stage: rows for stage, rows in kept.items() if rows}
+
+
+def _is_behind(release: Release, stage: str, row: PublicRow) -> bool:
+    rates = (release.row(stage, metric, row.cell) for metric in ("selection", *_OTHER_RATES))
+    return any(rate and rate.verdict == "behind" for rate in rates)
+
+
+def _widest(cells: list[dict[str, str]]) -> list[dict[str, str]]:
+    return [cell for cell in cells if not any(other.items() < cell.items() for other in cells)]
 
 
 def _table(release: Release, stage: str, chosen: list[PublicRow], title: str = "Results") -> Table:

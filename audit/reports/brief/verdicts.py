@@ -11,6 +11,8 @@ from audit.documents.naming import who
 from audit.reports.brief.words import counted
 
 MOST_NAMED: Final = 3
+# Of groups with more labels than this, chance alone puts dozens under four-fifths.
+MOST_LABELS: Final = 3
 # A finding needs about three standard deviations, and a gap must be 0.84 more to show it four
 # times in five.
 _DEVIATIONS: Final = 3.84
@@ -71,7 +73,7 @@ def worth_a_look(release: Release) -> list[Block]:
 
     Chance puts many narrow groups there, so beside a finding those are left to the annex.
     """
-    sentences, most_labels = [], 2 if release.findings else len(release.groups)
+    sentences, most_labels = [], 2 if release.findings else MOST_LABELS
     for stage in release.stages:
         named = [finding.cell for finding in release.findings if finding.stage == stage]
         cells: list[dict[str, str]] = []
@@ -94,25 +96,35 @@ def worth_a_look(release: Release) -> list[Block]:
 
 def not_cleared(release: Release) -> list[Block]:
     """Say why a group is left open whose own figures look fine, naming the widest such groups."""
-    rows = [row for stage in release.stages for row in release.rows(stage, "selection")]
     sentences = []
     for obstacle, why in _OBSTACLES.items():
-        cells: list[dict[str, str]] = []
-        for row in sorted(rows, key=lambda row: len(row.cell)):
-            if row.obstacle == obstacle and not any(c.items() <= row.cell.items() for c in cells):
-                cells.append(row.cell)
-        names = [who(cell, release) for cell in cells[:MOST_NAMED]]
-        names += ["some other groups"] * (len(cells) > MOST_NAMED)
+        left = _left_open(release, obstacle)
+        names = [
+            who(row.cell, release) + f" {at_stage(stage)}" * (len(release.stages) > 1)
+            for stage, row in left[:MOST_NAMED]
+        ]
+        under = [name for name, (_, row) in zip(names, left, strict=False) if row.side == "under"]
+        names += ["some other groups"] * (len(left) > MOST_NAMED)
         sentences += [f"We cannot rule out a large gap for {listing(names)}. {why}"] * bool(names)
-        if under := [
-            c for c in cells[:MOST_NAMED] if any(r.cell == c and r.side == "under" for r in rows)
-        ]:
+        if under:
             sentences.append(
-                f"In total, {listing(who(cell, release) for cell in under)} passed less than "
-                "four-fifths as often as the top group."
+                f"In total, {listing(under)} passed less than four-fifths as often as the top "
+                "group."
             )
     lead = "The figures may not tell the whole story."
     return [Callout(" ".join(sentences), lead, "caution")] if sentences else []
+
+
+def _left_open(release: Release, obstacle: Obstacle) -> list[tuple[str, PublicRow]]:
+    """Give the widest groups with an obstacle that no finding covers, each at its first stage."""
+    rows = [(stage, row) for stage in release.stages for row in release.rows(stage, "selection")]
+    left: list[tuple[str, PublicRow]] = []
+    for stage, row in sorted(rows, key=lambda each: len(each[1].cell)):
+        told = [one.cell for one in release.findings if one.stage == stage]
+        told += [earlier.cell for _, earlier in left]
+        if row.obstacle == obstacle and not any(cell.items() <= row.cell.items() for cell in told):
+            left.append((stage, row))
+    return left
 
 
 def _could_find(release: Release, unsure: list[PublicRow]) -> str:
