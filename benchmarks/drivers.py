@@ -1,6 +1,6 @@
 """How well causes are named and fixes judged: `python -m benchmarks.drivers [PART] [--trials N]`.
 
-The employers are simulated. PART is reasons, controls, breakdown or fixes.
+The employers are simulated. PART is reasons, controls, breakdown, fixes or recruiters.
 """
 
 import argparse
@@ -32,6 +32,7 @@ SHAPES: Final = {
     "few pass, the rejected return": replace(FIVE_QUESTIONS, stages=1),
 }
 _BLACK: Final = {"race": "Black"}
+_QUARTERS: Final = [f"{y}-{month:02}-01" for y in (2024, 2025, 2026) for month in (1, 4, 7, 10)]
 _USUAL_REASONS: Final = {"Not qualified": 0.55, "Better candidate": 0.25, "Location": 0.1}
 _USUAL_REASONS.update({"Salary": 0.05, "Incomplete": 0.03, "Lifting": 0.02})
 CURVES: Final[dict[str, Callable[[np.ndarray], np.ndarray]]] = {
@@ -120,45 +121,58 @@ def breakdown_trial(shape: Shape, planted: str, rng: Rng) -> dict[str, float]:
 def fix_trial(shape: Shape, is_real: bool, rng: Rng) -> dict[str, float]:
     """The action is done after eight quarters, and asks for a ratio of at least 0.8."""
     ratios = [0.65] * 8 + [1.0] * 4 if is_real else [1.0] * 6 + [0.65] * 2 + [0.75] * 4
-    quarters = [f"{year}-{month:02}-01" for year in (2024, 2025, 2026) for month in (1, 4, 7, 10)]
 
     def ratio(rows: pd.DataFrame) -> np.ndarray:
         return np.where(rows["race"] == "Black", np.array(ratios)[rows["period"].cat.codes], 1)
 
-    people = len(quarters) * (2500 if is_real else 1200)
-    employer = simulate(rng, ratio=ratio, shape=shape, people=people, quarters=quarters)
+    people = len(_QUARTERS) * (2500 if is_real else 1200)
+    return _judged(simulate(rng, ratio=ratio, shape=shape, people=people, quarters=_QUARTERS))
+
+
+def recruiter_trial(shape: Shape, after: float, rng: Rng) -> dict[str, float]:
+    """Two recruiters of twelve are at 0.3 until the action. Its test does not name them."""
+
+    def ratio(rows: pd.DataFrame) -> np.ndarray:
+        is_harmed = (rows["race"] == "Black") & (rows["recruiter"].cat.codes < 2)
+        return np.where(is_harmed, np.where(rows["period"].cat.codes < 8, 0.3, after), 1)
+
+    sizes = {"people": len(_QUARTERS) * 5000, "quarters": _QUARTERS, "recruiters": 12}
+    return _judged(simulate(rng, ratio=ratio, shape=shape, **sizes))
+
+
+def _judged(employer: Employer) -> dict[str, float]:
     rows, taxonomy, done = employer.applications, employer.taxonomy, date(2026, 1, 1)
     action = {"action": "Fix", "owner": "Lead", "due": done, "done": done}
     action |= {"findings": [finding_id("screen", "selection", _BLACK)]}
     plan = ActionPlan.model_validate({"actions": [action | {"test": {"ratio_at_least": 0.8}}]})
     records = rows, rows[list(taxonomy.groups)], rows[["screen"]]
-    evidence = AuditData.split_at([done], taxonomy, *records)
+    evidence = AuditData.split_at([done], taxonomy, *records, breakdown=rows[["recruiter"]])
     evaluation = Evaluation(list_findings(employer.search()), evidence, ["screen"], None, "")
     result = evaluation.status(plan).actions[0].result
     return {name: result == name for name in ("met", "not met")}
 
 
 def scenarios(part: str) -> Iterator[tuple[str, Trial]]:
+    parts = {
+        "reasons": (reason_trial, {"planted": [True], "diffuse": [False]}),
+        "controls": (
+            control_trial,
+            {f"{curve}; explains {much}": [curve, much] for curve in CURVES for much in EXPLAINS},
+        ),
+        "breakdown": (breakdown_trial, {x: [x] for x in ("source", "recruiter", "diffuse")}),
+        "fixes": (fix_trial, {"a real fix": [True], "a token fix": [False]}),
+        "recruiters": (recruiter_trial, {f"{x} after the action": [x] for x in (1, 0.6)}),
+    }
+    trial, kinds = parts[part]
     for name, shape in SHAPES.items():
-        if part == "reasons":
-            for kind in ("planted", "diffuse"):
-                yield f"{name}; {kind}", partial(reason_trial, shape, kind == "planted")
-        elif part == "controls":
-            for curve in CURVES:
-                for amount in EXPLAINS:
-                    trial = partial(control_trial, shape, curve, amount)
-                    yield f"{name}; {curve}; explains {amount}", trial
-        elif part == "breakdown":
-            for kind in ("source", "recruiter", "diffuse"):
-                yield f"{name}; {kind}", partial(breakdown_trial, shape, kind)
-        else:
-            for kind in ("real", "token"):
-                yield f"{name}; a {kind} fix", partial(fix_trial, shape, kind == "real")
+        for kind, arguments in kinds.items():
+            yield f"{name}; {kind}", partial(trial, shape, *arguments)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["reasons", "controls", "breakdown", "fixes"])
+    parts = ["reasons", "controls", "breakdown", "fixes", "recruiters"]
+    parser.add_argument("parts", nargs="*", default=parts)
     parser.add_argument("--trials", type=int, default=200)
     given = parser.parse_args()
     for part in given.parts:

@@ -109,7 +109,7 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
             audited = _as_audited(config, population, cells, taxonomy, labels)
             with problems.gathered():
                 yield from _questions(config, audited)
-            _check_what_is_typed(config, population, audited)
+            _check_what_is_typed(config, population, cells, audited)
         with problems.gathered():
             if config.interviews:
                 load_themes(config.interviews, taxonomy)
@@ -153,12 +153,19 @@ def _as_audited(
     return AuditData(counts, taxonomy, repeats)
 
 
-def _check_what_is_typed(config: AuditConfig, population: Population, audited: AuditData) -> None:
+def _check_what_is_typed(
+    config: AuditConfig, population: Population, cells: pd.DataFrame, audited: AuditData
+) -> None:
     """Try the actions and the text for the public, as far as they do not turn on the findings."""
     plan = load_yaml(config.actions, ActionPlan) if config.actions else ActionPlan()
     file = config.actions.name if config.actions else ""
     unsearched = Findings(findings=[], comparisons=0)
-    status = Evaluation(unsearched, audited, config.stage_names, config.date, file).status(plan)
+    evidence = audited
+    if apart := [name for name in config.breakdown if name in plan.columns]:
+        records = population.people, cells, population.outcomes
+        breakdown = population.breakdown[apart]
+        evidence = AuditData.split_at([], audited.taxonomy, *records, breakdown=breakdown)
+    status = Evaluation(unsearched, evidence, config.stage_names, config.date, file).status(plan)
     if config.has_files_for_others:
         names = population.extra.filter(dict.fromkeys([*config.name_columns, *NAME_HEADERS]))
         tables = audited.counts, population.people, names, population.breakdown

@@ -10,13 +10,14 @@ from datetime import date
 from typing import TYPE_CHECKING, Any, Final, Protocol
 
 from audit.cells import DECLINED, cell_name, fold, is_unknown, view_groups, words_of
-from audit.documents.formats import EVERYONE, capital, group_words, listing
+from audit.documents.formats import EVERYONE, capital, count, group_words, listing
 from audit.vocabulary import COMBINED_BY, TWO_OR_MORE, bare, eeo1_race, eeo1_sex, yes_or_no
 
 if TYPE_CHECKING:
     from audit.stats.search.results import Description
 
 EVERYONE_ELSE: Final = "everyone else"
+_MOST_VALUES: Final = 3
 _ANYONE: Final = re.compile(r"\b(?:applicants|people|candidates)\b", re.IGNORECASE)
 _AGES: Final = r"((under|over) )?\d\d(\+| and over| or (over|under)| ?(to( under)?|-|–) ?\d\d)?"
 _SINCE_EVER: Final = (
@@ -146,6 +147,17 @@ def values_of(column: str) -> str:
     if re.fullmatch(f"{_KINDS_OF_JOB}|{_KINDS_OF_PLACE}|{_KINDS_OF_HANDLER}", kind):
         return re.sub(r"y$", "ie", kind.removesuffix("s")) + "s"
     return f"values of “{column.removesuffix(' (unit)')}”"
+
+
+def among(values: Mapping[str, Sequence[str]]) -> str:
+    """Write "for “Lee” among the recruiters", or "for 12 of the jobs"."""
+    parts = [
+        f"{listing(f'“{name}”' for name in names)} among the {values_of(column)}"
+        if len(names) <= _MOST_VALUES
+        else f"{count(len(names))} of the {values_of(column)}"
+        for column, names in values.items()
+    ]
+    return f"for {listing(parts)}" if parts else ""
 
 
 def when(since: str | date | None, until: str | date | None) -> str:

@@ -5,7 +5,7 @@ import pytest
 from audit.analyses.history import section
 from audit.analyses.history.comparison import compare
 from audit.analyses.history.snapshots import snapshot_of_results
-from tests.analyses.actions.test_since_done import HARMED, audit
+from tests.analyses.actions.test_since_done import HARMED, audit, harsh_recruiter
 
 FAIR, STEPS = ("2027-02-01", "York", 300, 500), ("tabulate_rates", "tabulate_units")
 
@@ -47,3 +47,13 @@ def test_a_finding_that_had_ended_is_judged_by_all_since_its_end(tmp_path):
     ended = snapshot_of_results(audit(tmp_path, [*HARMED, FAIR], "", STEPS)[1])
     [change] = compare(ended, ended).findings
     assert (change.fate.verdict, change.fate.since) == ("fixed", "2026-10-01")
+
+
+@pytest.mark.parametrize(("since", "verdict"), [((60, 300), "still there"), ((180, 300), "fixed")])
+def test_a_concentrated_gap_is_judged_where_it_fell(tmp_path, since, verdict):
+    before, after = (
+        snapshot_of_results(harsh_recruiter(tmp_path / name, later, steps=STEPS)[1])
+        for name, later in (("before", None), ("after", since))
+    )
+    [change] = compare(before, after).findings
+    assert (change.fate.verdict, change.fate.among) == (verdict, {"Recruiter": ["Lee"]})

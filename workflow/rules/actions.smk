@@ -37,6 +37,7 @@ rule evaluate_actions:
         cells=audit.input("map_taxonomy/cells.parquet"),
         outcomes=audit.input("ingest/outcomes.parquet"),
         labels=audit.input("join_labels/labels.parquet"),
+        breakdown=audit.input("ingest/breakdown.parquet"),
         receipts=audit.receipts("evaluate_actions"),
     output:
         action_status=audit.output("evaluate_actions/action_status.json"),
@@ -51,6 +52,7 @@ rule evaluate_actions:
     params:
         settings=[
             "actions",
+            "breakdown",
             "date",
             "stage_names",
             "labelled_stage",

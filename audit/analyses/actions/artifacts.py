@@ -23,6 +23,8 @@ class Subject(BaseModel, frozen=True):
     unit: dict[str, str] = {}
     since: str | None = None
     until: str | None = None
+    among: dict[str, list[str]] = {}
+    """Only the applications with one of these values, in a `by` or breakdown column or the jobs."""
 
 
 class TargetCheck(Subject, frozen=True):

@@ -6,6 +6,7 @@ from typing import Final
 
 from audit.analyses.findings.artifacts import Disparity
 from audit.cells import cell_name
+from audit.stats.within.divisions import JOBS
 
 _OPENING: Final = """\
 # One entry for each finding that has no action. Each run writes this file again, so copy it to
@@ -27,10 +28,18 @@ def draft_actions(unanswered: Sequence[Disparity]) -> str:
         f"    findings: [{found.id}]\n"
         "    owner:\n"
         "    due:\n"
-        f"    test: {{{_target(found)}, against: {_against(found)}}}\n"
+        f"    test: {{{_test(found)}}}\n"
         for found in unanswered
     ]
     return f"{_OPENING}actions:\n" + "\n".join(entries)
+
+
+def _test(found: Disparity) -> str:
+    """A concentrated gap hardly shows in the total. Jobs close, so they are not named."""
+    if found.worst and JOBS not in found.worst:
+        where = json.dumps(found.worst, ensure_ascii=False)
+        return f"ratio_at_least: 0.8, against: others, where: {where}"
+    return f"{_target(found)}, against: {_against(found)}"
 
 
 def _target(found: Disparity) -> str:

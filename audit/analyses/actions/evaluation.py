@@ -10,15 +10,17 @@ from audit.analyses.actions.artifacts import (
     ActionResult,
     ActionStatus,
     Result,
+    SinceDone,
     Subject,
     TargetCheck,
 )
 from audit.analyses.actions.plan import Action, ActionPlan, Verification
-from audit.analyses.actions.subjects import as_tabulated, find_subjects, subjects_of
+from audit.analyses.actions.subjects import as_exported, as_tabulated, find_subjects, subjects_of
 from audit.analyses.actions.verification import AuditData
 from audit.analyses.findings.artifacts import Disparity, Findings, finding_id
 from audit.errors import AuditError
 
+_WORST_FIRST: Final[tuple[Result, ...]] = ("not met", "not enough data", "met")
 _CAREER_BREAK_TASK: Final = "Check that the new review accepts explanations of career breaks."
 _GENERAL_TASK: Final = (
     "Ask the employer how a rejected applicant can get a human review, and check that it works."
@@ -67,8 +69,7 @@ class Evaluation:
         results = {check.result for check in checks}
         if unknown and any(not test.cell for test in action.test):
             results.add("not enough data")
-        worst_first: tuple[Result, ...] = ("not met", "not enough data", "met")
-        result = next((result for result in worst_first if result in results), None)
+        result = next((result for result in _WORST_FIRST if result in results), None)
         return ActionResult(
             **action.model_dump(exclude={"test", "findings"}),
             findings=list(dict.fromkeys(map(self._resolved, action.findings))),
@@ -76,10 +77,19 @@ class Evaluation:
             number=number,
             unknown_findings=unknown,
             checks=checks,
-            since_done=[self.evidence.since_done(s, action.done) for s in listed if action.done],
+            since_done=[self._since_done(s, checks, action.done) for s in listed if action.done],
             result=result,
             overdue=self._overdue(action.due, action.done, result),
         )
+
+    def _since_done(
+        self, subject: Subject, checks: list[TargetCheck], done: datetime.date
+    ) -> SinceDone:
+        """Measure where the gap fell. Once its finding has gone, only a test can say where."""
+        found = self.findings.answering(subject.finding or "")
+        asked = (check.among for check in checks if check.finding == subject.finding)
+        subject = subject.model_copy(update={"among": next(filter(None, asked), {})})
+        return self.evidence.since_done(self.evidence.where_worst(subject, found, done), done)
 
     def _resolved(self, name: str) -> str:
         found = self.findings.answering(name)
@@ -102,15 +112,23 @@ class Evaluation:
     def _checks(
         self, test: Verification, listed: list[Subject], action: Action, place: str
     ) -> Iterator[TargetCheck]:
-        for subject in subjects_of(test, listed, self.evidence.taxonomy, self.stages, place):
+        evidence, done = self.evidence, action.done
+        among = as_exported(test.where, evidence.columns, place)
+        for subject in subjects_of(test, listed, evidence.taxonomy, self.stages, place):
             against = self._comparison(test, subject, place)
+            # A total can pass while the few units that a gap fell on go on as before.
+            found = self.findings.answering(subject.finding or "")
+            tried = [subject.model_copy(update={"among": among})]
+            if done and (narrow := evidence.where_worst(subject, found, done)).among:
+                tried.append(narrow)
             for target, limit in test.targets.items():
                 if subject.metric == "false_negative" and target.endswith("_at_least"):
                     raise AuditError(
                         f"{place}: {target} would ask for a high false-negative rate. "
                         "Use gap_under or rate_under, or add metric: selection."
                     )
-                check = self.evidence.check(subject, target, limit, against, action.done)
+                checks = (evidence.check(one, target, limit, against, done) for one in tried)
+                check = min(checks, key=lambda one: _WORST_FIRST.index(one.result))
                 yield self._beside_findings(check, action)
 
     def _beside_findings(self, check: TargetCheck, action: Action) -> TargetCheck:

@@ -72,6 +72,7 @@ class Verification(ConfigSection):
     cell: Cell | None = None
     stage: Text | None = None
     metric: Metric | None = None
+    where: dict[str, Annotated[Words, Field(min_length=1)]] = {}
 
     @property
     def targets(self) -> dict[Target, float]:
@@ -141,3 +142,8 @@ class ActionPlan(ConfigSection):
     re_review: Commitment | None = None
     advocacy: Advocacy = Advocacy()
     next_evaluation: OptionalDay = None
+
+    @property
+    def columns(self) -> set[str]:
+        """The columns that its tests are limited by."""
+        return {name for action in self.actions for test in action.test for name in test.where}

@@ -7,7 +7,7 @@ from audit.analyses.actions.artifacts import (
     RE_REVIEW_TOTALS,
 )
 from audit.analyses.findings.artifacts import FINDINGS
-from audit.analyses.intake.artifacts import CELLS, OUTCOMES, PEOPLE, TAXONOMY
+from audit.analyses.intake.artifacts import BREAKDOWN, CELLS, OUTCOMES, PEOPLE, TAXONOMY
 from audit.analyses.labels.artifacts import LABELS
 from audit.analyses.rates.artifacts import COUNTS, REPEATS
 from audit.analyses.screener.ablation.artifacts import CHANGED_RECORDS
@@ -26,8 +26,8 @@ RULES = (
     Rule(
         "evaluate_actions",
         "Run each action's verification test, and draft entries for findings that have none.",
-        reads=(FINDINGS, COUNTS, REPEATS, TAXONOMY, PEOPLE, CELLS, OUTCOMES, LABELS),
-        settings="actions date stage_names labelled_stage",
+        reads=(FINDINGS, COUNTS, REPEATS, TAXONOMY, PEOPLE, CELLS, OUTCOMES, LABELS, BREAKDOWN),
+        settings="actions breakdown date stage_names labelled_stage",
         makes=(
             ACTION_STATUS,
             ACTIONS_DRAFT_YAML,

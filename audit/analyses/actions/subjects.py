@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice, product
 from typing import Final, get_args
 
+import pandas as pd
+
 from audit.analyses.actions.artifacts import Subject
 from audit.analyses.actions.plan import Verification
 from audit.analyses.findings.artifacts import Findings, Metric, finding_id
@@ -63,6 +65,28 @@ def as_tabulated(cell: Mapping[str, str], taxonomy: Taxonomy, place: str) -> dic
         if fold(label) not in labels and (advice := suggest(label, labels.values())):
             raise AuditError(f'{place}: nobody in this audit has the {group} "{label}".{advice}')
         spelled[group] = labels.get(fold(label), label)
+    return spelled
+
+
+def as_exported(
+    where: Mapping[str, list[str]], columns: Mapping[str, "pd.Series[str]"], place: str
+) -> dict[str, list[str]]:
+    """Spell a test's places as the export does. Some of them may have gone, but not all."""
+    spelled = {}
+    for name, values in where.items():
+        if name not in columns:
+            raise AuditError(
+                f'{place}: where names "{name}", which is not a column under by or breakdown. '
+                "Write it as the config does, or add it there."
+            )
+        known = {fold(value): value for value in columns[name].unique()}
+        spelled[name] = [known.get(fold(value), value) for value in values]
+        if known.keys().isdisjoint(map(fold, values)):
+            raise AuditError(
+                f'{place}: nobody in this audit has the {name} "{values[0]}".'
+                f"{suggest(values[0], known.values())} If it is no longer used, take where out of "
+                "the test."
+            )
     return spelled
 
 

@@ -1,7 +1,7 @@
 """Judge a verification test by its 95% interval, comparing people within their jobs."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final, Self
@@ -14,13 +14,22 @@ from audit.analyses.actions.plan import Target
 from audit.analyses.findings.artifacts import Disparity, Observed
 from audit.cells import Taxonomy
 from audit.stats.counts import count_applications
+from audit.stats.proportions import divide
+from audit.stats.records import OUTCOMES
 from audit.stats.search.results import Description
+from audit.stats.within.divisions import JOBS
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.observed import observed_rates, sum_by_stage
 from audit.stats.within.targets import RELATIVE, gaps_between, judge, measure, more_needed
 
+type Among = Mapping[str, list[str]]
+
 # A column of the counts: the latest day, of those on which actions were done, that a row follows.
 _FOLLOWS: Final = "+follows"
+# Starts the name of a breakdown column in the counts, so that it cannot be a group's.
+_APART: Final = "+by "
+# With under this part of the share that they had, units have closed or been relieved of the work.
+_VACATED: Final = 0.25
 # Applications since a real repair fall this far behind once in 740 audits.
 _STILL_BEHIND_Z: Final = -3
 
@@ -41,16 +50,43 @@ class AuditData:
         outcomes: pd.DataFrame,
         labels: pd.DataFrame | None = None,
         labelled_stage: str | None = None,
+        breakdown: pd.DataFrame | None = None,
     ) -> Self:
-        """Count the applications again, apart at some days. Who competed with whom is unchanged."""
+        """Count the applications again, apart at some days and by some breakdown columns.
+
+        Who competed with whom is unchanged.
+        """
         starts = sorted({day.isoformat() for day in days})
         band = np.searchsorted(
             np.array(starts, "M8[D]"), people["applied"].to_numpy("M8[D]"), "right"
         )
-        banded = people.assign(**{_FOLLOWS: pd.Categorical.from_codes(band, ["", *starts])})
-        units = [*taxonomy.unit_names, _FOLLOWS]
+        apart = {} if breakdown is None else {_APART + str(n): x for n, x in breakdown.items()}
+        banded = people.assign(
+            **{_FOLLOWS: pd.Categorical.from_codes(band, ["", *starts])}, **apart
+        )
+        units = [*taxonomy.unit_names, _FOLLOWS, *apart]
         counts, repeats = count_applications(banded, cells, outcomes, labels, labelled_stage, units)
         return cls(counts, taxonomy, repeats)
+
+    @cached_property
+    def columns(self) -> dict[str, "pd.Series[str]"]:
+        """The columns of units, and the breakdown columns that were counted."""
+        apart = {n.removeprefix(_APART): n for n in self.counts if str(n).startswith(_APART)}
+        units = {name: name for name in self.taxonomy.unit_names}
+        return {name: self.counts[column] for name, column in (units | apart).items()}
+
+    def where_worst(
+        self, subject: Subject, found: Disparity | None, done: datetime.date
+    ) -> Subject:
+        """Narrow a subject to the units that a gap fell on, unless they have stopped hiring."""
+        if not (found and found.worst):
+            return subject
+        own = Description(**_undated(subject).model_dump()).sides(self.counts, self.taxonomy)[0]
+        size = self.counts[list(OUTCOMES)].sum(axis=1).to_numpy() * own
+        there, since = self._among(found.worst), self._since(done)
+        before, after = (divide(size @ (there & part), size @ part) for part in (~since, since))
+        is_vacated = after < _VACATED * before
+        return subject if is_vacated else subject.model_copy(update={"among": found.worst})
 
     def check(
         self,
@@ -62,8 +98,8 @@ class AuditData:
     ) -> TargetCheck:
         """Test the applications of the subject's own dates, or else all since `done`."""
         subject = _undated(subject) if done else subject
-        ever = Description(**subject.model_dump(), compared_cell=against).sides(
-            self.counts, self.taxonomy
+        ever = self._sides(
+            Description(**subject.model_dump(), compared_cell=against), subject.among
         )
         own, others = (side & self._since(done) for side in ever)
         relative = target in RELATIVE
@@ -98,7 +134,7 @@ class AuditData:
 
     def since_done(self, subject: Subject, done: datetime.date) -> SinceDone:
         subject = _undated(subject)
-        own, others = self._sides_since(Description(**subject.model_dump()), done)
+        own, others = self._sides_since(Description(**subject.model_dump()), subject.among, done)
         figures = measure(
             self._ledger, own, others, subject.stage, subject.metric, "ratio_at_least"
         )
@@ -111,10 +147,9 @@ class AuditData:
         own = found.sides(self.counts, self.taxonomy)[0]
         if not (own & ~self._since(done)).any():
             return True
-        gaps = gaps_between(
-            self._ledger, *self._sides_since(found, done), found.stage, found.metric
-        )
-        return bool(gaps and gaps.z[0] <= _STILL_BEHIND_Z)
+        sides = (self._sides_since(found, among, done) for among in ({}, found.worst))
+        every = (gaps_between(self._ledger, *each, found.stage, found.metric) for each in sides)
+        return any(gaps and gaps.z[0] <= _STILL_BEHIND_Z for gaps in every)
 
     @cached_property
     def _ledger(self) -> Ledger:
@@ -125,8 +160,20 @@ class AuditData:
             return np.asarray(self.counts[_FOLLOWS] >= done.isoformat())
         return np.full(len(self.counts), not done)
 
-    def _sides_since(self, who: Description, done: datetime.date) -> tuple[np.ndarray, np.ndarray]:
+    def _among(self, among: Among) -> np.ndarray:
+        columns = {JOBS: self.counts[JOBS], **self.columns}
+        flags = [columns[name].isin(values) for name, values in among.items()]
+        return np.asarray(np.logical_and.reduce([np.ones(len(self.counts), bool), *flags]))
+
+    def _sides(self, who: Description, among: Among) -> tuple[np.ndarray, np.ndarray]:
         own, others = who.sides(self.counts, self.taxonomy)
+        there = self._among(among)
+        return own & there, others & there
+
+    def _sides_since(
+        self, who: Description, among: Among, done: datetime.date
+    ) -> tuple[np.ndarray, np.ndarray]:
+        own, others = self._sides(who, among)
         return own & self._since(done), others & self._since(done)
 
     def _observe(self, subject: Subject, rows: np.ndarray) -> Observed | None:
@@ -139,7 +186,8 @@ class AuditData:
         if done and not self.taxonomy.periods:
             return "The export has no dates to tell who applied after an action was done."
         if done and not is_anyone:
-            return "Nobody in the cell has applied since the action was done."
+            there = " there" * bool(check.among)
+            return f"Nobody in the cell has applied{there} since the action was done."
         if not check.observed:
             return "The cell's rate is undefined or withheld."
         if not check.compared:

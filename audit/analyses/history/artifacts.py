@@ -45,6 +45,9 @@ class Fate(BaseModel, frozen=True):
     since: str | None = None
     """The first day of those applications. None where the runs have no dates."""
 
+    among: dict[str, list[str]] = {}
+    """The units that it fell on, if the figures are of those alone."""
+
     ratio: float | None = None
     low: float | None = None
     high: float | None = None

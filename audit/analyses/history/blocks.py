@@ -14,7 +14,7 @@ from audit.analyses.history.artifacts import (
 from audit.cells import cell_name
 from audit.documents import formats as f
 from audit.documents.blocks import Paragraph, Table
-from audit.documents.naming import when, where
+from audit.documents.naming import among, when, where
 
 MOST_ROWS: Final = 40
 
@@ -70,7 +70,9 @@ def _findings(changes: Changes) -> Iterator[Paragraph | Table]:
         rows = [
             [
                 one.id,
-                f"since {f.date_words(date.fromisoformat(fate.since))}" if fate.since else "all",
+                f"since {f.date_words(date.fromisoformat(fate.since))} {among(fate.among)}".strip()
+                if fate.since
+                else "all",
                 f.estimate(fate.ratio, fate.low, fate.high, f.ratio),
                 fate.verdict,
             ]

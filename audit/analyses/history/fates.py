@@ -5,6 +5,7 @@ from typing import Final
 
 import numpy as np
 
+from audit.analyses.actions.artifacts import SinceDone
 from audit.analyses.history.artifacts import Fate
 from audit.analyses.history.snapshots import Listed, Snapshot
 from audit.cells import OVERALL, Taxonomy
@@ -14,8 +15,6 @@ from audit.stats.within.targets import measure
 
 # With very many applicants, a ratio this near to 1 can be clearly under it.
 _AS_GOOD_AS_EVEN: Final = 0.95
-
-type _Figures = tuple[float | None, float | None, float | None]
 
 
 def fate_of(finding: Listed, before: Snapshot, after: Snapshot) -> Fate | None:
@@ -32,28 +31,36 @@ def fate_of(finding: Listed, before: Snapshot, after: Snapshot) -> Fate | None:
         and finding.unit.keys() <= ledger.taxonomy.units.keys()
     ):
         return None
-    since, figures = _since_action(finding, after)
+    since, tested = _since_action(finding, after)
     if not since and after.places.periods and (last := finding.until or _last_day(before)):
         since = str(date.fromisoformat(last) + timedelta(1))
-    if not figures:
+    among = tested.among if tested else {}
+    if tested:
+        ratio, low, high = tested.ratio, tested.low, tested.high
+    else:
         about = finding.model_dump(include={"stage", "cell", "unit", "compared_cell"})
         sides = Description(**about, since=since).sides(ledger.counts, ledger.taxonomy)
         found = measure(ledger, *sides, finding.stage, finding.metric, "ratio_at_least")
-        figures = (*found,) if np.isfinite(found).all() else (None, None, None)
-    ratio, low, high = figures
-    fate = Fate(verdict="too early to tell", since=since, ratio=ratio, low=low, high=high)
+        ratio, low, high = found if np.isfinite(found).all() else (None, None, None)
+    figures = {"ratio": ratio, "low": low, "high": high}
+    fate = Fate(verdict="too early to tell", since=since, among=among, **figures)
     if _is_found_again(finding, after, since):
         return fate.model_copy(update={"verdict": "still there"})
     if ratio is None or low is None or high is None:
         return fate
-    # A moderate gap was above four-fifths already.
-    is_better = low > max(FOUR_FIFTHS, min(finding.ratio or 0, _AS_GOOD_AS_EVEN))
+    is_better = low > (FOUR_FIFTHS if among else _to_beat(finding))
     if is_better and (high >= 1 or ratio >= _AS_GOOD_AS_EVEN):
         return fate.model_copy(update={"verdict": "fixed"})
     return fate.model_copy(update={"verdict": "still there"}) if high < 1 else fate
 
 
-def _since_action(finding: Listed, after: Snapshot) -> tuple[str | None, _Figures | None]:
+def _to_beat(finding: Listed) -> float:
+    """A moderate gap was above four-fifths already, and a concentrated one's total can be even."""
+    ratio = finding.ratio or 0
+    return max(FOUR_FIFTHS, ratio if finding.concentrated else min(ratio, _AS_GOOD_AS_EVEN))
+
+
+def _since_action(finding: Listed, after: Snapshot) -> tuple[str | None, SinceDone | None]:
     """Give the day on which its last action was done, and the figures that its test had."""
     done = [
         (action.done.isoformat(), one)
@@ -66,7 +73,7 @@ def _since_action(finding: Listed, after: Snapshot) -> tuple[str | None, _Figure
         return None, None
     day, one = max(done, key=lambda pair: pair[0])
     is_the_same = one.finding == finding.id and not finding.compared_cell
-    return day, (one.ratio, one.low, one.high) if is_the_same else None
+    return day, one if is_the_same else None
 
 
 def _last_day(run: Snapshot) -> str | None:

@@ -11,7 +11,7 @@ from audit.cells import OVERALL, Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import NotMeasured, Paragraph, Section
 from audit.documents.contributions import Remark
-from audit.documents.naming import where, who
+from audit.documents.naming import among, where, who
 from audit.engine.results import Results
 
 _MOST_WITH_FIGURES: Final = 3
@@ -77,6 +77,7 @@ def _figures(finding: FindingChange) -> str:
     if not (fate := finding.fate):
         return ""
     since = f"since {f.date_words(date.fromisoformat(fate.since))}" if fate.since else ""
+    since = f"{among(fate.among)} {since}".strip()
     if fate.ratio is None:
         return f" This audit has too few applications {since or 'from them'} to compare."
     whom = "the qualified among them" if finding.metric == "false_negative" else "they"

@@ -27,6 +27,7 @@ from audit.engine.results import Results
 from audit.engine.spreadsheets import read_csv
 from audit.errors import AuditError
 from audit.stats.counts import MEASURES
+from audit.stats.search.results import Concentration
 from audit.stats.within.ledger import Ledger
 
 _UNITS: Final = "restricted/tables/units.csv"
@@ -57,6 +58,7 @@ class Listed(BaseModel, frozen=True):
     compared_cell: dict[str, str] | None = None
     ratio: float | None = None
     answers_to: list[str] = []
+    concentrated: list[Concentration] = []
 
 
 class Listing(BaseModel, frozen=True):

@@ -118,6 +118,7 @@ class Concentrations:
             column=division.column,
             units=whole.units,
             exposed=whole.exposed or left.exposed,
+            worst=sorted(map(str, division.names[(whole if whole.exposed else left).worst])),
             p_adjusted=p,
         )
 

@@ -125,6 +125,9 @@ class Concentration(BaseModel, frozen=True):
     exposed: float
     """The estimated share of the people's applications that went to the worse values."""
 
+    worst: list[str] = []
+    """The values that are probably among those. A repair is tested in them."""
+
     p_adjusted: float
     """Against one gap that is the same everywhere."""
 
@@ -163,6 +166,11 @@ class Disparity(Description, Comparison, frozen=True):
 
     masked: bool = False
     """Whether the gap is large, while each of its groups alone passes four-fifths at the stage."""
+
+    @property
+    def worst(self) -> dict[str, list[str]]:
+        """The clearest column over which it is uneven, with the values that it falls on."""
+        return {one.column: one.worst for one in self.concentrated[:1] if one.worst}
 
     @property
     def metrics(self) -> list[Metric]:

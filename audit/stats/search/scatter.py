@@ -64,6 +64,7 @@ class Scatter:
     def __init__(self, tables: Tables, unit: np.ndarray) -> None:
         self._tables = tables = tables.take(np.flatnonzero(tables.variance > 1e-9))
         self._unit = renumber(unit[tables.row])
+        self._given = unit[tables.row][examples(self._unit)]
         self.units = int(self._unit.max(initial=-1)) + 1
         plain, clustered = (x[0] for x in tables.variances(self._unit, (1, self.units)))
         # Repeat applications spread a unit's result further than its tables would.
@@ -104,6 +105,21 @@ class Scatter:
 
         It is None if those are hardly worse than the rest, or if nearly everyone is in them.
         """
+        (rest, depth, _), chance = self._two_kinds
+        size = self._sum(self._tables.size)
+        exposed = float(chance @ size / size.sum())
+        is_worse = min(depth, depth - rest) >= _LEAST_DIFFERENCE
+        return exposed if is_worse and exposed <= _MOST_EXPOSED else None
+
+    @property
+    def worst(self) -> np.ndarray:
+        """The units that are likelier than not to be of the worse kind, or else the likeliest."""
+        chance = self._two_kinds[1]
+        return np.asarray(self._given[chance >= min(0.5, chance.max())])
+
+    @cached_property
+    def _two_kinds(self) -> tuple[np.ndarray, np.ndarray]:
+        """Give the fit, and each unit's chance of being of the worse kind."""
         moments = self._at_parity
 
         def kinds(point: np.ndarray) -> np.ndarray:
@@ -123,10 +139,7 @@ class Scatter:
         bounds = [(-3, 3), (0, 6), (-8, 8)]
         fits = [minimize(cost, [0, 0.7, logit(share)], bounds=bounds) for share in (*_SHARES, 0.7)]
         point = min(fits, key=lambda fit: fit.fun).x
-        size = self._sum(self._tables.size)
-        exposed = float(softmax(kinds(point), axis=0)[1] @ size / size.sum())
-        is_worse = min(point[1], point[1] - point[0]) >= _LEAST_DIFFERENCE
-        return exposed if is_worse and exposed <= _MOST_EXPOSED else None
+        return point, softmax(kinds(point), axis=0)[1]
 
     def _sum(self, amounts: np.ndarray) -> np.ndarray:
         return np.bincount(self._unit, amounts, self.units).astype(float)

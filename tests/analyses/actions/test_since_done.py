@@ -4,11 +4,14 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from audit.analyses.actions import section
 from audit.analyses.actions.artifacts import Subject
+from audit.analyses.actions.drafts import draft_actions
 from audit.analyses.actions.verification import AuditData
 from audit.analyses.findings.artifacts import finding_id
+from audit.errors import AuditError
 from benchmarks.employer import BASE, simulate
 from tests.support import run_steps
 
@@ -25,12 +28,16 @@ def audit(folder, batches, done="2027-01-01", steps=(), **settings):
         for n in range(size)
     ]
     table = pd.DataFrame(rows, columns=["applied", "site", "gender", "screen"])
+    return audit_of(folder, table, {"ratio_at_least": 0.8}, done, steps, by=["site"], **settings)
+
+
+def audit_of(folder, table, test, done, steps, **settings):
     table.to_csv(folder / "export.csv", index=False)
     action = {"action": "Add a reader", "owner": "Lead", "due": "2027-01-01", "done": done}
-    action |= {"findings": [WOMEN], "test": {"ratio_at_least": 0.8}}
+    action |= {"findings": [WOMEN], "test": test}
     (folder / "actions.yaml").write_text(json.dumps({"actions": [action]}))
     config = {"name": "Case", "date": "2027-09-01", "applicants": "export.csv", "pooling": "off"}
-    config |= {"groups": {"gender": "gender"}, "period": {"column": "applied"}, "by": ["site"]}
+    config |= {"groups": {"gender": "gender"}, "period": {"column": "applied"}}
     config["stages"] = {"screen": {"column": "screen", "passed": ["pass"], "failed": ["fail"]}}
     config |= {"actions": "actions.yaml", **settings}
     (folder / "audit.yaml").write_text(json.dumps({k: v for k, v in config.items() if v}))
@@ -112,3 +119,52 @@ def test_as_many_more_as_it_asks_for_usually_meet_the_test(target, limit):
     needed = check(10_000, datetime.date(2030, 1, 1)).more_needed
     results = [check(int(needed / 0.18), datetime.date(2020, 1, 1)).result for _ in range(40)]
     assert 26 <= results.count("met") <= 38
+
+
+def harsh_recruiter(folder, since, earlier=True, steps=(), **test):
+    """Of twelve recruiters, Lee passed a third as many women. `since` is Lee's (passed, seen)."""
+    lee = {"2026-02-01": (60, 300), "2026-08-01": (60, 300)} if earlier else {}
+    rows = [
+        (day, name, gender, "pass" if n < passed else "fail")
+        for day, (women, seen) in (lee | ({"2027-02-01": since} if since else {})).items()
+        for name in ("Lee", *"ABCDEFGHIJK")
+        for size in [seen if name == "Lee" else 300]
+        for gender, passed in (("Woman", women if name == "Lee" else 190), ("Man", 0.6 * size))
+        for n in range(size)
+    ]
+    folder.mkdir(exist_ok=True)
+    table = pd.DataFrame(rows, columns=["applied", "Recruiter", "gender", "screen"])
+    test = {"ratio_at_least": 0.8, **test}
+    return audit_of(folder, table, test, "2027-01-01", steps, breakdown=["Recruiter"])
+
+
+@pytest.mark.parametrize(
+    ("since", "result"),
+    [((60, 300), "not met"), ((180, 300), "met"), ((48, 90), "not enough data"), ((1, 5), "met")],
+    ids=["goes on", "mended", "too few", "relieved of the work"],
+)
+def test_the_total_does_not_clear_the_recruiter_that_a_gap_fell_on(tmp_path, since, result):
+    action, results = harsh_recruiter(tmp_path, since, steps=["disclose"])
+    assert results.model("findings").answering(WOMEN).worst == {"Recruiter": ["Lee"]}
+    assert action.result == result
+    [public] = results.model("release").accountability.actions
+    assert [test.result == "met" for test in public.goals + public.other_tests] == [result == "met"]
+    assert "Lee" not in results.model("release").model_dump_json()
+
+
+def test_the_drafted_test_finds_that_recruiter_in_an_export_of_later_applications(tmp_path):
+    _, results = harsh_recruiter(tmp_path / "before", None)
+    [entry] = yaml.safe_load(draft_actions(results.model("findings").findings))["actions"]
+    for since, result in (((45, 100), "not enough data"), ((180, 300), "met")):
+        action, results = harsh_recruiter(tmp_path, since, earlier=False, **entry["test"])
+        assert not results.model("findings").answering(WOMEN)
+        assert (action.result, action.since_done[0].observed.denominator) == (result, since[1])
+
+
+@pytest.mark.parametrize(
+    ("where", "words"),
+    [({"Recruiter": "Leee"}, 'Did you mean "Lee"'), ({"Team": "Lee"}, "not a column under by")],
+)
+def test_a_place_that_the_export_lacks_is_refused(tmp_path, where, words):
+    with pytest.raises(AuditError, match=words):
+        harsh_recruiter(tmp_path, (180, 300), where=where)

@@ -9,7 +9,7 @@ from audit.analyses.findings.artifacts import Findings, Observed
 from audit.cells import Taxonomy
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Paragraph, Table
-from audit.documents.naming import when, where, who
+from audit.documents.naming import among, when, where, who
 
 NOT_SET: Final = "Not set"
 _MEASURED: Final = (
@@ -75,7 +75,8 @@ def _check(action: ActionResult, check: TargetCheck, taxonomy: Taxonomy) -> list
     }
     target, show = wording[check.target]
     dates = f"since {f.date_words(action.done)}" if action.done else when(check.since, check.until)
-    about = " ".join(filter(None, [who(check.cell, taxonomy), where(check.unit), dates]))
+    place = where(check.unit), among(check.among)
+    about = " ".join(filter(None, [who(check.cell, taxonomy), *place, dates]))
     more = f": about {f.count(check.more_needed)} more needed" if check.more_needed else ""
     return [
         f"{action.number}. {f.capital(about)}",

@@ -116,6 +116,9 @@ class Accounting:
 
         result, exact = judged(self.ledger), check.result
         if self._is_carried(who, check):
+            # The carried counts cannot be narrowed to some units.
+            if check.among:
+                return None
             exact = judged(Ledger(self.sources.counts, self.sources.taxonomy, self.sources.repeats))
         return result if result == exact != "not enough data" else None
 
