@@ -199,7 +199,7 @@ def test_a_group_that_left_more_often_is_not_cleared_and_the_brief_says_why():
     assert "Too few people" not in told
     first = left.rows.assign(offer=left.rows["screen"], screen="selected")
     later = text(brief(replace(left, rows=first, stages=["screen", "offer"])))
-    assert "large gap for Black applicants at the offer stage. Their applications" in later
+    assert "At the offer stage, we cannot rule out a large gap for Black applicants. Their" in later
 
 
 def test_a_group_that_never_met_the_reference_is_not_cleared_and_the_brief_says_why():

@@ -90,11 +90,11 @@ def _chosen(release: Release) -> dict[str, list[PublicRow]]:
     kept = {}
     for stage, rows in _every_row(release).items():
         behind = [row.cell for row in rows if _is_behind(release, stage, row)]
-        under = [row.cell for row in rows if row.side in ("under", "probably_under")]
+        under = [row.cell for row in rows if _is_plainly_under(row)]
         cells = [
             *(finding.cell for finding in release.findings if finding.stage == stage),
             *_widest(behind),
-            *_widest([*behind, *(cell for cell in under if len(cell) <= MOST_LABELS)]),
+            *_widest([*behind, *under]),
         ]
         if stage in (leading or {release.stage}):
             single = (row.cell for row in rows if len(row.cell) < 2)
@@ -106,6 +106,12 @@ def _chosen(release: Release) -> dict[str, list[PublicRow]]:
 def _is_behind(release: Release, stage: str, row: PublicRow) -> bool:
     rates = (release.row(stage, metric, row.cell) for metric in ("selection", *_OTHER_RATES))
     return any(rate and rate.verdict == "behind" for rate in rates)
+
+
+def _is_plainly_under(row: PublicRow) -> bool:
+    """In a fine view, a small group on top by luck puts even cleared ones under four-fifths."""
+    most_labels = MOST_LABELS - (row.verdict == "no_large_gap")
+    return row.side in ("under", "probably_under") and len(row.cell) <= most_labels
 
 
 def _widest(cells: list[dict[str, str]]) -> list[dict[str, str]]:

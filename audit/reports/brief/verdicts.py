@@ -69,11 +69,8 @@ def yardstick(release: Release) -> str:
 
 
 def worth_a_look(release: Release) -> list[Block]:
-    """Name the groups under four-fifths that the evidence leaves open, the widest first.
-
-    Chance puts many narrow groups there, so beside a finding those are left to the annex.
-    """
-    sentences, most_labels = [], 2 if release.findings else MOST_LABELS
+    """Name the groups under four-fifths that the evidence leaves open, the widest first."""
+    sentences, most_labels = [], _most_labels(release)
     for stage in release.stages:
         named = [finding.cell for finding in release.findings if finding.stage == stage]
         cells: list[dict[str, str]] = []
@@ -99,14 +96,15 @@ def not_cleared(release: Release) -> list[Block]:
     sentences = []
     for obstacle, why in _OBSTACLES.items():
         left = _left_open(release, obstacle)
-        names = [
-            who(row.cell, release) + f" {at_stage(stage)}" * (len(release.stages) > 1)
-            for stage, row in left[:MOST_NAMED]
-        ]
-        under = [name for name, (_, row) in zip(names, left, strict=False) if row.side == "under"]
-        names += ["some other groups"] * (len(left) > MOST_NAMED)
-        sentences += [f"We cannot rule out a large gap for {listing(names)}. {why}"] * bool(names)
-        if under:
+        told = left[:MOST_NAMED]
+        for stage in dict.fromkeys(stage for stage, _ in told):
+            rows = [row for at, row in told if at == stage]
+            names = [who(row.cell, release) for row in rows]
+            names += ["some other groups"] * (len(left) > MOST_NAMED and stage == told[-1][0])
+            we = f"{capital(at_stage(stage))}, we" if len(release.stages) > 1 else "We"
+            sentences.append(f"{we} cannot rule out a large gap for {listing(names)}.")
+        sentences += [why] * bool(told)
+        if under := [who(row.cell, release) for _, row in told if row.side == "under"]:
             sentences.append(
                 f"In total, {listing(under)} passed less than four-fifths as often as the top "
                 "group."
@@ -115,9 +113,15 @@ def not_cleared(release: Release) -> list[Block]:
     return [Callout(" ".join(sentences), lead, "caution")] if sentences else []
 
 
+def _most_labels(release: Release) -> int:
+    """Chance singles out many narrow groups, so beside a finding those are left to the tables."""
+    return 2 if release.findings else MOST_LABELS
+
+
 def _left_open(release: Release, obstacle: Obstacle) -> list[tuple[str, PublicRow]]:
     """Give the widest groups with an obstacle that no finding covers, each at its first stage."""
     rows = [(stage, row) for stage in release.stages for row in release.rows(stage, "selection")]
+    rows = [each for each in rows if len(each[1].cell) <= _most_labels(release)]
     left: list[tuple[str, PublicRow]] = []
     for stage, row in sorted(rows, key=lambda each: len(each[1].cell)):
         told = [one.cell for one in release.findings if one.stage == stage]

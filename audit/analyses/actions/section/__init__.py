@@ -106,8 +106,8 @@ def _gist(action: ActionResult) -> str:
         tested = f"Its test is {action.result} on the applications since then."
     elif action.more_needed:
         tested = (
-            f"It is too early to tell. Testing it will take about {count(action.more_needed)} more "
-            "applications from the group."
+            "It is too early to tell whether its test is met. That will take about "
+            f"{count(action.more_needed)} more applications from the group."
         )
     return f"{words} (action {action.number}: {action.owner}, {when}). {tested}"
 
