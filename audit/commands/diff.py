@@ -14,7 +14,8 @@ from audit.engine.layout import MANIFEST
 def run(before: Path, after: Path) -> None:
     first, second = _open(before), _open(after)
     print(f"From {before} to {after}. The figures are exact: keep them restricted.")
-    for block in change_blocks(compare(snapshot_of_kept(first), snapshot_of_kept(second))):
+    later = snapshot_of_kept(second)
+    for block in change_blocks(compare(snapshot_of_kept(first), later), later.places):
         lines = _lay_out(block) if isinstance(block, Table) else ["", f"{block.lead} {block.text}"]
         print("\n".join(printable(line) for line in lines))
     rules = first.manifest.rules

@@ -74,7 +74,9 @@ def test_a_local_finding_is_cleared_only_in_its_own_place_and_time(
         ),
         units_file=tmp_path / "units.csv",
     )
-    (table,) = (b for b in change_blocks(compare(before, after)) if isinstance(b, Table))
-    who = "Black in Leeds" + " since January 2026" * bool(since)
+    (table,) = (
+        b for b in change_blocks(compare(before, after), after.places) if isinstance(b, Table)
+    )
+    who = "Black applicants in Leeds" + " since January 2026" * bool(since)
     assert table.rows == [["F-1", who, "Screen: selection rate", "10.0% (10 of 100)", *shown]]
     assert compare(before, run(Black=(500, 1000))).findings[0].status == "no longer measured"

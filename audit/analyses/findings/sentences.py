@@ -103,8 +103,9 @@ def evidence(found: Disparity) -> str:
         f"{_hidden(found)} The gap is {f.number(abs(found.z), 1)} standard deviations, and the "
         f"shortfall is {shortfall(found)}."
     )
-    if found.concentrated and found.ratio_high >= 1:
-        size = f" That total hides a gap for some {values_of(found.concentrated[0].column)}."
+    if found.concentrated:
+        some, is_behind = values_of(found.concentrated[0].column), found.ratio_high < 1
+        size = f"{size * is_behind} That total hides a {'wider ' * is_behind}gap for some {some}."
     return (
         f"{opening} {verb} at {f.ratio(found.ratio)} times the others’ rate (95% interval "
         f"{f.interval(found.ratio_low, found.ratio_high, f.ratio)}).{size} Where nothing is wrong, "

@@ -11,20 +11,21 @@ from audit.analyses.history.artifacts import (
     FindingChange,
     RateChange,
 )
-from audit.cells import cell_name
 from audit.documents import formats as f
 from audit.documents.blocks import Paragraph, Table
-from audit.documents.naming import among, when, where
+from audit.documents.naming import Phrases, among, when, where, who
 
 MOST_ROWS: Final = 40
 
 
-def change_blocks(changes: Changes, most_rates: int = 15) -> Iterator[Paragraph | Table]:
+def change_blocks(
+    changes: Changes, phrases: Phrases, most_rates: int = 15
+) -> Iterator[Paragraph | Table]:
     yield from _differences("Data", "input file", changes.inputs, "File")
     yield from _differences("Settings", "setting", changes.settings, "Setting")
     yield from _differences("Software", "library version", changes.libraries, "Library")
-    yield from _rates(changes, most_rates)
-    yield from _findings(changes)
+    yield from _rates(changes, phrases, most_rates)
+    yield from _findings(changes, phrases)
     yield from _actions(changes)
 
 
@@ -38,7 +39,7 @@ def _differences(
         yield _table(f"Each {noun} that changed", [column, "Before", "After"], rows)
 
 
-def _rates(changes: Changes, most: int) -> Iterator[Paragraph | Table]:
+def _rates(changes: Changes, phrases: Phrases, most: int) -> Iterator[Paragraph | Table]:
     shared = [change for change in changes.rates if change.before and change.after]
     amount = f.count(len(shared)) if shared else "None"
     text = f"{amount} of {f.plural(changes.rates_compared, 'rate')} changed."
@@ -46,14 +47,17 @@ def _rates(changes: Changes, most: int) -> Iterator[Paragraph | Table]:
         text += f" One run or the other has {f.count(alone)} more."
     yield Paragraph(text, lead="Rates.")
     if shared:
-        rows = [[*_rate_cells(rate), f.points(rate.shift), f.number(rate.z, 1)] for rate in shared]
+        rows = [
+            [*_rate_cells(rate, phrases), f.points(rate.shift), f.number(rate.z, 1)]
+            for rate in shared
+        ]
         caption = "Observed rates that changed: totals, then the strongest evidence of a shift"
         totals = sum(not change.cell for change in shared)
         columns = ["Cell", "Rate", "Before", "After", "Shift", "Standard deviations"]
         yield _table(caption, columns, rows, labels=2, most=totals + most)
 
 
-def _findings(changes: Changes) -> Iterator[Paragraph | Table]:
+def _findings(changes: Changes, phrases: Phrases) -> Iterator[Paragraph | Table]:
     if not changes.findings:
         yield Paragraph("Neither run has a finding.", lead="Findings.")
         return
@@ -63,7 +67,7 @@ def _findings(changes: Changes) -> Iterator[Paragraph | Table]:
         text += " A finding can lapse for want of evidence, so that alone does not show a remedy."
     yield Paragraph(text, lead="Findings.")
     ordered = sorted(changes.findings, key=lambda finding: finding.status == "still a finding")
-    rows = [[one.id, *_rate_cells(one, _place(one)), one.status] for one in ordered]
+    rows = [[one.id, *_rate_cells(one, phrases, _place(one)), one.status] for one in ordered]
     columns = ["Finding", "Cell", "Rate", "Before", "After", "Status"]
     yield _table("The findings of either run", columns, rows, labels=3)
     if fates := [(one, one.fate) for one in changes.findings if one.fate]:
@@ -99,9 +103,9 @@ def _place(finding: FindingChange) -> str:
     )
 
 
-def _rate_cells(change: RateChange, place: str = "") -> list[str]:
+def _rate_cells(change: RateChange, phrases: Phrases, place: str = "") -> list[str]:
     return [
-        (cell_name(change.cell.values()) or "Everyone") + place,
+        (f.capital(who(change.cell, phrases)) if change.cell else f.EVERYONE) + place,
         f"{f.stage_title(change.stage)}: {f.metric_words(change.metric)}",
         _counted(change.before),
         _counted(change.after),

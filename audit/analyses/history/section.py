@@ -64,7 +64,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
         "is ranked by its standard deviations, which allow neither for the number of rates nor for "
         "applicants whom the runs share. Every change is listed in changes.json."
     )
-    blocks = change_blocks(results.model(CHANGES), most_rates=5)
+    blocks = change_blocks(results.model(CHANGES), results.model(TAXONOMY), most_rates=5)
     return [Section("Change log: since the previous archive", [opening, *blocks])]
 
 

@@ -66,8 +66,9 @@ class Listing(BaseModel, frozen=True):
 
 
 class RunPlaces(BaseModel, frozen=True):
-    """The units and periods of a run's taxonomy. The first release had neither."""
+    """The units, periods and phrases of a run's taxonomy. The first release had none of them."""
 
+    called: dict[str, dict[str, str]] = {}
     units: dict[str, list[str]] = {}
     periods: list[str] = []
     every: Every | None = None

@@ -50,10 +50,12 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     ranked = ranked[ranked["view"].isin(solid)].sort_values(["sparse", "_depth", "ratio_high"])
     lowest = funnel["ratio_high"].rolling(stages + 1, min_periods=1).min()
     ranked = ranked[lowest[ranked.index] < 1]
+    # The finer the view, the likelier it is that one stage's top cell is there by luck.
+    told = ranked[~ranked["sparse"] & (ranked["_depth"] <= 2)]
     patterns = [
         describe(row, taxonomy)
         for name, describe in ((COMPOUNDING, _compounds), (OFFSET, _is_offset))
-        for row in with_stages(ranked[(ranked["pattern"] == name) & ~ranked["sparse"]], 1)
+        for row in with_stages(told[told["pattern"] == name], 1)
     ]
     if patterns:
         caution = (

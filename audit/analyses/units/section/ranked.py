@@ -96,7 +96,9 @@ class Rankings:
         leading = [one for finding in found.findings for one in self._of(finding)[:1]]
         for asked in (answer.asked for answer in found.answers):
             leading += self._series(asked.cell, [asked.stage], [])[:1]
-        leading = sorted(_once(leading), key=lambda one: (one.named.empty, not one.is_uneven))
+        leading = sorted(
+            _once(leading), key=lambda one: (one.named.empty, not one.is_uneven, -len(one.rows))
+        )
         if not leading:
             return []
         text = (
