@@ -64,6 +64,14 @@ def test_every_metric_is_fitted_and_saved(tmp_path):
     assert expit(float(draws.median())) == pytest.approx(harmed["pooled"], abs=1e-4)
 
 
+def test_a_label_that_nobody_at_the_stage_holds_does_not_stop_the_fit():
+    trials, nothing = np.where(CELLS["race"] == "D", 0.0, SIZES), np.zeros(len(CELLS))
+    sample = Sample(0.3 * trials, trials, nothing, nothing, trials)
+    fit = sampling.fit_model(cell_problem(lay_out(CELLS, True), sample, Priors.of(QUICK)), 500, 1)
+    assert fit.passed
+    assert expit(np.median(fit.draws[0])) == pytest.approx(0.3, abs=0.02)
+
+
 def test_the_effect_of_other_priors_is_near_that_of_fitting_with_them(tmp_path):
     table = pool(tmp_path / "usual", Pooling(draws=3000))[0].loc["selection"]
     for name, factor in (("pooled_tighter", 0.5), ("pooled_looser", 2)):

@@ -80,7 +80,8 @@ def _labels(
         return pt.zeros_like(z)[group].inc(values)[group]
 
     left = 1 / (1 + sd**2 * precision)
-    free, direction = in_group(share * left), sd * pt.sqrt(left * precision * share)
+    # Two roots, as one would have no gradient for a label that nobody at the stage holds.
+    free, direction = in_group(share * left), sd * pt.sqrt(left) * pt.sqrt(precision * share)
     centre = pt.sqrt(left) * sd * pull
     along = in_group(direction * z) / (free + pt.sqrt(free)) + in_group(direction * centre) / free
     standard = pt.sqrt(left) * (z + centre + direction * along)
