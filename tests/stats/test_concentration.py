@@ -155,3 +155,12 @@ def test_a_part_of_a_group_with_the_same_scatter_is_not_told_again():
     breakdown = count_breakdown(rows[["recruiter"]], *records)
     [found] = Search(count_applications(*records).counts, taxonomy, breakdown=breakdown).findings
     assert (found.cell, found.concentrated[0].column) == ({"gender": "Women"}, "recruiter")
+
+
+def test_a_part_that_is_low_by_the_scatters_help_is_no_finding_of_its_own():
+    def ratio(rows):
+        return np.where(is_black(rows) & (rows["recruiter"] == "Recruiter 1"), 0.35, 1)
+
+    uneven = {"people": 18_000, "recruiters": 12, "sites": 3, "mark": 0.4, "is_uneven": True}
+    search = simulate(np.random.default_rng(40), ratio=ratio, shape=BASE, **uneven).search()
+    assert [found.cell for found in search.findings] == [{"race": "Black"}]

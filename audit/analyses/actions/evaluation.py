@@ -120,7 +120,7 @@ class Evaluation:
             found = self.findings.answering(subject.finding or "")
             tried = [subject.model_copy(update={"among": among})]
             if done and (narrow := evidence.where_worst(subject, found, done)).among:
-                tried.append(narrow)
+                tried.insert(bool(among), narrow)
             for target, limit in test.targets.items():
                 if subject.metric == "false_negative" and target.endswith("_at_least"):
                     raise AuditError(

@@ -41,6 +41,13 @@ def account_for(draft: Draft, sources: Sources, protected: PublicCounts) -> Disc
     large = protected.sizes(first) >= sources.smallest
     labels = {pair for n in np.flatnonzero(large) for pair in protected.cells[n].items()}
     units = {pair for one in draft.told for pair in one.unit.items()}
+    plan = draft.release.accountability
+    results = {
+        (action.number, test.result)
+        for action in (plan.actions if plan else [])
+        for test in (*action.goals, *action.other_tests)
+    }
+    settled = [(one.number, one.result) for one in actions if one.result in ("met", "not met")]
     return DisclosureCheck(
         told=told,
         untold=untold,
@@ -51,6 +58,7 @@ def account_for(draft: Draft, sources: Sources, protected: PublicCounts) -> Disc
         carried=int(whole(max(held))),
         unnamed_units=sorted({name for name, unit in units if not sources.is_listed(name, unit)}),
         unnamed_groups=sorted({group for group, _ in labels & sources.own_words}),
+        results_untold=[number for number, result in settled if (number, result) not in results],
         actions_without_text=[action.number for action in actions if not action.public],
         feedback_without_text=[n for n, item in enumerate(feedback, 1) if not item.public],
         exposed_by_ll144=[one.words for one in exposed],

@@ -52,6 +52,9 @@ class DisclosureCheck(BaseModel, frozen=True):
     small_groups_named: list[str] = []
     """Standard labels of few people that the auditor's own words name."""
 
+    results_untold: list[int] = []
+    """Actions whose tests are met or not met, where the brief does not say so."""
+
     actions_without_text: list[int]
     feedback_without_text: list[int]
 

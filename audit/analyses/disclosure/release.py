@@ -154,6 +154,8 @@ class Target(Closed, frozen=True):
 class Goal(Target, Placed, frozen=True):
     metric: Metric
     against: Cell | None
+    in_part: bool = False
+    """Whether it is of only some units, which are not named."""
 
 
 class Promise(Closed, frozen=True):

@@ -91,7 +91,8 @@ def before_publishing(check: DisclosureCheck) -> Iterator[str]:
     if reworded := [one.number for one in check.untold if one.told_within]:
         yield (
             f"The public brief tells {numbered('finding', reworded)} with a different group, "
-            "stage, place or time, as it is decided from protected counts."
+            "stage, place or time, as it is decided from protected counts. Compare the two before "
+            "you publish it."
         )
     if check.only_public:
         yield (
@@ -133,6 +134,11 @@ def left_unsaid(check: DisclosureCheck) -> Iterator[str]:
         yield (
             f"The public brief keeps earlier counts where few people have changed, which holds "
             f"back {plural(check.carried, 'change')}."
+        )
+    if untold := check.results_untold:
+        yield (
+            f"The public brief does not give the result of {numbered('action', untold)}, as its "
+            "protected counts do not settle it."
         )
     if units := check.unnamed_units:
         yield (

@@ -80,8 +80,8 @@ class Explanation(BaseModel, frozen=True):
     score_share: float | None
     """How much of it the recorded score accounts for, if that is enough to name."""
 
-    hires: float | None
-    """The shortfall among those who pass the last stage. None if nobody had a decision there."""
+    went_on: float | None
+    """The share of passes that lead to passing the last stage. None if it decided nobody."""
 
 
 class Explanations(BaseModel, frozen=True):
@@ -148,6 +148,9 @@ REJECTED_IN_FINDINGS = Table(
         **meanings.STRATUM,
         **meanings.HEADS,
         "stage reason": "Where it was rejected, and the reason recorded.",
+        "where_clearest": (
+            "For a concentrated finding, whether it was in one of the units where that is clearest."
+        ),
     },
 )
 

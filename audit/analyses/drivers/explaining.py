@@ -44,7 +44,7 @@ class Explainer:
             drivers=drivers,
             adjusted=adjusted,
             score_share=score_share,
-            hires=self._hires(finding, sides),
+            went_on=self._went_on(finding, sides),
         )
 
     def rejected(self, finding: Disparity) -> pd.DataFrame:
@@ -55,7 +55,12 @@ class Explainer:
         listed = records.people.loc[rows, ["id", "stratum", "people"]]
         reason = self.reasons.iloc[rows, 0] if self.reasons.shape[1] else None
         stage = outcomes.columns[outcomes[rows].to_numpy().argmax(axis=1)]
-        return listed.assign(finding=finding.id, stage=stage, reason=reason).sort_values("id")
+        there = None
+        for column, values in finding.worst.items():
+            table = self.breakdown if column in self.breakdown else records.people
+            there = table[column].isin(values).to_numpy()[rows]
+        more = {"finding": finding.id, "stage": stage, "reason": reason, "where_clearest": there}
+        return listed.assign(**more).sort_values("id")
 
     def _counted(self, finding: Disparity) -> np.ndarray:
         """Give the number of the finding's rejections that each record is."""
@@ -97,9 +102,9 @@ class Explainer:
         [driver] = adjust(sides, {"score": pd.Series(score)})[1]
         return driver.share if driver.named else None
 
-    def _hires(self, finding: Disparity, sides: Competitors) -> float | None:
-        """Carry the shortfall on, at the rates of those who did pass in the same jobs."""
-        outcomes, hires = self.applications.outcomes, finding.shortfall
+    def _went_on(self, finding: Disparity, sides: Competitors) -> float | None:
+        """Follow those who did pass in the same jobs through the later stages."""
+        outcomes, share = self.applications.outcomes, 1.0
         last = outcomes.columns.get_loc(self.applications.stages_of(finding)[-1])
         weight = sides.size * np.abs(sides.pull) * sides.passed
         for name in outcomes.columns[last + 1 :]:
@@ -108,6 +113,6 @@ class Explainer:
             ended = weight @ outcome.isin(["rejected", "withdrew"]).to_numpy()
             if not went_on + ended:
                 return None
-            if not (hires := hires * went_on / (went_on + ended)):
+            if not (share := share * went_on / (went_on + ended)):
                 break
-        return float(hires)
+        return float(share)

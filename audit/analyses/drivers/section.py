@@ -33,11 +33,16 @@ def about(finding: Disparity, results: Results) -> list[Note]:
         controls = [one for one in explained.drivers if one.kind == "control"]
         notes.append(Note("adjusted", " ".join(_adjusted(explained.adjusted, controls))))
     last = results.config.stage_names[-1]
-    if explained.hires is not None and finding.stage not in (last, OVERALL):
-        hires = f"about {f.count(explained.hires)}" if explained.hires >= 0.5 else "less than one"
+    if explained.went_on is not None and finding.stage not in (last, OVERALL):
+        extra, shortfall = "those extra applicants", finding.shortfall
+        if some := finding.clearest:
+            shortfall = some.worst_shortfall
+            extra = f"the {f.count(shortfall)} extra applicants where the gap is clearest"
+        hires = shortfall * explained.went_on
         text = (
-            f"If those extra applicants had then done as well as the others who passed, {hires} "
-            f"of them would also have passed {f.stage_words(last)}."
+            f"If {extra} had then done as well as the others who passed, "
+            f"{f'about {f.count(hires)}' if hires >= 0.5 else 'less than one'} of them would also "
+            f"have passed {f.stage_words(last)}."
         )
         notes.append(Note("cost", text))
     return notes
@@ -106,8 +111,12 @@ def method(results: Results) -> list[Block]:
 
 def _causes(explained: Explanation) -> Iterator[Note]:
     named = sorted((one for one in explained.drivers if one.named), key=lambda d: -(d.share or 0))
-    for one in named[:_ROWS_SHOWN]:
-        yield Note("driver", _cause(one), support=min(one.share or 0, 1))
+    values = [one for one in named if one.kind == "breakdown" and one.value is not None]
+    causes = [(one.share or 0, _cause(one)) for one in named if one not in values]
+    for column in dict.fromkeys(one.column for one in values):
+        causes.append(_where_it_arises([one for one in values if one.column == column]))
+    for part, text in sorted(causes, key=lambda cause: -cause[0])[:_ROWS_SHOWN]:
+        yield Note("driver", text, support=min(part, 1))
     if share := explained.score_share:
         text = f"Their scores account for {_part(share)} of the gap."
         yield Note("driver", text, support=_SCORE_SUPPORT)
@@ -133,15 +142,22 @@ def _cause(one: Driver) -> str:
             f"Differences in {one.column} account for {part} of the gap. The finding stands, and "
             "that is the practice to validate."
         )
-    if one.value is None:
-        return (
-            f"Differences in {one.column} account for {part} of the shortfall. Those with "
-            f"“{one.example}” pass more often, and are {own} of the group against "
-            f"{others} of others."
-        )
     return (
-        f"{f.capital(part)} of the shortfall arises where the {one.column} is “{one.value}”, which "
-        f"has {own} of the group’s applications."
+        f"Differences in {one.column} account for {part} of the shortfall. Those with "
+        f"“{one.example}” pass more often, and are {own} of the group against {others} of others."
+    )
+
+
+def _where_it_arises(values: Sequence[Driver]) -> tuple[float, str]:
+    """Tell a column's values together. Each alone can be most of a total that luck has shrunk."""
+    share, held = sum(x.share or 0 for x in values), sum(x.own or 0 for x in values)
+    names = [f"“{one.value}”" for one in values[:_ROWS_SHOWN]]
+    if rest := len(values) - len(names):
+        names.append("one more" if rest == 1 else f"one of {f.count(rest)} more")
+    return share, (
+        f"{f.capital(_part(share))} of the shortfall arises where the {values[0].column} is "
+        f"{f.listing(names, 'or')}, which {'have' if values[1:] else 'has'} {f.percent(held, 0)} "
+        "of the group’s applications."
     )
 
 

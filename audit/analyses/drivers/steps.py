@@ -15,7 +15,7 @@ from audit.analyses.drivers.artifacts import (
 )
 from audit.analyses.drivers.competitors import Applications
 from audit.analyses.drivers.explaining import Explainer
-from audit.analyses.findings.artifacts import FINDINGS, LISTED_FINDINGS
+from audit.analyses.findings.artifacts import FINDINGS, LISTED_FINDINGS, Disparity
 from audit.analyses.intake.artifacts import (
     BREAKDOWN,
     CELLS,
@@ -40,10 +40,11 @@ def find_drivers(job: Job) -> None:
         rejected = [explainer.rejected(finding) for finding in findings]
     job.write_model(EXPLANATIONS, Explanations(by_finding=explained))
     job.write_table(DRIVERS, _drivers_table(explained))
-    job.write_table(FINDINGS_TABLE, job.table(LISTED_FINDINGS).join(_more(explained.values())))
-    texts = {name: "str" for name in REJECTED_IN_FINDINGS.fixed_names if name != "people"}
+    job.write_table(FINDINGS_TABLE, job.table(LISTED_FINDINGS).join(_more(findings, explained)))
+    kinds = {name: "str" for name in REJECTED_IN_FINDINGS.fixed_names if name != "people"}
+    kinds["where_clearest"] = "boolean"
     job.write_table(
-        REJECTED_IN_FINDINGS, pd.concat(rejected)[REJECTED_IN_FINDINGS.fixed_names].astype(texts)
+        REJECTED_IN_FINDINGS, pd.concat(rejected)[REJECTED_IN_FINDINGS.fixed_names].astype(kinds)
     )
 
 
@@ -75,12 +76,14 @@ def _drivers_table(explained: Mapping[str, Explanation]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=DRIVERS.fixed_names).astype(kinds)
 
 
-def _more(explained: Iterable[Explanation]) -> pd.DataFrame:
+def _more(findings: Iterable[Disparity], explained: Mapping[str, Explanation]) -> pd.DataFrame:
     rows = []
-    for one in explained:
+    for finding in findings:
+        one = explained[finding.id]
+        hires = one.went_on and one.went_on * finding.shortfall
         adjusted = one.adjusted or Adjusted()
         figures = adjusted.ratio, adjusted.low, adjusted.high, *(adjusted.unmeasured or [None] * 2)
-        rows.append([one.hires, *figures, adjusted.hardly_overlap if one.adjusted else None])
+        rows.append([hires, *figures, adjusted.hardly_overlap if one.adjusted else None])
     added = FINDINGS_TABLE.fixed_names[len(LISTED_FINDINGS.fixed_names) :]
     table = pd.DataFrame(rows, columns=added)
     return table.astype(dict.fromkeys(table, "float") | {"hardly_overlap": "boolean"})

@@ -49,8 +49,7 @@ def in_short(found: Disparity, phrases: Phrases) -> str:
         others = f"other {qualified}applicants"
     others += " for the same jobs" if found.within_strata else ""
     own, goes_on = qualified + subject(found, phrases), bool(found.since and not found.until)
-    did = {"advancement": "moved on from"}.get(found.metric, "passed")
-    did += f" {'every stage' if found.stage == OVERALL else f.stage_words(found.stage)}"
+    did = _passed(found)
     if found.concentrated and found.gap_size != "large":
         some = found.concentrated[0]
         among = f"for some of the {f.count(some.units)} {values_of(some.column)}"
@@ -60,6 +59,12 @@ def in_short(found: Disparity, phrases: Phrases) -> str:
     else:
         text = f"{own} {'have ' * goes_on}{did} {_how_often(found.ratio)} {others}."
     return f.capital(", ".join(filter(None, [when(found.since, found.until), text])))
+
+
+def _passed(found: Disparity) -> str:
+    verb = "moved on from" if found.metric == "advancement" else "passed"
+    whole = "the whole series of stages"
+    return f"{verb} {whole if found.stage == OVERALL else f.stage_words(found.stage)}"
 
 
 def _how_often(ratio: float) -> str:
@@ -73,13 +78,20 @@ def _how_often(ratio: float) -> str:
 
 
 def cost(found: Disparity) -> str:
-    if found.concentrated and found.shortfall < 1:
-        return "In total, their lead elsewhere makes up for it."
-    more = max(round(found.shortfall), 1)
+    some = found.clearest
+    more = f.count(max(round(some.worst_shortfall if some else found.shortfall), 1))
     are_people = found.people >= found.observed.denominator
     whose = "of them" if are_people else "of their applications"
     did = "moved on" if found.metric == "advancement" else "passed"
-    return f"At an even rate, about {f.count(more)} more {whose} would have {did}."
+    if not some:
+        return f"At an even rate, about {more} more {whose} would have {did}."
+    # The total nets these losses against luck elsewhere.
+    which = f"{f.count(len(some.worst))} of the {values_of(some.column)}"
+    passed = f"the group passed {_how_often(some.worst_ratio)} others"
+    return (
+        f"It is clearest for {which}, where {passed if some.worst_ratio else 'none passed'}. At an "
+        f"even rate there, about {more} more {whose} would have {did}."
+    )
 
 
 def statement(found: Disparity, phrases: Phrases, rate: Comparison | None = None) -> str:
@@ -106,6 +118,9 @@ def evidence(found: Disparity) -> str:
     if found.concentrated:
         some, is_behind = values_of(found.concentrated[0].column), found.ratio_high < 1
         size = f"{size * is_behind} That total hides a {'wider ' * is_behind}gap for some {some}."
+    seen = found.observed
+    if found.stage == OVERALL and abs(seen.rate * seen.denominator - seen.numerator) > 1e-6:
+        size += " The two rates are estimates, as some withdrew or were still waiting part-way."
     return (
         f"{opening} {verb} at {f.ratio(found.ratio)} times the others’ rate (95% interval "
         f"{f.interval(found.ratio_low, found.ratio_high, f.ratio)}).{size} Where nothing is wrong, "
@@ -178,11 +193,9 @@ def masking(found: Disparity) -> str:
 def in_the_totals(gap: TotalsGap, phrases: Phrases) -> str:
     """Say how much of a gap in the totals is left within jobs."""
     qualified = "qualified " * (gap.metric == "false_negative")
-    verb = "moved on from" if gap.metric == "advancement" else "passed"
-    stage = "every stage" if gap.stage == OVERALL else f.stage_words(gap.stage)
     scope = "Within the same requisitions" if gap.through else "With all jobs added together"
     opening = (
-        f"{scope}, {qualified}{who(gap.cell, phrases)} {verb} {stage} at {f.ratio(gap.ratio)} "
+        f"{scope}, {qualified}{who(gap.cell, phrases)} {_passed(gap)} at {f.ratio(gap.ratio)} "
         f"times the rate of {who(gap.compared_cell, phrases)}."
     )
     if gap.through:

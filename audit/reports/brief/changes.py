@@ -137,6 +137,9 @@ def _goal(goal: Goal, release: Release) -> str:
     rate = "rejection rate" if is_harm else "pass rate"
     time = when(goal.since, goal.until)
     counting = f" This counts applications made {time}." * bool(time)
+    counting += (
+        " This is checked in the part of the hiring that the action is about." * goal.in_part
+    )
     return f"The {rate} for {people} {at_stage(goal.stage)} must be {target}.{counting}"
 
 

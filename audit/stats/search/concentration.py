@@ -20,8 +20,10 @@ from audit.stats.search.results import Concentration, Description
 from audit.stats.search.scan import Candidate, Scan
 from audit.stats.search.scatter import Scatter
 from audit.stats.within.divisions import Division
+from audit.stats.within.estimates import Gaps
 from audit.stats.within.ledger import Trials
 from audit.stats.within.subjects import Subjects
+from audit.stats.within.tables import Tables
 
 _BY_LABELS: Final = {1: 0.75, 2: 0.25}
 # A cell whose passes vary less than this in all could not be found in a few units.
@@ -73,21 +75,36 @@ class Concentrations:
         leads = [*self._findings(causes), *self._cells(causes)] if divisions else []
         for lead in leads:
             self._settle(lead, tests=len(leads) * len(divisions))
-        self.absorbed += [one for one in causes if not one.is_declared and self._is_a_part(one)]
+        self.absorbed += [
+            one
+            for one in causes
+            if not one.is_declared and (self._has_a_wider_scatter(one) or self._is_by_chance(one))
+        ]
 
-    def _is_a_part(self, cause: Cause) -> bool:
+    def _has_a_wider_scatter(self, cause: Cause) -> bool:
         """Whether wider people have the same scatter, and these do not stand out among them."""
         if cause.who not in self.found:
             return False
         scan, own = cause.scan, cause.candidate
-        if own.is_local:
-            return (own.subject, 0, 0) in self.found
+        if own.is_local and (own.subject, 0, 0) in self.found:
+            return True
         columns = {one.column for one in self.found[cause.who]}
-        return any(
-            standing_out(scan, own, Candidate(*who, Rival.EVERYONE_ELSE), ()) < LABEL_DIFFERS_Z
+        wholes = (
+            own._replace(subject=who[0], rival=Rival.EVERYONE_ELSE)
             for who, told in self.found.items()
             if who[1:] == (0, 0) and scan.subjects.cells[who[0]].items() < cause.cell.items()
             if any(one.column in columns and one.stage == scan.stage for one in told)
+        )
+        return any(standing_out(scan, own, whole, ()) < LABEL_DIFFERS_Z for whole in wholes)
+
+    def _is_by_chance(self, cause: Cause) -> bool:
+        """Whether a part was found only with the help of a wider gap that the search had missed."""
+        scan, own = cause.scan, cause.candidate
+        evidence = scan.alone(own)
+        return any(
+            standing_out(scan, own, whole.candidate, ()) < abs(evidence.z) - evidence.margin
+            for whole in self.causes
+            if whole.scan is scan and whole.cell.items() <= cause.cell.items()
         )
 
     def _settle(self, lead: _Lead, tests: int) -> None:
@@ -113,12 +130,17 @@ class Concentrations:
         cause = lead.cause
         others = [one for one in lead.others if one.cell != cause.cell]
         whole = self._scatter(cause, division, others) if others != lead.others else left
+        worst = (whole if whole.exposed else left).worst
+        tables = self._tables(cause, division, ())
+        there = Gaps(tables.take(np.isin(division.unit[tables.row], worst)))
         return Concentration(
             stage=cause.scan.stage,
             column=division.column,
             units=whole.units,
             exposed=whole.exposed or left.exposed,
-            worst=sorted(map(str, division.names[(whole if whole.exposed else left).worst])),
+            worst=sorted(map(str, division.names[worst])),
+            worst_ratio=there.ratio[0],
+            worst_shortfall=there.shortfall[0],
             p_adjusted=p,
         )
 
@@ -178,6 +200,9 @@ class Concentrations:
                 yield scan, subject, Scatter(tables, division.unit).score
 
     def _scatter(self, cause: Cause, division: Division, others: Sequence[Cause]) -> Scatter:
+        return Scatter(self._tables(cause, division, others), division.unit)
+
+    def _tables(self, cause: Cause, division: Division, others: Sequence[Cause]) -> Tables:
         def sides(one: Cause) -> tuple[np.ndarray, np.ndarray]:
             if not division.is_breakdown:
                 return one.scan.sides(one.candidate)
@@ -186,7 +211,7 @@ class Concentrations:
 
         apart = (sides(other)[0] for other in others if not other.spares[cause.candidate.subject])
         trials = reduce(Trials.split, apart, self._trials_at(division, cause.scan))
-        return Scatter(division.tables(trials, *sides(cause)), division.unit)
+        return division.tables(trials, *sides(cause))
 
     def _trials_at(self, division: Division, scan: Scan) -> Trials:
         if not division.is_breakdown:

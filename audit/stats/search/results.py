@@ -128,6 +128,10 @@ class Concentration(BaseModel, frozen=True):
     worst: list[str] = []
     """The values that are probably among those. A repair is tested in them."""
 
+    worst_ratio: float = 1
+    worst_shortfall: float = 0
+    """As observed in them. They were picked for being low, so the true gap may be smaller."""
+
     p_adjusted: float
     """Against one gap that is the same everywhere."""
 
@@ -171,6 +175,12 @@ class Disparity(Description, Comparison, frozen=True):
     def worst(self) -> dict[str, list[str]]:
         """The clearest column over which it is uneven, with the values that it falls on."""
         return {one.column: one.worst for one in self.concentrated[:1] if one.worst}
+
+    @property
+    def clearest(self) -> Concentration | None:
+        """The clearest way in which its own rate is uneven."""
+        own = (one for one in self.concentrated[:1] if one.stage == self.stage)
+        return next(own, None) if self.metric == "selection" else None
 
     @property
     def metrics(self) -> list[Metric]:

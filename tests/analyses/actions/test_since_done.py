@@ -11,6 +11,7 @@ from audit.analyses.actions.artifacts import Subject
 from audit.analyses.actions.drafts import draft_actions
 from audit.analyses.actions.verification import AuditData
 from audit.analyses.findings.artifacts import finding_id
+from audit.analyses.findings.sentences import cost
 from audit.errors import AuditError
 from benchmarks.employer import BASE, simulate
 from tests.support import run_steps
@@ -148,7 +149,8 @@ def test_the_total_does_not_clear_the_recruiter_that_a_gap_fell_on(tmp_path, sin
     assert results.model("findings").answering(WOMEN).worst == {"Recruiter": ["Lee"]}
     assert action.result == result
     [public] = results.model("release").accountability.actions
-    assert [test.result == "met" for test in public.goals + public.other_tests] == [result == "met"]
+    [goal] = public.goals
+    assert (goal.result or "not enough data", goal.in_part) == (result, since != (1, 5))
     assert "Lee" not in results.model("release").model_dump_json()
 
 
@@ -168,3 +170,12 @@ def test_the_drafted_test_finds_that_recruiter_in_an_export_of_later_application
 def test_a_place_that_the_export_lacks_is_refused(tmp_path, where, words):
     with pytest.raises(AuditError, match=words):
         harsh_recruiter(tmp_path, (180, 300), where=where)
+
+
+def test_the_memo_sizes_a_concentrated_gap_where_it_fell(tmp_path):
+    _, results = harsh_recruiter(tmp_path, (60, 300), steps=["find_drivers", "list_re_reviews"])
+    found = results.model("findings").answering(WOMEN)
+    assert "about a third as often as others. At an even rate there, about 180 more" in cost(found)
+    rejected = results.table("rejected_in_findings").query("finding == @found.id")
+    assert rejected["where_clearest"].sum() == 720
+    assert "Find a stronger remedy than action 1" in section.remarks(results)[0].text

@@ -40,7 +40,10 @@ def remarks(results: Results) -> list[Remark]:
     said = []
     if waiting := [n for n, one in enumerate(findings, 1) if one.id in status.unanswered]:
         said.append(f"Assign an action, an owner and a date to {numbered('finding', waiting)}.")
-    if late := [action.number for action in status.actions if action.overdue]:
+    failed = [one.number for one in status.actions if one.done and one.result == "not met"]
+    if failed:
+        said.append(f"Find a stronger remedy than {numbered('action', failed)}, which fell short.")
+    if late := [one.number for one in status.actions if one.overdue and one.number not in failed]:
         said.append(f"Complete or reschedule overdue {numbered('action', late)}.")
     untestable = [action.number for action in status.actions if action.done and action.checks]
     if untestable and not status.is_dated:

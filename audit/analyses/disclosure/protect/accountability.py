@@ -95,26 +95,26 @@ class Accounting:
         target = check.model_dump(include={"target", "limit"})
         if (now or was_told) and is_enough and sources.may_name(check.cell, check.against):
             figures = {"metric": check.metric, "against": check.against, "result": result}
-            return Goal(**target, **sources.placed(who), **figures)
+            return Goal(**target, **sources.placed(who), **figures, in_part=bool(check.among))
         # "Not met" would point to a finding that the brief leaves out.
         return Target(**target, result=result if result == "met" else None)
 
     def _is_enough(self, who: Description, check: TargetCheck) -> bool:
-        sides = who.sides(self.ledger.counts, self.sources.taxonomy)
-        at = self.ledger.at(self.ledger.stages[0] if check.stage == OVERALL else check.stage)
-        people = people_in(self.ledger.counts, check.metric) * at
-        needed = sides[: 1 + (check.target in RELATIVE)]
+        ledger = self._ledger_for(check)
+        at = ledger.at(ledger.stages[0] if check.stage == OVERALL else check.stage)
+        people = people_in(ledger.counts, check.metric) * at
+        needed = _sides(ledger, who, check)[: 1 + (check.target in RELATIVE)]
         return all(whole(people @ side) >= self.sources.smallest for side in needed)
 
     def _result(self, who: Description, check: TargetCheck) -> Result | None:
         """Give a result on which the protected and the exact counts agree."""
 
         def judged(ledger: Ledger) -> Result:
-            sides = who.sides(ledger.counts, ledger.taxonomy)
-            _, low, high = measure(ledger, *sides, check.stage, check.metric, check.target)
+            own, others = _sides(ledger, who, check)
+            _, low, high = measure(ledger, own, others, check.stage, check.metric, check.target)
             return judge(check.target, check.limit, low, high)
 
-        result, exact = judged(self.ledger), check.result
+        result, exact = judged(self._ledger_for(check)), check.result
         if self._is_carried(who, check):
             # The carried counts cannot be narrowed to some units.
             if check.among:
@@ -122,8 +122,25 @@ class Accounting:
             exact = judged(Ledger(self.sources.counts, self.sources.taxonomy, self.sources.repeats))
         return result if result == exact != "not enough data" else None
 
+    def _ledger_for(self, check: TargetCheck) -> Ledger:
+        """Give protected counts that have a test's breakdown column, if it names one."""
+        columns = [name for name in check.among if name not in self.ledger.counts]
+        if len(columns) != 1 or not self.sources.breakdown:
+            return self.ledger
+        counts, repeats = self.protected.within_table(self.sources.breakdown)
+        rows = counts[counts["column"] == columns[0]].rename(columns={"unit": columns[0]})
+        return Ledger(rows, self.sources.taxonomy, repeats) if len(rows) else self.ledger
+
     def _is_carried(self, who: Description, check: TargetCheck) -> bool:
         """Whether today's exact result could turn on a few changes that are held back."""
         wide = who.model_copy(update=_UNDATED)
         rows = np.any(wide.sides(self.sources.counts, self.sources.taxonomy), axis=0)
         return bool((self.protected.held_back(check.stage, check.metric) @ rows).any())
+
+
+def _sides(ledger: Ledger, who: Description, check: TargetCheck) -> list[np.ndarray]:
+    """Nobody is on either side if the counts lack a column that the test names."""
+    counts, there = ledger.counts, np.ones(len(ledger.counts), bool)
+    for name, values in check.among.items():
+        there &= name in counts and counts[name].isin(values).to_numpy()
+    return [side & there for side in who.sides(counts, ledger.taxonomy)]

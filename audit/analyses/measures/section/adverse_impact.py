@@ -73,22 +73,22 @@ def remarks(results: Results) -> list[Remark]:
             f"The standard table of adverse impact makes {f.plural(len(tested), 'comparison')} of "
             "known groups. Apart from any findings, it shows a large gap in "
             f"{f.count(len(flagged))}, and only for small groups or single places. Among so many "
-            "comparisons, chance alone gives a few."
+            "comparisons, chance alone gives some."
         )
         return [Remark("also", text, 0)] * bool(len(flagged))
     named = records(_distinct(low, taxonomy, _MOST_NAMED))
     ending = (
-        f"{'This gap is' if len(named) == 1 else 'These gaps are'} under four-fifths and beyond "
-        "two standard deviations, but short of a finding, which allows for the jobs and for how "
-        "many groups were examined."
+        f"With all jobs added together, {'these gaps are' if named[1:] else 'this gap is'} under "
+        "four-fifths and beyond two standard deviations. That is short of a finding, which allows "
+        "for the jobs and for how many groups were examined."
     )
     if len(low) > len(named):
-        ending += " The table adverse_impact.csv marks the others."
+        ending += " The table adverse_impact.csv marks more such gaps."
     said = [Remark("look_into", " ".join([*(_sentence(x, taxonomy) for x in named), ending]), 2)]
     for row in [row for row in named if not _what_weakens(row)][:1]:
         decision = (
-            f"Decide whether to review the rejections of {_subject(row, taxonomy)}, or to declare "
-            "that group as a question for the next audit."
+            f"Decide whether to review the rejections of {_subject(row, taxonomy)} "
+            f"{f.at_stage(row['stage'])}, or to plan the next audit around that group."
         )
         said.append(Remark("decision", decision))
     return said

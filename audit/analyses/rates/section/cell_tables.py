@@ -88,7 +88,7 @@ def _note(rows: list[RateRow]) -> str:
     reasons = dict.fromkeys(row["status"] for row in rows if row["status"] in NO_RATIO)
     notes = [
         "The rate adds all jobs together. The ratio and the verdict compare people with those "
-        "they competed with.",
+        "they competed with. A finding’s own interval is wider, as it allows for being picked.",
         *(f"There is {reason}." for reason in reasons),
         "* marks a sparse cell." * any(row["sparse"] for row in rows),
     ]

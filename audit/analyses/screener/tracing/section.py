@@ -24,7 +24,7 @@ from audit.engine.results import Results
 _SCENARIOS_SHOWN: Final = 3
 _SURROGATE_WEIGHT: Final = 0.8
 _MODELS: Final = {
-    "surrogate": "a surrogate of the screen",
+    "surrogate": "a model that imitates the screen",
     "employer": "the employer’s model",
     "external": "the vendor’s system",
 }
@@ -105,9 +105,12 @@ def _driver(drivers: Drivers, summary: ScreenerSummary, gap: str) -> str:
     together = ALL in narrowing and {*summary.proxies} <= {*narrowing}
     best = ALL if together else max(narrowing, key=lambda n: (n != ALL, removals[n].after.gap))
     removed = _inputs([best], summary) + " together" * (best == ALL)
+    before, after = (
+        f.points(-each.gap, signed=False, unit=False)
+        for each in (drivers.recorded, removals[best].after)
+    )
     text = (
-        f"In {model}, removing {removed} takes the {gap} from "
-        f"{_points(drivers.recorded.gap)} to {f.points(removals[best].after.gap)}"
+        f"In {model}, removing {removed} takes the {gap} from {before} to {after} percentage points"
     )
     named = (ALL, *summary.proxies) if together else (ALL, best)
     if others := [name for name in narrowing if name not in named]:

@@ -23,7 +23,8 @@ _MOST_STARTS: Final = 3
 
 def about(finding: Disparity, results: Results) -> list[Note]:
     periods = _periods_of(finding, results)
-    if len(periods) < 2:
+    # The total of a concentrated gap says little of any one period.
+    if len(periods) < 2 or finding.concentrated:
         return []
     every = results.model(TAXONOMY).every or "period"
     sides = {
