@@ -10,6 +10,7 @@ from audit.analyses.actions import section
 from audit.analyses.actions.artifacts import Subject
 from audit.analyses.actions.drafts import draft_actions
 from audit.analyses.actions.verification import AuditData
+from audit.analyses.drivers import section as drivers
 from audit.analyses.findings.artifacts import finding_id
 from audit.analyses.findings.sentences import cost
 from audit.errors import AuditError
@@ -170,6 +171,21 @@ def test_the_drafted_test_finds_that_recruiter_in_an_export_of_later_application
 def test_a_place_that_the_export_lacks_is_refused(tmp_path, where, words):
     with pytest.raises(AuditError, match=words):
         harsh_recruiter(tmp_path, (180, 300), where=where)
+
+
+def test_two_recruiters_who_share_a_gap_are_named_together(tmp_path):
+    rows = [
+        ("2026-02-01", name, gender, "pass" if n < passed else "fail")
+        for name in ("Lee", "Kim", *"ABCDEFGHIJ")
+        for gender, passed in (("Woman", 195 if len(name) == 1 else 60), ("Man", 180))
+        for n in range(300)
+    ]
+    table = pd.DataFrame(rows, columns=["applied", "Recruiter", "gender", "screen"])
+    test, steps = {"ratio_at_least": 0.8}, ["find_drivers"]
+    _, results = audit_of(tmp_path, table, test, "", steps, breakdown=["Recruiter"])
+    notes = drivers.about(results.model("findings").answering(WOMEN), results)
+    [cause] = [note.gist for note in notes if note.aspect == "driver"]
+    assert all(words in cause for words in ("“Lee”", "“Kim”", "which have 17%"))
 
 
 def test_the_memo_sizes_a_concentrated_gap_where_it_fell(tmp_path):
