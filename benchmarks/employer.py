@@ -241,7 +241,9 @@ class _Draw:
             day = self.opens[requisition] + day // 2
         applied = np.array(shape.quarters, "M8[D]")[quarter] + day
         if earlier is not None:
-            applied = np.maximum(applied, earlier["applied"].to_numpy("M8[D]") + 1)
+            applied = np.maximum(
+                applied, earlier["applied"].to_numpy("M8[D]") + np.timedelta64(1, "D")
+            )
         recruiters = [f"Recruiter {n + 1}" for n in range(shape.recruiters)]
         rows = pd.DataFrame(
             {

@@ -61,7 +61,8 @@ def test_every_metric_is_fitted_and_saved(tmp_path):
     saved = arviz.from_netcdf(tmp_path / diagnostics.fits[0].file)
     assert float(arviz.rhat(saved)["log_odds"].max()) < 1.02
     draws = saved["posterior"]["log_odds"].sel(cell="B · W")
-    assert expit(float(draws.median())) == pytest.approx(harmed["pooled"], abs=1e-4)
+    # The file keeps log odds to a thousandth.
+    assert expit(float(draws.median())) == pytest.approx(harmed["pooled"], abs=2e-4)
 
 
 def test_a_label_that_nobody_at_the_stage_holds_does_not_stop_the_fit():
