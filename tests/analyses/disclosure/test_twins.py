@@ -1,5 +1,7 @@
 """Each protected fact has a twin: other data, differing in it, that give the same public files."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -27,6 +29,37 @@ def test_sampled_facts_have_twins_and_the_bands_are_true(seed):
 def test_each_hard_shape_has_a_twin(shape):
     random = np.random.default_rng(1)
     assert twins.find_twin(*SHAPES[shape](random), random, 100)[0]
+
+
+@pytest.mark.parametrize(
+    ("seed", "relabelled"),
+    [
+        (
+            20055,
+            {
+                ("White", "Woman", "qualified", "rejected"): 1,
+                ("White", "Woman", "qualified", "selected"): 2,
+                ("Black", "Woman", "unqualified", "selected"): 2,
+            },
+        ),
+        (
+            20334,
+            {
+                ("Hispanic", "Man", "Gap", "unqualified", "selected"): 1,
+                ("Hispanic", "Man", "Gap", "qualified", "rejected"): 1,
+            },
+        ),
+    ],
+)
+def test_the_twins_that_the_search_misses_exist(seed, relabelled):
+    one = random_audit(seed)
+    rows, cells = one.rows.copy(), one.rows.groupby([*one.groups, "label", "screen"]).groups
+    for cell, people in relabelled.items():
+        rows.loc[cells[cell][:people], "label"] = (
+            "qualified" if "unqualified" in cell else "unqualified"
+        )
+    assert (rows["label"] != one.rows["label"]).sum() == sum(relabelled.values())
+    assert replace(one, rows=rows).public == one.public
 
 
 def test_a_ratio_in_words_allows_for_repeat_applicants_beside_those_set_aside():
