@@ -90,9 +90,8 @@ def before_publishing(check: DisclosureCheck) -> Iterator[str]:
         yield f"The public brief leaves out {numbered('finding', numbers)}, as {why}."
     if reworded := [one.number for one in check.untold if one.told_within]:
         yield (
-            f"The public brief tells {numbered('finding', reworded)} with a different group, "
-            "stage, place or time, as it is decided from protected counts. Compare the two before "
-            "you publish it."
+            f"Check the public brief. Its protected counts give {numbered('finding', reworded)} a "
+            "different group, stage, place or time."
         )
     if check.only_public:
         yield (

@@ -46,7 +46,6 @@ _A_PART: Final = (
     "Only whole groups are cleared here. People who belong to two of them at once, or who "
     "applied for one job, can still be behind."
 )
-_QUALIFIED: Final = "“Qualified” is as judged in the labels that the audit was given."
 _ON_THEIR_WORD: Final = (
     "The auditor declared each question before seeing the results. "
     "That rests on the auditor’s word."
@@ -61,8 +60,6 @@ def about(finding: Disparity, results: Results) -> list[Note]:
             "the same group fared clearly better afterwards."
         )
         notes.append(Note("where", text, caveat=True))
-    if finding.metric == "false_negative":
-        notes.append(Note("who", _QUALIFIED))
     if len(finding.cell) > 1:
         notes.append(Note("who", beyond_parts(finding)))
     if finding.masked:

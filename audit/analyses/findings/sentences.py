@@ -62,9 +62,10 @@ def in_short(found: Disparity, phrases: Phrases) -> str:
 
 
 def _passed(found: Disparity) -> str:
+    if found.stage == OVERALL:
+        return "got through all stages"
     verb = "moved on from" if found.metric == "advancement" else "passed"
-    whole = "the whole series of stages"
-    return f"{verb} {whole if found.stage == OVERALL else f.stage_words(found.stage)}"
+    return f"{verb} {f.stage_words(found.stage)}"
 
 
 def _how_often(ratio: float) -> str:
@@ -86,7 +87,8 @@ def cost(found: Disparity) -> str:
     if not some:
         return f"At an even rate, about {more} more {whose} would have {did}."
     # The total nets these losses against luck elsewhere.
-    which = f"{f.count(len(some.worst))} of the {values_of(some.column)}"
+    number = f.count(len(some.worst)) if some.worst[1:] else "one"
+    which = f"{number} of the {values_of(some.column)}"
     passed = f"the group passed {_how_often(some.worst_ratio)} others"
     return (
         f"It is clearest for {which}, where {passed if some.worst_ratio else 'none passed'}. At an "

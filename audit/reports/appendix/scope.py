@@ -60,7 +60,6 @@ def _compared(scope: Scope, config: AuditConfig) -> Iterator[str]:
     if jobs := [*scope.strata_columns * (scope.strata > 1), *scope.units]:
         among = f"with others of the same {f.listing(dict.fromkeys(jobs))}"
     yield f"Applicants are compared by {f.view_words(config.group_names)}, {among}."
-    yield "“Other applicants” leaves out those whose group is not known."
     undated = "The audit read no dates, and" if not scope.first_day else "The audit"
     yield f"{undated} says nothing of other jobs or times."
 

@@ -53,8 +53,8 @@ def remarks(results: Results) -> list[Remark]:
     if not _searched(results) or not (named := _named(_ranked(results))):
         return []
     text = (
-        f"Decide whether to validate another screen, as {f.plural(len(named), 'other screen')} did "
-        "as well in this audit as the one in use, with smaller gaps."
+        f"Decide whether to validate another screen, as {f.count(len(named))} did as well as the "
+        "one in use, with smaller gaps."
     )
     return [Remark("decision", text)]
 
