@@ -73,11 +73,16 @@ def percent(rate: Any, digits: int = 1) -> str:
     return f"{number(rounded, digits)}%"
 
 
+def is_estimated(rate: float, numerator: float, denominator: float) -> bool:
+    """Whether a rate is not the quotient of its counts."""
+    return abs(rate * denominator - numerator) > 1e-6
+
+
 def counted_rate(rate: Any, numerator: Any, denominator: Any) -> str:
     """Write "30.0% (12 of 40)", and say so where the rate is not the quotient of its counts."""
     if not is_defined(rate):
         return UNDEFINED
-    if abs(rate * denominator - numerator) > 1e-6:
+    if is_estimated(rate, numerator, denominator):
         return f"{percent(rate)} (estimated; {k_of_n(numerator, denominator)} counted)"
     return f"{percent(rate)} ({k_of_n(numerator, denominator)})"
 

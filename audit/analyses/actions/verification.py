@@ -16,7 +16,7 @@ from audit.cells import Taxonomy
 from audit.stats.counts import count_applications
 from audit.stats.proportions import divide
 from audit.stats.records import OUTCOMES
-from audit.stats.search.results import Description
+from audit.stats.search.results import Description, with_values
 from audit.stats.within.divisions import JOBS
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.observed import observed_rates, sum_by_stage
@@ -147,7 +147,8 @@ class AuditData:
         own = found.sides(self.counts, self.taxonomy)[0]
         if not (own & ~self._since(done)).any():
             return True
-        sides = (self._sides_since(found, among, done) for among in ({}, found.worst))
+        places: list[Among] = [{}, found.worst] if found.worst else [{}]
+        sides = (self._sides_since(found, among, done) for among in places)
         every = (gaps_between(self._ledger, *each, found.stage, found.metric) for each in sides)
         return any(gaps and gaps.z[0] <= _STILL_BEHIND_Z for gaps in every)
 
@@ -161,9 +162,7 @@ class AuditData:
         return np.full(len(self.counts), not done)
 
     def _among(self, among: Among) -> np.ndarray:
-        columns = {JOBS: self.counts[JOBS], **self.columns}
-        flags = [columns[name].isin(values) for name, values in among.items()]
-        return np.asarray(np.logical_and.reduce([np.ones(len(self.counts), bool), *flags]))
+        return with_values(pd.DataFrame({JOBS: self.counts[JOBS], **self.columns}), among)
 
     def _sides(self, who: Description, among: Among) -> tuple[np.ndarray, np.ndarray]:
         own, others = who.sides(self.counts, self.taxonomy)

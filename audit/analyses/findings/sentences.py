@@ -121,7 +121,7 @@ def evidence(found: Disparity) -> str:
         some, is_behind = values_of(found.concentrated[0].column), found.ratio_high < 1
         size = f"{size * is_behind} That total hides a {'wider ' * is_behind}gap for some {some}."
     seen = found.observed
-    if found.stage == OVERALL and abs(seen.rate * seen.denominator - seen.numerator) > 1e-6:
+    if found.stage == OVERALL and f.is_estimated(seen.rate, seen.numerator, seen.denominator):
         size += " The two rates are estimates, as some withdrew or were still waiting part-way."
     return (
         f"{opening} {verb} at {f.ratio(found.ratio)} times the others’ rate (95% interval "

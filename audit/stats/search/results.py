@@ -18,6 +18,14 @@ type GapSize = Literal["large", "moderate", "slight"]
 type Verdict = Literal["behind", "no_large_gap", "cannot_tell"]
 
 
+def with_values(rows: "pd.DataFrame", values: Mapping[str, list[str]]) -> "np.ndarray":
+    """Flag the rows that hold one of the listed values in each of some columns."""
+    import numpy as np
+
+    flags = [rows[name].isin(listed).to_numpy() for name, listed in values.items()]
+    return np.asarray(np.logical_and.reduce([np.ones(len(rows), bool), *flags]))
+
+
 class Observed(BaseModel, frozen=True):
     """A rate from its own counts. A weighted rate or a whole funnel's is not their quotient."""
 
@@ -59,21 +67,18 @@ class Description(BaseModel, frozen=True):
 
         The rows are counts, or records with their groups, units and period.
         """
-        import numpy as np
-
-        def holding(levels: Mapping[str, list[str]]) -> "np.ndarray":
-            flags = [rows[name].isin(values).to_numpy() for name, values in levels.items()]
-            return np.asarray(np.logical_and.reduce([np.ones(len(rows), bool), *flags]))
 
         def labelled(cell: Mapping[str, str]) -> "np.ndarray":
-            return holding({g: taxonomy.shown(g).get(label, []) for g, label in cell.items()})
+            return with_values(
+                rows, {g: taxonomy.shown(g).get(label, []) for g, label in cell.items()}
+            )
 
         place = {name: [value] for name, value in self.unit.items()}
         if self.since or self.until:
             place["period"] = list(filter(self.holds_period, taxonomy.periods))
         known = {g: [x for x in taxonomy.levels[g] if not is_unknown(x)] for g in self.cell}
-        others = labelled(self.compared_cell) if self.compared_cell else holding(known)
-        here, inside = holding(place), labelled(self.cell)
+        others = labelled(self.compared_cell) if self.compared_cell else with_values(rows, known)
+        here, inside = with_values(rows, place), labelled(self.cell)
         return here & inside, here & others & ~inside
 
 

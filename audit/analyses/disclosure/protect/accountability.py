@@ -19,7 +19,7 @@ from audit.analyses.disclosure.release import (
 from audit.analyses.disclosure.sources import Sources
 from audit.cells import OVERALL
 from audit.stats.persons import people_in
-from audit.stats.search.results import Description, Disparity
+from audit.stats.search.results import Description, Disparity, with_values
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.targets import RELATIVE, judge, measure
 
@@ -140,7 +140,6 @@ class Accounting:
 
 def _sides(ledger: Ledger, who: Description, check: TargetCheck) -> list[np.ndarray]:
     """Nobody is on either side if the counts lack a column that the test names."""
-    counts, there = ledger.counts, np.ones(len(ledger.counts), bool)
-    for name, values in check.among.items():
-        there &= name in counts and counts[name].isin(values).to_numpy()
+    counts = ledger.counts
+    there = check.among.keys() <= {*counts} and with_values(counts, check.among)
     return [side & there for side in who.sides(counts, ledger.taxonomy)]
