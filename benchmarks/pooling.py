@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv, expit
 
-from audit.analyses.pooling.cell_inputs import cell_problem, with_small_cells
+from audit.analyses.pooling.cell_inputs import CellProblem, cell_problem, with_small_cells
 from audit.analyses.pooling.intervals import summarise
 from audit.analyses.pooling.layout import lay_out
 from audit.analyses.pooling.pooled_table import pool_rows
 from audit.analyses.pooling.priors import Priors
 from audit.analyses.pooling.sample import Sample, take_sample
-from audit.analyses.pooling.sampler import Problem, draw, fit_model
+from audit.analyses.pooling.sampler import draw, fit_model
 from audit.analyses.pooling.views import Columns, Draws, describe
 from audit.cells import SPARSE_BELOW, Taxonomy
 from audit.config.pooling import Pooling
@@ -32,11 +32,10 @@ BASELINES = {
 type Scores = Iterator[tuple[str, np.ndarray]]
 
 
-def one_chain(problem: Problem, seed: int) -> np.ndarray:
+def one_chain(problem: CellProblem, seed: int) -> np.ndarray:
     """Draw the cells' rates at a sixth of the cost of a whole fit, and with no gates."""
-    kept, _ = draw(problem, seed, chains=1, draws=400, tune=100)
-    spread, log_odds = kept[-problem.effects - 1, 0], kept[-problem.effects :, 0]
-    return expit(with_small_cells(problem, log_odds, spread, seed))
+    fit = draw(problem, seed, chains=1, draws=400, tune=100)
+    return expit(with_small_cells(problem, fit.draws.astype(float), fit.spread[-1], seed))
 
 
 def quickly_pooled(

@@ -34,14 +34,14 @@ def main() -> None:
         start = time.process_time()
         functions_of(problem.model, problem.inputs)
         ready = time.process_time()
-        kept, statistics = draw(problem, 1, draws=Pooling().draws, tune=TUNE)
+        fit = draw(problem, 1, draws=Pooling().draws, tune=TUNE)
         seconds = time.process_time() - ready
         first = first or seconds / cells
         print(
             f"{cells:>5,} cells: compile or load {ready - start:.1f} s, sample {seconds:.1f} s, "
             f"{seconds / cells / first:.2f} times the cost a cell of the smallest, "
-            f"{statistics['n_steps'].mean():.0f} steps a draw, "
-            f"{np.median(array_stats.ess(kept[-cells:])) / seconds:,.0f} effective draws a second",
+            f"{fit.statistics['n_steps'].mean():.0f} steps a draw, "
+            f"{np.median(array_stats.ess(fit.effects)) / seconds:,.0f} effective draws a second",
             flush=True,
         )
 

@@ -33,7 +33,10 @@ class Job(Results):
         """Give a path for a library to write the artifact to."""
         return atomic(self.path(artifact))
 
-    def write_table(self, declared: Table, table: "pd.DataFrame") -> None:
+    def write_table(
+        self, declared: Table, table: "pd.DataFrame", delivered: "pd.DataFrame | None" = None
+    ) -> None:
+        """`delivered` goes in the CSV, where that has rows which no later rule needs."""
         from audit.engine.spreadsheets import write_csv
 
         declared.check(table.columns, self.column_names)
@@ -41,7 +44,7 @@ class Job(Results):
             table.to_parquet(path, index=False, write_statistics=False)
         if declared.delivered:
             with atomic(self.folder / declared.destination.name) as path:
-                write_csv(table, path)
+                write_csv(table if delivered is None else delivered, path)
 
     def write_model[Kind: BaseModel](self, declared: Model[Kind], model: Kind) -> None:
         self.write_text(declared, model.model_dump_json(indent=1) + "\n")

@@ -44,6 +44,12 @@ class Counted(NamedTuple):
     It has the columns that `repeat_sums` takes, and `row` is a label of the counts' index. The
     numbers that it gives to people follow no id."""
 
+    def only(self, rows: np.ndarray, start: int = 0) -> "Counted":
+        """Keep the flagged rows, which include all with repeats, and number them from `start`."""
+        row = (start + rows.cumsum() - 1)[self.repeats["row"]]
+        counts = self.counts[rows].set_axis(pd.RangeIndex(start, start + rows.sum()))
+        return Counted(counts, self.repeats.assign(row=row))
+
 
 def count_cells(
     people: pd.DataFrame,
@@ -128,14 +134,33 @@ def count_breakdown(
     """
     parts, start = [], 0
     for name, values in breakdown.items():
-        counts, repeats = count_applications(
+        counted = count_applications(
             people.assign(unit=values), cells, outcomes, labels, labelled_stage, [*units, "unit"]
         )
-        is_held = (counts[list(OUTCOMES)].sum(axis=1) > counts["not_reached"]).to_numpy()
-        row = (start + is_held.cumsum() - 1)[repeats["row"]]
-        parts.append((counts[is_held].assign(column=name), repeats.assign(row=row)))
-        start += is_held.sum()
+        counts, repeats = counted.only(_anyone_came(counted.counts), start)
+        parts.append((counts.assign(column=name), repeats))
+        start += len(counts)
     return Counted(*(pd.concat(tables, ignore_index=True) for tables in zip(*parts, strict=True)))
+
+
+def needed_rows(counts: pd.DataFrame) -> np.ndarray:
+    """Flag all but the rows of later stages to which nobody came, which are about half of them.
+
+    The first stage has every job and cell, and each stage keeps a row, so that none goes missing.
+    """
+    stage = counts["stage"]
+    return np.asarray(_anyone_came(counts) | stage.isin(stage[:1]) | ~stage.duplicated())
+
+
+def applications_in(counts: pd.DataFrame) -> np.ndarray:
+    """Count each application once, in its row at the first stage."""
+    stage = counts["stage"]
+    return np.asarray(counts[list(OUTCOMES)].sum(axis=1) * stage.isin(stage[:1]))
+
+
+def _anyone_came(counts: pd.DataFrame) -> np.ndarray:
+    came = counts.filter([name for name in (*OUTCOMES, "left_out") if name != "not_reached"])
+    return np.asarray(came.to_numpy().any(axis=1))
 
 
 def with_left_out(counts: pd.DataFrame, left_out: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:

@@ -46,11 +46,18 @@ def test_numbers_and_booleans_keep_their_type_and_undefined_stays_empty(tmp_path
 
 
 def test_a_table_past_the_row_limit_is_named_and_never_cut_short(tmp_path, monkeypatch):
-    monkeypatch.setattr(sheets, "MOST_ROWS", 2)
+    monkeypatch.setattr(sheets, "MOST_RATES", 2)
     book = written(tmp_path, rates=pd.DataFrame({"n": range(3)}), none=pd.DataFrame({"race": []}))
     listed = ("None: too long, so see the CSV", "tables/rates.csv", 3, "a cell")
     assert book.sheetnames == ["Contents", "Columns", "none"]
     assert listed in book["Contents"].values
+
+
+def test_a_large_table_is_left_to_its_csv_unless_it_is_the_rates(tmp_path, monkeypatch):
+    monkeypatch.setattr(sheets, "MOST_VALUES", 5)
+    table = pd.DataFrame({"n": range(3), "k": range(3)})
+    book = written(tmp_path, rates=table, wide=table, narrow=table[["n"]])
+    assert book.sheetnames == ["Contents", "Columns", "rates", "narrow"]
 
 
 def test_the_columns_that_a_table_has_are_explained(tmp_path):
@@ -79,9 +86,9 @@ def test_text_that_xml_cannot_hold_comes_back_as_it_was(tmp_path):
 
 def test_every_row_is_on_its_own_sheet_for_a_reader_that_trusts_the_extent(tmp_path, monkeypatch):
     monkeypatch.setattr(rows, "_ROWS_AT_ONCE", 2)
-    monkeypatch.setattr(sheets, "MOST_ROWS", 5)
+    monkeypatch.setattr(sheets, "MOST_VALUES", 150)
     wide = pd.DataFrame({f"c{at}": range(at, at + 5) for at in range(30)})
-    written(tmp_path, long=pd.DataFrame({"n": range(6)}), wide=wide, small=wide[["c1"]] * 1e-12)
+    written(tmp_path, long=pd.DataFrame({"n": range(151)}), wide=wide, small=wide[["c1"]] * 1e-12)
     book = openpyxl.load_workbook(tmp_path / "tables.xlsx", read_only=True)
     assert list(book["wide"].values) == [tuple(wide), *wide.itertuples(index=False)]
     assert list(book["small"].values)[1:] == [(1e-12,), (2e-12,), (3e-12,), (4e-12,), (5e-12,)]

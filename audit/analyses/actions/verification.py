@@ -13,9 +13,8 @@ from audit.analyses.actions.artifacts import SinceDone, Subject, TargetCheck
 from audit.analyses.actions.plan import Target
 from audit.analyses.findings.artifacts import Disparity, Observed
 from audit.cells import Taxonomy
-from audit.stats.counts import count_applications
+from audit.stats.counts import applications_in, count_applications
 from audit.stats.proportions import divide
-from audit.stats.records import OUTCOMES
 from audit.stats.search.results import Description, with_values
 from audit.stats.within.divisions import JOBS
 from audit.stats.within.ledger import Ledger
@@ -82,7 +81,7 @@ class AuditData:
         if not (found and found.worst):
             return subject
         own = Description(**_undated(subject).model_dump()).sides(self.counts, self.taxonomy)[0]
-        size = self.counts[list(OUTCOMES)].sum(axis=1).to_numpy() * own
+        size = applications_in(self.counts) * own
         there, since = self._among(found.worst), self._since(done)
         before, after = (divide(size @ (there & part), size @ part) for part in (~since, since))
         is_vacated = after < _VACATED * before

@@ -1,9 +1,11 @@
 """What the model of cells is given: the data, the priors, and a guess at what the data say."""
 
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
+from scipy import sparse
 from scipy.special import logit
 
 from audit.analyses.pooling.layout import Layout
@@ -19,32 +21,68 @@ _USUAL_CELL_SD: Final = 0.15
 _TELLING: Final = 5
 
 
-def cell_problem(layout: Layout, sample: Sample, priors: Priors) -> Problem:
-    cells, medians = len(layout.cells), priors.medians(layout)
-    labels, pairs, approximation = layout.main, layout.pairs, _approximation(layout, sample)
-    own = np.flatnonzero((approximation["information"] >= _TELLING) | (cells <= MANY_CELLS))
-    inputs = {
-        "events": sample.events,
-        "trials": sample.trials,
-        "offset": sample.offset,
-        "job_mix": sample.job_mix,
+class _Normal(NamedTuple):
+    """A normal approximation to what each cell's data say of its log odds."""
+
+    information: np.ndarray
+    score: np.ndarray
+
+    @property
+    def precision(self) -> np.ndarray:
+        """The information that is left for the effects that it shares with other cells."""
+        return np.asarray(self.information / (1 + self.information * _USUAL_CELL_SD**2))
+
+    @property
+    def pull(self) -> np.ndarray:
+        """The score that is left for them."""
+        return np.asarray(self.score / (1 + self.information * _USUAL_CELL_SD**2))
+
+    @property
+    def share(self) -> np.ndarray:
+        return np.asarray(self.precision / self.precision.sum())
+
+
+@dataclass(frozen=True, kw_only=True)
+class CellProblem(Problem):
+    known: _Normal
+    small: np.ndarray
+    """The cells whose own effects the sampler leaves out."""
+
+
+def cell_problem(layout: Layout, sample: Sample, priors: Priors) -> CellProblem:
+    cells, medians, known = len(layout.cells), priors.medians(layout), _normal(sample)
+    is_own = (known.information >= _TELLING) | (cells <= MANY_CELLS)
+    # A cell with nobody in it adds nothing to the density.
+    held, own = np.flatnonzero(is_own | (sample.trials > 0)), is_own.sum()
+    labels, (pairs, inputs) = layout.main.design, _pairs_and_apart(layout, known)
+    shared, level = sparse.hstack([pairs, labels], "csr"), known.pull.sum() / known.precision.sum()
+    inputs |= {
+        "events": sample.events[held],
+        "trials": sample.trials[held],
+        "other_odds": np.exp(-sample.offset - sample.job_mix)[held],
         "prior": np.array([BASELINE_SD, SPREAD_LOG_SD, LEAST_SD, priors.tail]),
         "log_median": np.log(medians),
-        "sizes": np.array([len(medians), len(own), len(pairs.term), len(labels.term), 1, len(own)]),
-        "own_cell": own,
-        "label_term": labels.term,
-        "label_index": labels.index.ravel(),
-        "label_cell": np.tile(np.arange(cells), len(labels.terms)),
-        "pair_term": len(labels.terms) + pairs.term,
-        "pair_index": pairs.index.ravel(),
-        "pair_cell": np.tile(np.arange(cells), len(pairs.terms)),
+        "sizes": np.array([len(medians), own, pairs.shape[1], labels.shape[1], 1, own]),
+        "level": np.array([level, (known.precision.sum() + BASELINE_SD**-2) ** -0.5]),
+        "own_cell": np.flatnonzero(is_own[held]),
+        "own_information": known.information[is_own],
+        "own_score": known.score[is_own],
+        "label_term": layout.main.term,
+        "label_precision": known.precision @ labels,
+        "label_share": known.share @ labels,
+        "label_score": (known.pull - known.precision * level) @ labels,
+        "pair_share": known.share @ pairs,
+        **_arrays("design", shared[held]),
+        **_arrays("overlap", sparse.csr_array((labels.T * known.precision) @ pairs)),
     }
-    inputs = _with_apart(inputs | approximation, layout)
-    return Problem("cells", inputs, effects=cells)
+    each = sparse.eye_array(cells, format="csr")[:, is_own]
+    design = sparse.hstack([shared, sparse.csr_array(np.ones((cells, 1))), each], "csr")
+    small = np.flatnonzero(~is_own)
+    return CellProblem("cells", inputs, design, sample.job_mix, known=known, small=small)
 
 
 def with_small_cells(
-    problem: Problem, log_odds: np.ndarray, spread: np.ndarray, seed: int
+    problem: CellProblem, log_odds: np.ndarray, spread: np.ndarray, seed: int
 ) -> np.ndarray:
     """Add the own effects that the sampler left out, which say next to nothing of the others.
 
@@ -56,46 +94,52 @@ def with_small_cells(
         spread: Its draws of the cells' spread.
         seed: For the new draws.
     """
-    given, rng = problem.inputs, np.random.default_rng(seed)
-    small = np.setdiff1d(np.arange(problem.effects), given["own_cell"])
-    mix, score, information = (given[x][small, None] for x in ("job_mix", "score", "information"))
-    whole = log_odds.reshape(problem.effects, -1).copy()
+    small, rng, tail = problem.small, np.random.default_rng(seed), problem.inputs["prior"][3]
+    mix, information, score = (x[small, None] for x in (problem.job_mix, *problem.known))
+    whole = log_odds.reshape(problem.cells, -1).copy()
     multiplier, noise = rng.standard_normal((2, len(small), spread.size))
-    variance = LEAST_SD**2 + (spread.ravel() * np.exp(given["prior"][3] * multiplier)) ** 2
+    variance = LEAST_SD**2 + (spread.ravel() * np.exp(tail * multiplier)) ** 2
     variance /= 1 + variance * information
     whole[small] += variance * (score - information * (whole[small] - mix)) + variance**0.5 * noise
     return whole.reshape(log_odds.shape)
 
 
-def _with_apart(inputs: dict[str, np.ndarray], layout: Layout) -> dict[str, np.ndarray]:
+def _arrays(name: str, matrix: sparse.csr_array) -> dict[str, np.ndarray]:
+    whole = {f"{name}_{x}": getattr(matrix, x).astype(np.int64) for x in ("indices", "indptr")}
+    return whole | {f"{name}_data": matrix.data}
+
+
+def _pairs_and_apart(
+    layout: Layout, known: _Normal
+) -> tuple[sparse.csr_array, dict[str, np.ndarray]]:
     """Widen the prior of the effect that each set of people has, or give them one among the pairs.
 
     A second effect on the same cells would leave the sampler a ridge between the two.
     """
-    label, pair, added = np.zeros(len(layout.main.term)), np.zeros(len(layout.pairs.term)), []
+    main, pairs = layout.main, layout.pairs
+    label, pair, added = np.zeros(len(main.term)), np.zeros(len(pairs.term)), []
     for flags in layout.apart:
-        if (at := layout.main.matching(flags)) is not None:
+        if (at := main.matching(flags)) is not None:
             label[at] = APART_SD
-        elif (at := layout.pairs.matching(flags)) is not None:
+        elif (at := pairs.matching(flags)) is not None:
             pair[at] = APART_SD
         else:
             added.append(flags)
     held = np.array(added, bool).reshape(len(added), len(layout.cells))
-    effect, cell = np.nonzero(held)
+    design = sparse.hstack([pairs.design, sparse.csr_array(held.T, dtype=float)], "csr")
+
+    # The data say little of a label that nearly everyone holds: it passes for the baseline.
+    outside, distinct = 1 - known.share @ main.design, np.ones(len(pair))
+    for index, (one, other) in zip(pairs.index, combinations(main.index, 2), strict=False):
+        distinct[index] = outside[one] * outside[other]
     # The labels take up much of what the data say of a set that holds most of their people.
-    alone = [np.prod(1 - _share_of_labels(flags, inputs["share"], layout)) for flags in held]
-    more = {
-        "pair_term": np.full(len(held), -1),
-        "pair_index": len(pair) + effect,
-        "pair_cell": cell,
-        "pair_precision": held @ inputs["precision"] * alone,
-    }
-    return inputs | {
-        **{name: np.append(inputs[name], values) for name, values in more.items()},
-        "sizes": inputs["sizes"] + np.array([0, 0, len(held), 0, 0, 0]),
-        "label_apart": label,
+    alone = [np.prod(1 - _share_of_labels(flags, known.share, layout)) for flags in held]
+    return design, {
+        "pair_term": np.append(len(main.terms) + pairs.term, np.full(len(held), -1)),
+        "pair_precision": known.precision @ design * np.append(distinct, alone),
         "pair_apart": np.append(pair, np.full(len(held), APART_SD)),
-        "pair_shares": np.append(np.ones(len(pair)), np.zeros(len(held))),
+        "pair_has_spread": np.append(np.ones(len(pair)), np.zeros(len(held))),
+        "label_apart": label,
     }
 
 
@@ -103,36 +147,14 @@ def _share_of_labels(flags: np.ndarray, share: np.ndarray, layout: Layout) -> np
     """Give the part of each label that some cells make up, for the labels that all of them hold."""
     labels = layout.main.index[:, flags]
     common = labels[(labels == labels[:, :1]).all(axis=1), 0]
-    return np.asarray(share[flags].sum() / layout.main.total(share)[common].clip(min=1e-12))
+    return np.asarray(share[flags].sum() / (share @ layout.main.design)[common].clip(min=1e-12))
 
 
-def _approximation(layout: Layout, sample: Sample) -> dict[str, np.ndarray]:
-    """Give a normal approximation to what the data say of each effect."""
-    events, trials, main = sample.events, sample.trials, layout.main
+def _normal(sample: Sample) -> _Normal:
+    events, trials = sample.events, sample.trials
     everyone = (events.sum() + 0.5) / (trials.sum() + 1)
     borrowed = 1 / min(everyone, 1 - everyone)
     rate = (events + borrowed * everyone) / (trials + borrowed)
     information = trials * rate * (1 - rate)
     score = information * (logit(rate) - sample.offset - sample.job_mix) + events - trials * rate
-
-    precision = information / (1 + information * _USUAL_CELL_SD**2)
-    share = precision / precision.sum()
-    level = (score / (1 + information * _USUAL_CELL_SD**2)).sum() / precision.sum()
-    # The data say little of a label that nearly everyone holds: it passes for the baseline.
-    outside = 1 - main.total(share)
-    distinct = np.ones(len(layout.pairs.term))
-    for index, (one, other) in zip(layout.pairs.index, combinations(main.index, 2), strict=False):
-        distinct[index] = outside[one] * outside[other]
-    return {
-        "information": information,
-        "score": score,
-        "precision": precision,
-        "share": share,
-        "level": np.array([level, (precision.sum() + BASELINE_SD**-2) ** -0.5]),
-        "label_precision": main.total(precision),
-        "label_share": main.total(share),
-        "label_score": main.total(
-            score / (1 + information * _USUAL_CELL_SD**2) - precision * level
-        ),
-        "pair_precision": layout.pairs.total(precision) * distinct,
-    }
+    return _Normal(information, score)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from audit.cells import Taxonomy, View
 
@@ -24,9 +26,12 @@ class Effects:
     term: np.ndarray
     """For each effect, its term."""
 
-    def total(self, per_cell: np.ndarray) -> np.ndarray:
-        """Sum a quantity over the cells that share each effect."""
-        return np.bincount(self.index.ravel(), np.tile(per_cell, len(self.terms)), len(self.term))
+    @cached_property
+    def design(self) -> sparse.csr_array:
+        """A row a cell and a column an effect, with a 1 where the effect applies."""
+        terms, cells = self.index.shape
+        arrays = np.ones(self.index.size), self.index.T.ravel(), terms * np.arange(cells + 1)
+        return sparse.csr_array(arrays, (cells, len(self.term)))
 
     def matching(self, flags: np.ndarray) -> int | None:
         """Give the effect that exactly the flagged cells share, if there is one."""

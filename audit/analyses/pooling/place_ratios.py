@@ -128,7 +128,7 @@ def _sample(
         "shape": np.array(by_kind.shape),
         "sizes": np.array(series.LOADINGS.shape[1:]),
     }
-    fit = fit_model(Problem("places", inputs, effects=0), settings.draws, seed, threads)
+    fit = fit_model(Problem("places", inputs), settings.draws, seed, threads)
     if not fit.passed:
         return None, {"attempts": fit.attempts}
     weights = fit.spread.reshape(len(series.KINDS), -1).T

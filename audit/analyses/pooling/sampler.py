@@ -1,6 +1,6 @@
 """Sample either model with nutpie, and repeat a fit that fails its gates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Final, Self
 
 import numpy as np
@@ -8,6 +8,7 @@ import nutpie
 import pyarrow as pa
 from arviz_stats.base import array_stats
 from nutpie.compile_pymc import CompiledPyMCModel
+from scipy import sparse
 
 from audit.analyses.pooling.artifacts import (
     CHAINS,
@@ -31,18 +32,19 @@ _MOST_VALUES: Final = 12_000_000
 class Problem:
     model: ModelName
     inputs: dict[str, np.ndarray]
-    effects: int
-    """How many quantities the model keeps after its spreads."""
+    design: sparse.csr_array = field(default_factory=lambda: sparse.csr_array((0, 0)))
+    """A row a cell, and a column for each effect that the model keeps after its spreads."""
+
+    job_mix: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    """What each cell adds to its effects."""
 
     @property
-    def kept(self) -> int:
-        return len(self.inputs["log_median"]) + self.effects
+    def spreads(self) -> int:
+        return len(self.inputs["log_median"])
 
     @property
-    def gated(self) -> np.ndarray:
-        """Every spread, and the effects at even steps. Many cells share the same few effects."""
-        spreads, step = self.kept - self.effects, self.effects // _MOST_GATED + 1
-        return np.append(np.arange(spreads), np.arange(spreads, self.kept, step))
+    def cells(self) -> int:
+        return len(self.job_mix)
 
 
 @dataclass(frozen=True)
@@ -75,10 +77,10 @@ class Fit:
 def fit_model(problem: Problem, draws: int, seed: int, threads: int = 1) -> Fit:
     """Fit until the gates pass or the attempts run out."""
     attempts: list[Attempt] = []
-    longest = max(1, _MOST_VALUES // (problem.kept * draws))
+    longest = max(1, _MOST_VALUES // ((problem.spreads + problem.cells) * draws))
     for target_accept, wanted in ATTEMPTS:
         longer = min(wanted, longest)
-        kept, statistics = draw(
+        fit = draw(
             problem,
             seed,
             draws=draws * longer,
@@ -86,18 +88,16 @@ def fit_model(problem: Problem, draws: int, seed: int, threads: int = 1) -> Fit:
             target_accept=target_accept,
             cores=min(threads, CHAINS),
         )
-        divergences = int(statistics["diverging"].sum())
-        attempts.append(check_gates(kept[problem.gated], divergences, target_accept))
+        # Many cells share the same few effects, so those at even steps speak for the rest.
+        gated = np.vstack([fit.spread, fit.effects[:: problem.cells // _MOST_GATED + 1]])
+        attempts.append(check_gates(gated, int(fit.statistics["diverging"].sum()), target_accept))
         if attempts[-1].passed:
             break
-    spread, effects = np.split(kept, [problem.kept - problem.effects])
-    return Fit(spread.copy(), effects.astype(np.float32, order="C"), statistics, attempts)
+    return replace(fit, attempts=attempts)
 
 
-def draw(
-    problem: Problem, seed: int, chains: int = CHAINS, **options: Any
-) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """Run nutpie once, for draws by quantity, chain and draw. Threads change nothing."""
+def draw(problem: Problem, seed: int, chains: int = CHAINS, **options: Any) -> Fit:
+    """Run nutpie once, with no gates. Threads change nothing."""
     trace = nutpie.sample(
         _for_nutpie(problem),
         chains=chains,
@@ -110,16 +110,21 @@ def draw(
         [pa.record_batch(chain).slice(options["tune"]) for chain in part]
         for part in trace.get_arrow_trace()
     )
-    values = np.array([chain["kept"].flatten().to_numpy() for chain in kept])
-    return np.moveaxis(values.reshape(chains, options["draws"], -1), -1, 0), {
+    shape = chains, options["draws"]
+    values = np.concatenate([chain["kept"].flatten().to_numpy() for chain in kept])
+    spread, effects = np.split(values.reshape(chains * shape[1], -1).T, [problem.spreads])
+    log_odds = (problem.design @ effects + problem.job_mix[:, None]).astype(np.float32)
+    steps = {
         name: np.array([chain[name].to_numpy(zero_copy_only=False) for chain in statistics])
         for name in ("diverging", "energy", "n_steps")
     }
+    return Fit(spread.reshape(-1, *shape).copy(), log_odds.reshape(-1, *shape), steps, [])
 
 
 def _for_nutpie(problem: Problem) -> CompiledPyMCModel:
     density, expand = functions_of(problem.model, problem.inputs)
     arguments, size = Arguments(problem.inputs), int(problem.inputs["sizes"].sum())
+    kept = problem.spreads + problem.design.shape[1]
     return CompiledPyMCModel(
         compiled_logp_func=density,
         compiled_expand_func=expand,
@@ -127,8 +132,8 @@ def _for_nutpie(problem: Problem) -> CompiledPyMCModel:
         user_data=arguments.table,
         # This keeps the arrays that the table points to alive.
         shared_data={"arguments": arguments},
-        n_expanded=problem.kept,
-        shape_info=(["kept"], [slice(problem.kept)], [(problem.kept,)]),
+        n_expanded=kept,
+        shape_info=(["kept"], [slice(kept)], [(kept,)]),
         _n_dim=size,
         **dict.fromkeys(("dims", "shared_var_keys", "logp_func", "expand_func")),
         **dict.fromkeys(("_shapes", "_coords")),

@@ -1,5 +1,7 @@
 """Count applications and people once, and turn the counts into observed rates."""
 
+import pandas as pd
+
 from audit.analyses.intake.artifacts import BREAKDOWN, CELLS, LEFT_OUT, OUTCOMES, PEOPLE, TAXONOMY
 from audit.analyses.labels.artifacts import LABELS
 from audit.analyses.rates.artifacts import (
@@ -10,7 +12,7 @@ from audit.analyses.rates.artifacts import (
     REPEATS,
 )
 from audit.engine.job import Job
-from audit.stats.counts import count_applications, with_left_out
+from audit.stats.counts import count_applications, needed_rows, over_all_jobs, with_left_out
 from audit.stats.counts import count_breakdown as count_by_value
 from audit.stats.rates import estimate_rates as observed_rates
 from audit.stats.search.limits import refuse_if_too_large
@@ -19,7 +21,7 @@ from audit.stats.search.limits import refuse_if_too_large
 def count_cells(job: Job) -> None:
     taxonomy = job.model(TAXONOMY)
     units = taxonomy.unit_names
-    counts, repeats = count_applications(
+    counted = count_applications(
         job.table(PEOPLE, ["stratum", "people", "person", "period", "applied", *units]),
         job.table(CELLS),
         job.table(OUTCOMES),
@@ -27,8 +29,14 @@ def count_cells(job: Job) -> None:
         job.config.labelled_stage,
         units,
     )
+    is_needed = needed_rows(counted.counts)
+    counts, repeats = counted.only(is_needed)
     refuse_if_too_large(counts, taxonomy)
-    job.write_table(COUNTS, with_left_out(counts, job.table(LEFT_OUT), taxonomy))
+    counts = with_left_out(counts, job.table(LEFT_OUT), taxonomy)
+    # The auditor's copy also sums the other rows, so that each stage accounts for everyone.
+    rest = over_all_jobs(counted.counts[~is_needed], taxonomy)
+    whole = pd.concat([counts.astype({"attempt": "Int64", "recency": "Int64"}), rest])
+    job.write_table(COUNTS, counts, delivered=whole)
     job.write_table(REPEATS, repeats)
 
 

@@ -11,7 +11,7 @@ from audit.engine.files import digest
 from audit.engine.layout import COUNTS, LAST_ARCHIVE, TAXONOMY
 from audit.engine.spreadsheets import read_csv
 from audit.stats.corrections import Correction
-from audit.stats.counts import MEASURES
+from audit.stats.counts import MEASURES, needed_rows
 
 type Counted = tuple[pd.DataFrame, Taxonomy]
 
@@ -19,6 +19,7 @@ type Counted = tuple[pd.DataFrame, Taxonomy]
 def read_counted(counts: Path, taxonomy: Path) -> Counted:
     """Read a delivered table of counts, of any release, with its taxonomy."""
     table = read_csv(counts, numbers=MEASURES)
+    table = table[needed_rows(table)].reset_index(drop=True)
     return table.fillna(""), Taxonomy.model_validate_json(taxonomy.read_bytes())
 
 

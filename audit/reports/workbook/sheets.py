@@ -12,8 +12,11 @@ from xlsxwriter import Workbook
 from audit.engine.declarations import Table
 from audit.reports.workbook.rows import add_rows, within_a_cell
 
-MOST_ROWS: Final = 100_000
-"""A longer table is left to its CSV. It would be slow to open, and could pass Excel's own limit."""
+MOST_VALUES: Final = 1_000_000
+"""A larger table is left to its CSV, as it would make the whole workbook slow to open."""
+
+MOST_RATES: Final = 100_000
+"""The rates are what most readers come for, so they are kept up to so many rows."""
 
 _NAVY: Final = "#16395c"
 
@@ -49,7 +52,7 @@ def write_sheets(
             contents.write_string(row, 1, f"tables/{name}.csv")
             contents.write_number(row, 2, len(table))
             contents.write_string(row, 3, declared[name].row)
-            if len(table) > MOST_ROWS:
+            if len(table) > MOST_RATES if name == "rates" else table.size > MOST_VALUES:
                 contents.write_string(row, 0, "None: too long, so see the CSV")
             else:
                 contents.write_url(row, 0, f"internal:'{name}'!A1", string=name)

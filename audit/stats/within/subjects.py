@@ -62,8 +62,8 @@ class Subjects:
         return few
 
     def cross(self, ledger: Ledger, trials: Trials) -> CrossedTrials:
-        crossing = Crossing(trials.block, ledger.cell[trials.row], self.holders, self.view)
-        return CrossedTrials(trials, crossing)
+        cell = ledger.cell[trials.row]
+        return CrossedTrials(trials, cell, Crossing(trials.block, cell, self.holders, self.view))
 
     def holding(self, subject: int) -> np.ndarray:
         """Flag the finest cells that make up a subject."""

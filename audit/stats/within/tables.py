@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from audit.stats import persons
-from audit.stats.codes import examples, renumber
+from audit.stats.codes import examples
 from audit.stats.label_gap import Sums
 from audit.stats.proportions import divide
 from audit.stats.within.ledger import Trials
@@ -33,7 +33,12 @@ class Tables:
     """Whether first attempts count for more, as they do in a test and never in a figure."""
 
     def take(self, at: np.ndarray | slice) -> Self:
-        own, others = self.own[:, at], self.others[:, at]
+        if isinstance(at, slice):
+            own, others = self.own[:, at], self.others[:, at]
+        else:
+            # Indexing would lay each table's sums side by side, and slow every later step.
+            at = np.flatnonzero(at) if at.dtype == bool else at
+            own, others = self.own.take(at, axis=1), self.others.take(at, axis=1)
         return replace(self, subject=self.subject[at], trial=self.trial[at], own=own, others=others)
 
     def of(self, subject: int) -> Self:
@@ -171,62 +176,92 @@ class Crossing:
     def __init__(
         self, block: np.ndarray, cell: np.ndarray, holders: sparse.csr_array, view: np.ndarray
     ) -> None:
-        self._block_of_row, self._cell = block, cell
-        self._blocks, held = int(block.max(initial=0)) + 1, holders[cell]
-        self._row = np.repeat(np.arange(len(cell)), np.diff(held.indptr))
-        self._entry = renumber(held.indices.astype(int) * self._blocks + block[self._row])
-        example = examples(self._entry)
-        self.subject, self.row = held.indices[example].astype(int), self._row[example]
+        self._block_of_row, self._cell, self._view_of = block, cell, view
+        self._blocks, order = int(block.max(initial=0)) + 1, np.argsort(block, kind="stable")
+        # Turned on its side, this lists each subject's rows in order of block.
+        held = holders[cell[order]].tocsc()
+        rows, blocks = order.astype(held.indices.dtype)[held.indices], block[order][held.indices]
+        is_first = np.ones(len(rows) + 1, bool)
+        is_first[1:-1] = blocks[1:] != blocks[:-1]
+        is_first[held.indptr] = True
+        starts = np.flatnonzero(is_first).astype(held.indptr.dtype)
+        self._rows = sparse.csr_array(
+            (np.ones(len(rows)), rows, starts), (len(starts) - 1, len(cell))
+        )
+        """A row an entry, with a 1 for each row that it holds."""
+
+        self.subject = np.repeat(np.arange(len(view)), np.diff(starts.searchsorted(held.indptr)))
+        self.row = rows[starts[1:] - 1].astype(int)
         """An entry is a subject in a block. These are its subject, and one of its rows."""
 
-        self.block, self._view = block[self.row], view[self.subject]
+        self.block = block[self.row]
 
     def inside(self, amounts: np.ndarray) -> np.ndarray:
         """Sum each row of `amounts` to the entries."""
-        return self._summed(amounts, slice(None))
+        sums = np.empty((len(amounts), len(self.subject)))
+        for total, amount in zip(sums, amounts, strict=True):
+            total[:] = self._rows @ amount
+        return sums
 
-    def outside(
-        self, amounts: np.ndarray, pools: np.ndarray, slot: np.ndarray | None = None
-    ) -> np.ndarray:
+    def outside(self, amounts: np.ndarray, pools: np.ndarray) -> np.ndarray:
         """Sum each row of `amounts` over the rest of each entry's pool, in its block.
 
         Args:
             amounts: A column for each row that was crossed.
             pools: Flags with a row a finest cell, and a column a view.
-            slot: Each row's row of `pools`, where pools differ from place to place.
         """
-        slot = self._cell if slot is None else slot
-        where, shape = (self._block_of_row, slot), (self._blocks, len(pools))
-        flags = pools.astype(float)
-        whole = [
-            (sparse.coo_array((amount, where), shape) @ flags).reshape(self._blocks, -1)[
-                self.block, self._view
-            ]
-            for amount in amounts
-        ]
-        in_pool = pools[slot[self._row], self._view[self._entry]]
-        rest = np.array(whole) - self._summed(amounts, np.flatnonzero(in_pool))
-        # Subtraction leaves crumbs where nobody is left.
-        return np.where(np.abs(rest) < _NOBODY, 0, rest)
+        met, sums = self.rivals(amounts, pools[self._cell])
+        rest = np.zeros((len(amounts), len(self.subject)))
+        rest[:, met] = sums
+        return rest
 
-    def _summed(self, amounts: np.ndarray, links: np.ndarray | slice) -> np.ndarray:
-        entry, row = self._entry[links], self._row[links]
-        return np.array([np.bincount(entry, x[row], len(self.subject)) for x in amounts], float)
+    def rivals(self, amounts: np.ndarray, in_pool: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Give the entries whose block holds any row of their pool but their own, and its sums.
+
+        Args:
+            amounts: A column for each row that was crossed.
+            in_pool: Flags with a row for each of those, and a column a view.
+        """
+        views, (row, view) = in_pool.shape[1], np.nonzero(in_pool)
+        place = self._block_of_row[row] * views + view
+        whole = sparse.csr_array(
+            (np.ones(len(row)), (place, row)), (self._blocks * views, len(in_pool))
+        )
+        own_view, rows = self._view_of[self.subject], self._rows
+        place = self.block * views + own_view
+        is_own = in_pool[rows.indices, np.repeat(own_view, np.diff(rows.indptr))]
+        own = sparse.csr_array((is_own, rows.indices, rows.indptr), rows.shape, float, copy=True)
+        own.eliminate_zeros()
+        met = np.flatnonzero(np.diff(whole.indptr)[place] > np.diff(own.indptr))
+        place, sums = place[met], np.empty((len(amounts), len(met)))
+        for rest, amount in zip(sums, amounts, strict=True):
+            np.subtract((whole @ amount)[place], (own @ amount)[met], out=rest)
+            # Subtraction leaves crumbs where nobody is left.
+            rest[np.abs(rest) < _NOBODY] = 0
+        return met, sums
 
 
 class CrossedTrials:
     """Some trials, ready to give every subject's tables against any pools of competitors."""
 
-    def __init__(self, trials: Trials, crossing: Crossing) -> None:
+    def __init__(self, trials: Trials, cell: np.ndarray, crossing: Crossing) -> None:
         self._trials, self._crossing, self._amounts = trials, crossing, amounts_of(trials)
-        self._own = crossing.inside(self._amounts)
+        self._cell, self._own = cell, crossing.inside(self._amounts)
 
     def against(self, pools: np.ndarray, slot: np.ndarray | None = None) -> Tables:
-        """`pools` are as in `Crossing.outside`, and `slot` is given for every row of the counts."""
+        """Give the tables in which there are competitors.
+
+        Args:
+            pools: Flags with a row a finest cell, and a column a view.
+            slot: The row of `pools` for each row of the counts, where they differ among places.
+        """
         trials, crossing = self._trials, self._crossing
-        others = crossing.outside(self._amounts, pools, None if slot is None else slot[trials.row])
-        tables = Tables(trials, crossing.subject, crossing.row, self._own, others)
-        return tables.take(np.flatnonzero(sum(tables.outside[2:]) > 0))
+        in_pool = pools[self._cell if slot is None else slot[trials.row]]
+        met, others = crossing.rivals(self._amounts, in_pool)
+        own = self._own.take(met, axis=1)
+        tables = Tables(trials, crossing.subject[met], crossing.row[met], own, others)
+        is_met = sum(tables.outside[2:]) > 0
+        return tables if is_met.all() else tables.take(is_met)
 
 
 def tables_of(trials: Trials, inside: np.ndarray, outside: np.ndarray) -> Tables:

@@ -6,7 +6,7 @@ from audit.analyses.disclosure.protect.bands import percent_band, rate_band, tot
 from audit.analyses.disclosure.protect.counts import UNDECIDED, ProtectedCounts
 from audit.analyses.disclosure.release import Percent, PublicCoverage
 from audit.analyses.disclosure.sources import Sources
-from audit.stats.counts import OUTCOMES
+from audit.stats.counts import applications_in
 
 MANY: Final = 0.1
 """The share of undecided applications, or of unknown answers, that readers are warned of."""
@@ -15,7 +15,7 @@ MANY: Final = 0.1
 def public_coverage(sources: Sources, protected: ProtectedCounts) -> PublicCoverage:
     counts, first, smallest = sources.counts, protected.stages[0], protected.smallest
     people = int(protected.sizes(first)[0])
-    applications = counts[list(OUTCOMES)].to_numpy().sum(axis=1) * (counts["stage"] == first)
+    applications = applications_in(counts)
     undecided: dict[str, Percent] = {}
     for stage in protected.stages:
         waiting = protected.ranges(stage, UNDECIDED).at(0)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
+from pytensor import sparse
 
 type Tensor = Any
 
@@ -21,45 +22,51 @@ def build_model(inputs: Mapping[str, np.ndarray]) -> pm.Model:
     with pm.Model() as model:
         given = {name: pm.Data(name, values) for name, values in inputs.items()}
         baseline_sd, spread_log_sd, least_sd, tail = (given["prior"][at] for at in range(4))
-        sizes, cells = given["sizes"], given["events"].shape[0]
+        sizes = given["sizes"]
         z_spread, z_tail, z_pair, z_label, z_baseline, z_cell = pt.split(
             pm.Flat("z", shape=sizes.sum()), sizes, n_splits=6
         )
         spread = pm.Deterministic("spread", pt.exp(given["log_median"] + spread_log_sd * z_spread))
         log_prior = -0.5 * ((z_spread**2).sum() + (z_tail**2).sum())
 
-        pair_sd = _hypot(given["pair_shares"] * spread[given["pair_term"]], given["pair_apart"])
+        pair_sd = _hypot(given["pair_has_spread"] * spread[given["pair_term"]], given["pair_apart"])
         pair, log_density = _effect("pair", z_pair, pair_sd, given["pair_precision"], 0)
-        shared = pt.zeros(cells)[given["pair_cell"]].inc(pair[given["pair_index"]])
         log_prior += log_density
 
         # Labels and the baseline make room for whatever the effects before them added on average.
-        added = given["precision"] * (shared - (given["share"] * shared).sum())
-        pull = given["label_score"][given["label_index"]].inc(-added[given["label_cell"]])
+        added = (given["pair_share"] * pair).sum()
+        pull = given["label_score"] + given["label_precision"] * added
+        pull -= _times(given, "overlap", pair)
         label_sd = _hypot(spread[given["label_term"]], given["label_apart"])
         label, log_density = _labels(z_label, label_sd, given, pull)
-        shared = shared[given["label_cell"]].inc(label[given["label_index"]])
         log_prior += log_density
 
+        added += (given["label_share"] * label).sum()
         level, level_sd = given["level"][0], given["level"][1]
-        baseline = level + level_sd * z_baseline[0] - (given["share"] * shared).sum()
-        shared += pm.Deterministic("baseline", baseline)
+        baseline = pm.Deterministic("baseline", level + level_sd * z_baseline[0] - added)
+        shared = baseline + _times(given, "design", pt.concatenate([pair, label]))
         log_prior -= 0.5 * (baseline / baseline_sd) ** 2
 
         own_sd = _hypot(least_sd, spread[-1] * pt.exp(tail * z_tail))
         at = given["own_cell"]
-        pull = given["score"][at] - given["information"][at] * shared[at]
-        own, log_density = _effect("own", z_cell, own_sd, given["information"][at], pull)
+        pull = given["own_score"] - given["own_information"] * shared[at]
+        own, log_density = _effect("own", z_cell, own_sd, given["own_information"], pull)
         pm.Potential("prior_density", log_prior + log_density)
 
         # The binomial, written out so that counts may be fractional.
-        log_odds = shared[at].inc(own) + given["job_mix"]
-        counted = log_odds + given["offset"]
-        pm.Potential(
-            "likelihood", (given["events"] * counted - given["trials"] * pt.softplus(counted)).sum()
-        )
-        pm.Deterministic("kept", pt.concatenate([spread, log_odds]))
+        log_odds = shared[at].inc(own)
+        either = pt.log(given["other_odds"] + pt.exp(log_odds))
+        pm.Potential("likelihood", (given["events"] * log_odds - given["trials"] * either).sum())
+        pm.Deterministic("kept", pt.concatenate([spread, pair, label, baseline[None], own]))
     return model
+
+
+def _times(given: Mapping[str, Tensor], name: str, vector: Tensor) -> Tensor:
+    """Multiply by a sparse matrix, which is given as its three arrays."""
+    values, columns, starts = (given[f"{name}_{part}"] for part in ("data", "indices", "indptr"))
+    shape = pt.stack([starts.shape[0] - 1, vector.shape[0]])
+    matrix = sparse.CSR(values, *(each.astype("int32") for each in (columns, starts, shape)))
+    return sparse.structured_dot(matrix, vector[:, None])[:, 0]
 
 
 def _hypot(one: Tensor, other: Tensor) -> Tensor:

@@ -70,8 +70,10 @@ def _c_functions(graph: Any) -> list[Any]:
 def _graph(model: Any, inputs: Mapping[str, np.ndarray]) -> Any:
     """Compile the model as a function of its data, which come packed end to end."""
     point = model.rvs_to_values[model["z"]]
-    density = rewrite_graph(model.logp(), include=["canonicalize", "stabilize"], clone=False)
-    outputs = [density, pt.grad(density, point), *model.replace_rvs_by_values([model["kept"]])]
+    # Rewritten apart, the two would no longer share their steps, and each would be taken twice.
+    both = [model.logp(), *model.replace_rvs_by_values([model["kept"]])]
+    density, kept = rewrite_graph(both, include=["canonicalize", "stabilize"], clone=False)
+    outputs = [density, pt.grad(density, point), kept]
 
     numbers, indices, lengths = pt.dvector(), pt.lvector(), pt.lvector()
     whole = [name for name, values in inputs.items() if values.dtype == np.int64]
