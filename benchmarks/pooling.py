@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import betaincinv, expit
 
 from audit.analyses.pooling.cell_inputs import CellProblem, cell_problem, with_small_cells
-from audit.analyses.pooling.intervals import summarise
+from audit.analyses.pooling.intervals import guard, summarise
 from audit.analyses.pooling.layout import lay_out
 from audit.analyses.pooling.pooled_table import pool_rows
 from audit.analyses.pooling.priors import Priors
@@ -110,9 +110,10 @@ def _score_product(rates: np.ndarray, scenario: Scenario, trial: Trial) -> Score
     rate, rows = trial.events[held] / size, np.arange(held.sum())
     reference, highest = size.argmax(), np.where(size >= SPARSE_BELOW, rate, 2).argmin()
     everyone = size @ rates / size.sum()
-    given = {"effective": size, "is_reference": rows == reference, "is_highest": rows < 0}
+    given = {"is_reference": rows == reference, "is_highest": rows < 0}
     overall = np.array([size @ rate / size.sum()])
-    columns = describe(rates, given | {"rate": rate, "overall_rate": overall}, everyone)
+    guarded = guard(rates, rate, size)
+    columns = describe(guarded, given | {"rate": rate, "overall_rate": overall}, everyone)
     yield from _score_rates(columns, scenario, trial)
     yield "conflict", columns["conflict"]
     if not harmed.any():
@@ -122,7 +123,8 @@ def _score_product(rates: np.ndarray, scenario: Scenario, trial: Trial) -> Score
     yield "harmed ratio", _covers(columns, "pooled_reference_ratio", ratio)[harmed]
 
     given |= {"rate": 1 - rate, "overall_rate": 1 - overall, "is_highest": rows == highest}
-    columns, impact = describe(1 - rates, given, 1 - everyone), (1 - truth) / (1 - truth[highest])
+    columns = describe(guard(1 - rates, 1 - rate, size), given, 1 - everyone)
+    impact = (1 - truth) / (1 - truth[highest])
     yield "harmed impact ratio", _covers(columns, "pooled_impact_ratio", impact)[harmed]
 
 

@@ -19,6 +19,7 @@ from audit.documents.formats import (
     with_ends,
 )
 from audit.documents.naming import Phrases, row_name
+from audit.stats.rate_rows import records
 from audit.stats.search.results import Disparity
 
 type RateRow = dict[str, Any]
@@ -28,8 +29,7 @@ def rows_of(rates: pd.DataFrame, stage: str, metric: str, view: str) -> list[Rat
     chosen = rates[
         (rates["stage"] == stage) & (rates["metric"] == metric) & (rates["view"] == view)
     ]
-    rows: list[RateRow] = chosen.to_dict("records")
-    return rows
+    return records(chosen)
 
 
 def most_notable[Item](items: Sequence[Item], most: int, rank: Callable[[Item], Any]) -> list[Item]:

@@ -8,13 +8,10 @@ import pandas as pd
 from audit.documents.blocks import Table
 from audit.documents.formats import count, stage_title
 from audit.documents.naming import Phrases, row_name
+from audit.stats.rate_rows import records
 
 type Record = dict[str, Any]
 type Column = Callable[[Record], str]
-
-
-def records(table: pd.DataFrame, most: int | None = None) -> list[Record]:
-    return list(table.iloc[:most].to_dict("records"))
 
 
 def holds(flags: pd.Series) -> pd.Series:

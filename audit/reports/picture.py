@@ -13,9 +13,10 @@ from audit.documents import formats as f
 from audit.documents.blocks import Figure
 from audit.documents.charts.intervals import Mark, Row, interval_chart
 from audit.documents.naming import row_name, title, who
-from audit.documents.shortlist import Record, records
+from audit.documents.shortlist import Record
 from audit.engine.results import Results
 from audit.stats.four_fifths import FOUR_FIFTHS
+from audit.stats.rate_rows import records
 
 _MOST_FINDINGS: Final = 6
 _MOST_ROWS: Final = 10

@@ -107,10 +107,10 @@ def _rule_text(rule: Rule) -> str:
 
 def _settings_lines(settings: list[str]) -> list[str]:
     if len(left_out := [name for name in EVERY_SETTING if name not in settings]) <= 3:
-        return [f'settings="all{" but " * bool(left_out)}{", ".join(left_out)}",']
+        settings = [f"all{' but ' * bool(left_out)}{', '.join(left_out)}"]
     if len(settings) == 1:
-        return [f'settings=["{settings[0]}"],']
-    return ["settings=[", *(f'    "{name}",' for name in settings), "],"]
+        return [f'settings=audit.settings("{settings[0]}"),']
+    return ["settings=audit.settings(", *(f'    "{name}",' for name in settings), "),"]
 
 
 def _graph_source() -> str:

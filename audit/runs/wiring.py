@@ -86,6 +86,13 @@ class Wiring:
     def priority(self, step: str) -> int:
         return priority(step)
 
+    def settings(self, *names: str) -> Callable[[object, object], list[str]]:
+        """Name the settings that a rule reads, for those who read the workflow.
+
+        Snakemake imports pandas to record any param but a function of the rule's input.
+        """
+        return lambda wildcards, input: list(names)
+
     def command(self, step: str) -> str:
         if address := self._launcher and self._launcher.address(step):
             started = self._python(step, "-I", "-S", calling.__file__, address)

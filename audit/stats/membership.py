@@ -26,7 +26,7 @@ def link(finest: pd.DataFrame, taxonomy: Taxonomy, view: View) -> Links:
     for group in view:
         codes, levels = pd.factorize(finest[group])
         shown = taxonomy.shown(group).values()
-        holds = np.array([[level in held for held in shown] for level in levels], bool)
+        holds = np.array([[level in held for held in shown] for level in levels.tolist()], bool)
         kept, label = np.nonzero(holds.reshape(-1, len(shown))[codes[row]])
         row, cell = row[kept], cell[kept] * len(shown) + label
     return Links(row, cell)
@@ -37,7 +37,7 @@ def are_known(cells: pd.DataFrame, groups: Sequence[str]) -> np.ndarray:
     known = np.ones(len(cells), bool)
     for group in groups:
         codes, labels = pd.factorize(cells[group])
-        known &= np.array([*(not is_unknown(label) for label in labels), True])[codes]
+        known &= np.array([*(not is_unknown(label) for label in labels.tolist()), True])[codes]
     return known
 
 

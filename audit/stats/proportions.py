@@ -23,11 +23,8 @@ METRICS: Final[dict[str, tuple[str, ...]]] = {
 
 def divide(numerator: ArrayLike, denominator: ArrayLike) -> np.ndarray:
     """Divide, giving NaN wherever the denominator is zero."""
-    top, bottom = np.asarray(numerator, float), np.asarray(denominator, float)
-    quotient = np.empty(np.broadcast(top, bottom).shape)
-    quotient.fill(np.nan)
-    np.divide(top, bottom, out=quotient, where=bottom != 0)
-    return quotient
+    bottom = np.asarray(denominator, float)
+    return np.asarray(np.asarray(numerator, float) / np.where(bottom != 0, bottom, np.nan))
 
 
 def exact_interval(

@@ -1,11 +1,24 @@
-"""Walk the table of raw rates one stage and view at a time."""
+"""Walk a table of rates, a row at a time or one stage and view at a time."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, View, cell_name, view_groups
+
+
+def records(table: pd.DataFrame, most: int | None = None) -> list[dict[str, Any]]:
+    """Give the rows, or the first so many, with an undefined flag or whole number as None."""
+    table = table.iloc[:most]
+    # pandas' own `to_dict` fetches text a value at a time, which is ten times slower.
+    columns = [
+        [None if value is pd.NA else value for value in column.tolist()]
+        for _, column in table.items()
+    ]
+    names = table.columns.tolist()
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def selection_rates(rates: pd.DataFrame) -> Iterator[tuple[str, View, pd.DataFrame]]:
@@ -22,7 +35,8 @@ def cell_keys(cells: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
 
 def cell_names(cells: pd.DataFrame, view: View) -> np.ndarray:
     """Give each row's labels as one name, such as "Black · Woman"."""
-    return np.array([cell_name(labels) for labels in cells[list(view)].to_numpy()], dtype=object)
+    labels = zip(*(cells[group].tolist() for group in view), strict=True)
+    return np.array(list(map(cell_name, labels)), dtype=object)
 
 
 def highest_position(cells: pd.DataFrame) -> int | None:

@@ -9,7 +9,9 @@ from scipy.special import ndtri
 from audit.stats.proportions import divide
 
 Z_95: Final = float(ndtri(0.975))
-_LOG_LIMIT: Final = 30.0
+# Ordinary counts need five. A side in which all but a trace passed needs more.
+_NEWTON_STEPS: Final = 12
+_TINY: Final = 1e-100
 
 
 def likeliest_other_rate(
@@ -53,17 +55,37 @@ def ratio_interval(
         other_k: How many passed on the other side.
         other_n: How many had a decision there.
     """
-    observed = divide(divide(k, n), divide(other_k, other_n))
-    centre = np.log(np.clip(np.nan_to_num(observed), np.exp(-_LOG_LIMIT), None))
-    k, n, other_k, other_n = (np.asarray(given, float) for given in (k, n, other_k, other_n))
-    # Both ends are sought at once, along a new first axis.
-    inside, outside = centre, np.multiply.outer([-_LOG_LIMIT, _LOG_LIMIT], np.ones_like(centre))
-    for _ in range(45):
-        middle = (inside + outside) / 2
-        refused = np.abs(score_z(k, n, other_k, other_n, np.exp(middle))) > Z_95
-        inside, outside = np.where(refused, inside, middle), np.where(refused, middle, outside)
-    ends = np.where(np.isnan(observed), np.nan, np.exp(inside))
-    return np.where(observed == 0, 0.0, ends[0]), ends[1, ...]
+    sides = np.array(np.broadcast_arrays(k, n, other_k, other_n), float)
+    is_defined = ~np.isnan(divide(divide(*sides[:2]), divide(*sides[2:])))
+    # The upper end is one over the lower end of the opposite ratio.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        low, opposite = _lower_end(*np.stack([sides, sides[[2, 3, 0, 1]]], axis=1))
+    return np.where(is_defined, low, np.nan), np.where(is_defined, divide(1, opposite), np.nan)
+
+
+def _lower_end(
+    k: np.ndarray, n: np.ndarray, other_k: np.ndarray, other_n: np.ndarray
+) -> np.ndarray:
+    """Find the ratio, below the observed one, at which `score_z` is Z_95.
+
+    The rates that fit a ratio best are (k - m) / (n - m) and (other_k + m) / (other_n + m), for
+    some m from 0 to k. The squared score is then a convex function of m with a part for each side,
+    so Newton's method closes on it from above.
+    """
+    wanted, failing, other_failing = Z_95**2, (1 - k / n).clip(0), (1 - other_k / other_n).clip(0)
+    # It starts where either part alone is enough.
+    alone = 2 * k / (1 + np.sqrt(1 + 4 * failing * k / wanted))
+    other = wanted * (1 + np.sqrt(1 + 4 * other_failing * other_k / wanted)) / (2 * other_failing)
+    moved = np.minimum(alone, other)
+    for _ in range(_NEWTON_STEPS):
+        own, theirs = moved / np.maximum(k - moved, _TINY), moved / (other_k + moved)
+        excess = moved * (failing * own + other_failing * theirs) - wanted
+        slope = failing * own * (2 + own) + other_failing * theirs * (2 - theirs)
+        moved = moved - np.fmax(excess / slope, 0)
+    # Wilson's limit on the rest of the score is that first rate, and holds where all passed too.
+    rest = np.maximum(wanted - moved**2 * other_failing / (other_k + moved), 0)
+    rate = k**2 / n / (k + rest / 2 + np.sqrt(rest * (rest / 4 + k * failing)))
+    return np.where(k > 0, rate * (other_n + moved) / (other_k + moved), 0.0)
 
 
 def holm(p: np.ndarray, family: int) -> np.ndarray:

@@ -21,7 +21,7 @@ rule list_re_reviews:
     resources:
         mem_mb=2000,
     params:
-        settings=["labelled_stage"],
+        settings=audit.settings("labelled_stage"),
     shell:
         audit.command("list_re_reviews")
 
@@ -50,12 +50,12 @@ rule evaluate_actions:
     resources:
         mem_mb=2000,
     params:
-        settings=[
+        settings=audit.settings(
             "actions",
             "breakdown",
             "date",
             "stage_names",
             "labelled_stage",
-        ],
+        ),
     shell:
         audit.command("evaluate_actions")

@@ -90,7 +90,7 @@ rule compose_analyses:
     resources:
         mem_mb=2000,
     params:
-        settings="all but actions, change_log, previous",
+        settings=audit.settings("all but actions, change_log, previous"),
     shell:
         audit.command("compose_analyses")
 
@@ -193,6 +193,6 @@ rule render_appendix:
     resources:
         mem_mb=2000,
     params:
-        settings="all",
+        settings=audit.settings("all"),
     shell:
         audit.command("render_appendix")

@@ -25,11 +25,11 @@ rule cutoffs:
     resources:
         mem_mb=3000,
     params:
-        settings=[
+        settings=audit.settings(
             "stages",
             "labelled_stage",
             "impact_reference",
-        ],
+        ),
     shell:
         audit.command("cutoffs")
 
@@ -56,7 +56,7 @@ rule overrides:
     resources:
         mem_mb=3000,
     params:
-        settings=["stages"],
+        settings=audit.settings("stages"),
     shell:
         audit.command("overrides")
 
@@ -85,10 +85,10 @@ rule calibration:
     resources:
         mem_mb=3000,
     params:
-        settings=[
+        settings=audit.settings(
             "stages",
             "labelled_stage",
-        ],
+        ),
     shell:
         audit.command("calibration")
 
@@ -116,6 +116,6 @@ rule trace_scores:
     resources:
         mem_mb=3000,
     params:
-        settings=["stages"],
+        settings=audit.settings("stages"),
     shell:
         audit.command("trace_scores")

@@ -24,7 +24,7 @@ rule check_typed_ids:
     resources:
         mem_mb=2000,
     params:
-        settings=[
+        settings=audit.settings(
             "name",
             "auditor",
             "employer",
@@ -35,7 +35,7 @@ rule check_typed_ids:
             "group_rules",
             "disclosure",
             "ll144",
-        ],
+        ),
     shell:
         audit.command("check_typed_ids")
 
@@ -75,7 +75,7 @@ rule disclose:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "name",
             "simulated",
             "date",
@@ -91,6 +91,6 @@ rule disclose:
             "duplicates",
             "cohort_rows",
             "has_only_swaps",
-        ],
+        ),
     shell:
         audit.command("disclose")

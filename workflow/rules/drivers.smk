@@ -31,6 +31,6 @@ rule find_drivers:
     resources:
         mem_mb=4000,
     params:
-        settings=["stages"],
+        settings=audit.settings("stages"),
     shell:
         audit.command("find_drivers")

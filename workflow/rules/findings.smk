@@ -33,7 +33,6 @@ rule tabulate_rates:
         raw_rates=audit.input("estimate_rates/raw_rates.parquet"),
         pooled_rates=audit.input("pool_cells/pooled_rates.parquet"),
         judged_cells=audit.input("findings/judged_cells.parquet"),
-        findings=audit.input("findings/findings.json"),
         receipts=audit.receipts("tabulate_rates"),
     output:
         rates=audit.output("tabulate_rates/rates.parquet"),

@@ -17,7 +17,7 @@ rule open_previous:
     resources:
         mem_mb=500,
     params:
-        settings=["previous"],
+        settings=audit.settings("previous"),
     shell:
         audit.command("open_previous")
 
@@ -44,6 +44,6 @@ rule compare_previous:
     resources:
         mem_mb=1000,
     params:
-        settings="all",
+        settings=audit.settings("all"),
     shell:
         audit.command("compare_previous")

@@ -30,7 +30,7 @@ rule ingest:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "applicants",
             "sheet",
             "hidden_rows",
@@ -63,7 +63,7 @@ rule ingest:
             "class_columns",
             "reviewed_columns",
             "name_columns",
-        ],
+        ),
     shell:
         audit.command("ingest")
 
@@ -90,13 +90,13 @@ rule map_taxonomy:
     resources:
         mem_mb=2000,
     params:
-        settings=[
+        settings=audit.settings(
             "group_rules",
             "all_views",
             "views_by_place",
             "reference",
             "question_rules",
-        ],
+        ),
     shell:
         audit.command("map_taxonomy")
 
@@ -118,7 +118,7 @@ rule count_cohorts:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "applicants",
             "sheet",
             "hidden_rows",
@@ -150,6 +150,6 @@ rule count_cohorts:
             "all_views",
             "reference",
             "impact_reference",
-        ],
+        ),
     shell:
         audit.command("count_cohorts")

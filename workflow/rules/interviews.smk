@@ -22,7 +22,7 @@ rule list_interviews:
     resources:
         mem_mb=2000,
     params:
-        settings=["labelled_stage"],
+        settings=audit.settings("labelled_stage"),
     shell:
         audit.command("list_interviews")
 
@@ -44,6 +44,6 @@ rule read_themes:
     resources:
         mem_mb=1000,
     params:
-        settings=["interviews"],
+        settings=audit.settings("interviews"),
     shell:
         audit.command("read_themes")

@@ -19,7 +19,7 @@ rule adjudicate:
     resources:
         mem_mb=1000,
     params:
-        settings=[
+        settings=audit.settings(
             "id",
             "person_column",
             "encoding",
@@ -27,7 +27,7 @@ rule adjudicate:
             "ruling_paths",
             "verdict_words",
             "packet_columns",
-        ],
+        ),
     shell:
         audit.command("adjudicate")
 
@@ -59,7 +59,7 @@ rule join_labels:
     resources:
         mem_mb=3000,
     params:
-        settings=[
+        settings=audit.settings(
             "labelled_stage",
             "export_name",
             "verdict_words",
@@ -70,7 +70,7 @@ rule join_labels:
             "id",
             "encoding",
             "review_paths",
-        ],
+        ),
     shell:
         audit.command("join_labels")
 
@@ -96,7 +96,7 @@ rule correct_rates:
     resources:
         mem_mb=3000,
     params:
-        settings=["labelled_stage"],
+        settings=audit.settings("labelled_stage"),
     shell:
         audit.command("correct_rates")
 
@@ -118,14 +118,14 @@ rule list_disagreements:
     resources:
         mem_mb=1000,
     params:
-        settings=[
+        settings=audit.settings(
             "id",
             "encoding",
             "review_paths",
             "verdict_words",
             "packet_columns",
             "rubric_file",
-        ],
+        ),
     shell:
         audit.command("list_disagreements")
 
@@ -150,6 +150,6 @@ rule measure_agreement:
     resources:
         mem_mb=2000,
     params:
-        settings=["packet_key"],
+        settings=audit.settings("packet_key"),
     shell:
         audit.command("measure_agreement")

@@ -26,7 +26,7 @@ rule ll144:
     resources:
         mem_mb=2000,
     params:
-        settings=[
+        settings=audit.settings(
             "ll144",
             "ll144_stage",
             "stages",
@@ -36,7 +36,7 @@ rule ll144:
             "date",
             "auditor",
             "employer",
-        ],
+        ),
     shell:
         audit.command("ll144")
 
@@ -60,10 +60,10 @@ rule render_ll144:
     resources:
         mem_mb=1000,
     params:
-        settings=[
+        settings=audit.settings(
             "paper",
             "ll144",
-        ],
+        ),
     shell:
         audit.command("render_ll144")
 
@@ -86,9 +86,9 @@ rule render_ll144_employers:
     resources:
         mem_mb=1000,
     params:
-        settings=[
+        settings=audit.settings(
             "paper",
             "ll144",
-        ],
+        ),
     shell:
         audit.command("render_ll144_employers")

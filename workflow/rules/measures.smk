@@ -38,7 +38,7 @@ rule adverse_impact:
     resources:
         mem_mb=2000,
     params:
-        settings=["impact_reference"],
+        settings=audit.settings("impact_reference"),
     shell:
         audit.command("adverse_impact")
 
@@ -62,7 +62,7 @@ rule funnel:
     resources:
         mem_mb=1000,
     params:
-        settings=["impact_reference"],
+        settings=audit.settings("impact_reference"),
     shell:
         audit.command("funnel")
 
@@ -73,7 +73,8 @@ rule strata:
     # Needs a strata column.
     input:
         counts=audit.input("count_cells/counts.parquet"),
-        rates=audit.input("tabulate_rates/rates.parquet"),
+        raw_rates=audit.input("estimate_rates/raw_rates.parquet"),
+        judged_cells=audit.input("findings/judged_cells.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         receipts=audit.receipts("strata"),
     output:
@@ -87,7 +88,7 @@ rule strata:
     resources:
         mem_mb=2000,
     params:
-        settings=["impact_reference"],
+        settings=audit.settings("impact_reference"),
     shell:
         audit.command("strata")
 
@@ -136,6 +137,6 @@ rule error_rates:
     resources:
         mem_mb=2000,
     params:
-        settings=["labelled_stage"],
+        settings=audit.settings("labelled_stage"),
     shell:
         audit.command("error_rates")

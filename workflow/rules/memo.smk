@@ -99,6 +99,6 @@ rule render_memo:
     resources:
         mem_mb=1000,
     params:
-        settings="all",
+        settings=audit.settings("all"),
     shell:
         audit.command("render_memo")

@@ -25,9 +25,9 @@ rule pool_cells:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "pooling",
             "seed",
-        ],
+        ),
     shell:
         audit.command("pool_cells")

@@ -22,7 +22,7 @@ rule count_cells:
     resources:
         mem_mb=2000,
     params:
-        settings=["labelled_stage"],
+        settings=audit.settings("labelled_stage"),
     shell:
         audit.command("count_cells")
 
@@ -50,7 +50,7 @@ rule count_breakdown:
     resources:
         mem_mb=4000,
     params:
-        settings=["labelled_stage"],
+        settings=audit.settings("labelled_stage"),
     shell:
         audit.command("count_breakdown")
 
@@ -71,9 +71,9 @@ rule estimate_rates:
     resources:
         mem_mb=1000,
     params:
-        settings=[
+        settings=audit.settings(
             "labelled_stage",
             "impact_reference",
-        ],
+        ),
     shell:
         audit.command("estimate_rates")

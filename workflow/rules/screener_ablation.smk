@@ -25,11 +25,11 @@ rule rescore:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "screener",
             "screened_stage",
             "seed",
-        ],
+        ),
     shell:
         audit.command("rescore")
 
@@ -58,11 +58,11 @@ rule compare_ablation:
     resources:
         mem_mb=2000,
     params:
-        settings=[
+        settings=audit.settings(
             "screener",
             "screener_has_labels",
             "group_facts",
             "impact_reference",
-        ],
+        ),
     shell:
         audit.command("compare_ablation")

@@ -26,12 +26,12 @@ rule alternatives:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "screener",
             "screened_stage",
             "screener_has_labels",
             "impact_reference",
             "seed",
-        ],
+        ),
     shell:
         audit.command("alternatives")

@@ -20,13 +20,13 @@ rule read_probes:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "screener",
             "screened_stage",
             "id",
             "seed",
             "decimal_mark",
             "encoding",
-        ],
+        ),
     shell:
         audit.command("read_probes")

@@ -24,6 +24,6 @@ rule proxy_inventory:
     resources:
         mem_mb=2000,
     params:
-        settings=["group_facts"],
+        settings=audit.settings("group_facts"),
     shell:
         audit.command("proxy_inventory")

@@ -27,13 +27,13 @@ rule prepare_screener:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "screener",
             "screened_stage",
             "id",
             "export_name",
             "decimal_mark",
             "seed",
-        ],
+        ),
     shell:
         audit.command("prepare_screener")

@@ -21,9 +21,9 @@ rule swaps:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "screener",
             "screened_stage",
-        ],
+        ),
     shell:
         audit.command("swaps")

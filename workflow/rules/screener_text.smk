@@ -28,13 +28,13 @@ rule probe_text:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "screener",
             "screener_has_labels",
             "id",
             "decimal_mark",
             "seed",
-        ],
+        ),
     shell:
         audit.command("probe_text")
 
@@ -71,12 +71,12 @@ rule mask_terms:
     resources:
         mem_mb=4000,
     params:
-        settings=[
+        settings=audit.settings(
             "screener",
             "screened_stage",
             "screener_has_labels",
             "impact_reference",
             "seed",
-        ],
+        ),
     shell:
         audit.command("mask_terms")

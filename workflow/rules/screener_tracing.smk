@@ -29,10 +29,10 @@ rule trace_screener:
     resources:
         mem_mb=2000,
     params:
-        settings=[
+        settings=audit.settings(
             "screener",
             "screener_has_labels",
             "group_facts",
-        ],
+        ),
     shell:
         audit.command("trace_screener")

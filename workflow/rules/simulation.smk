@@ -21,10 +21,10 @@ rule simulation:
     resources:
         mem_mb=1000,
     params:
-        settings=[
+        settings=audit.settings(
             "simulation",
             "simulated_stage",
             "seed",
-        ],
+        ),
     shell:
         audit.command("simulation")

@@ -24,7 +24,7 @@ rule compare_places:
     resources:
         mem_mb=2000,
     params:
-        settings=["impact_reference"],
+        settings=audit.settings("impact_reference"),
     shell:
         audit.command("compare_places")
 

@@ -61,10 +61,10 @@ rule write_workbook:
     resources:
         mem_mb=2000,
     params:
-        settings=[
+        settings=audit.settings(
             "name",
             "simulated",
             "privilege",
-        ],
+        ),
     shell:
         audit.command("write_workbook")

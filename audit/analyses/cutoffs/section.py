@@ -23,10 +23,11 @@ from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Sectio
 from audit.documents.charts.sweep import ChartPanel, sweep_chart
 from audit.documents.contributions import Note, Remark
 from audit.documents.naming import Phrases, row_name, row_who
-from audit.documents.shortlist import Record, records, shown_of
+from audit.documents.shortlist import Record, shown_of
 from audit.engine.results import Results
 from audit.stats.four_fifths import FOUR_FIFTHS, estimate_is_below
 from audit.stats.membership import are_known
+from audit.stats.rate_rows import records
 
 __all__ = ["about", "method", "remarks", "sections"]
 

@@ -12,6 +12,7 @@ from audit.analyses.disclosure.release import Release
 from audit.analyses.disclosure.sources import Sources
 from audit.analyses.disclosure.statutory import exposed_by
 from audit.cells import cell_name, view_groups, view_name
+from audit.stats.rate_rows import records
 from audit.stats.search.results import Description, Disparity
 
 
@@ -95,7 +96,7 @@ def protected_bounds(release: Release, rates: pd.DataFrame) -> pd.DataFrame:
         for stage in release.stages
         for row in release.rows(stage, "selection")
     }
-    for rate in rates[(rates["denominator"] > 0) & (least < smallest)].to_dict("records"):
+    for rate in records(rates[(rates["denominator"] > 0) & (least < smallest)]):
         cell = {group: rate[group] for group in view_groups(rate["view"])}
         band, size = published.get((rate["stage"], *cell.items())), rate["denominator"]
         low, high = (band.percent.at_least, band.percent.under) if band else (0, 100)

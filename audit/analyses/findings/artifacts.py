@@ -72,6 +72,9 @@ _COMPARED = {
     ),
 }
 
+BETWEEN_STRATA = "between strata"
+"""The `basis` of a gap that the totals show, and that is no finding."""
+
 JUDGED_CELLS = Table(
     "judged_cells.parquet",
     Zone.RESTRICTED,

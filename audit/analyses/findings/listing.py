@@ -5,13 +5,16 @@ from collections.abc import Sequence
 import pandas as pd
 
 from audit.analyses.findings.artifacts import (
+    BETWEEN_STRATA,
     LISTED_FINDINGS,
     QUESTIONS,
     Answer,
     Disparity,
     Findings,
+    finding_id,
 )
-from audit.cells import Taxonomy, cell_name
+from audit.cells import Taxonomy, cell_name, view_groups
+from audit.stats.rate_rows import records
 from audit.stats.search.engine import Search
 from audit.stats.search.results import Comparison, Description
 
@@ -27,6 +30,25 @@ def list_findings(search: Search) -> Findings:
         verdicts=tested["verdict"].value_counts().to_dict(),
         candidates=search.candidates,
         cut_short=search.cut_short,
+    )
+
+
+def with_basis(cells: pd.DataFrame, found: Findings) -> pd.DataFrame:
+    """Say what each finding's row rests on, and mark the gaps that only the totals show."""
+    own = cells.reindex(columns=["finding_id"]).astype("str")["finding_id"]
+    ids = pd.Series(
+        [
+            finding_id(row["stage"], row["metric"], {g: row[g] for g in view_groups(row["view"])})
+            for row in records(cells.select_dtypes("str"))
+        ],
+        cells.index,
+        "str",
+    )
+    between = ids.isin([gap.id for gap in found.between_strata]) & own.isna()
+    has_strata = any(finding.within_strata for finding in found.findings)
+    basis = own.mask(own.notna(), "within strata" if has_strata else "totals")
+    return cells.assign(
+        basis=basis.mask(between, BETWEEN_STRATA), finding_id=own.mask(between, ids)
     )
 
 

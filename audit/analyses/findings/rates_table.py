@@ -5,8 +5,8 @@ from typing import Final
 import numpy as np
 import pandas as pd
 
-from audit.analyses.findings.artifacts import RATES, Findings, finding_id
-from audit.cells import View, view_groups
+from audit.analyses.findings.artifacts import BETWEEN_STRATA, RATES
+from audit.cells import View
 from audit.stats.proportions import divide
 
 _TEXTS: Final = (
@@ -25,7 +25,7 @@ _WHOLE: Final = (
 
 
 def complete_rates(
-    raw: pd.DataFrame, pooled: pd.DataFrame, judged: pd.DataFrame, groups: View, found: Findings
+    raw: pd.DataFrame, pooled: pd.DataFrame, judged: pd.DataFrame, groups: View
 ) -> pd.DataFrame:
     keys = ["stage", "metric", "view", *groups]
     rates = raw.merge(pooled, "left", keys, validate="one_to_one")
@@ -34,15 +34,7 @@ def complete_rates(
     rates = rates.reindex(columns=[*names, "growth"]).astype(dict.fromkeys(_TEXTS, "str"))
 
     rates["verdict"] = rates["verdict"].fillna("cannot_tell").where(rates["view"] != "")
-    rates["finding"] = rates["finding_id"].notna()
-    ids = pd.Series(
-        finding_id(row["stage"], row["metric"], {g: row[g] for g in view_groups(row["view"])})
-        for row in rates[keys].to_dict("records")
-    )
-    between = ids.isin([gap.id for gap in found.between_strata]) & ~rates["finding"]
-    has_strata = any(finding.within_strata for finding in found.findings)
-    rates.loc[rates["finding"], "basis"] = "within strata" if has_strata else "totals"
-    rates.loc[between, "basis"], rates.loc[between, "finding_id"] = "between strata", ids
+    rates["finding"] = rates["finding_id"].notna() & (rates["basis"] != BETWEEN_STRATA)
 
     size = rates["denominator"]
     rates["more_needed"] = more = np.ceil((rates["growth"] - 1) * size)

@@ -36,7 +36,7 @@ RULES = (
     Rule(
         "tabulate_rates",
         "Set each cell's pooled estimates and verdict beside its observed rates.",
-        reads=(TAXONOMY, RAW_RATES, POOLED_RATES, JUDGED_CELLS, FINDINGS),
+        reads=(TAXONOMY, RAW_RATES, POOLED_RATES, JUDGED_CELLS),
         makes=(RATES,),
         memory_mb=2000,
         starts_first=True,

@@ -26,8 +26,9 @@ from audit.documents.blocks import Block, Facts, NotMeasured, Paragraph, Section
 from audit.documents.contributions import Note, Remark, Topic
 from audit.documents.naming import row_cell, title, when, who
 from audit.documents.rate_rows import RateRow, place, with_counts, within_jobs
-from audit.documents.shortlist import Column, records, top_rows
+from audit.documents.shortlist import Column, top_rows
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 from audit.stats.search.clearing import LEFT, NEVER_MET
 from audit.stats.search.results import Comparison
 

@@ -27,6 +27,7 @@ from audit.engine.results import Results
 from audit.engine.spreadsheets import read_csv
 from audit.errors import AuditError
 from audit.stats.counts import MEASURES
+from audit.stats.rate_rows import records
 from audit.stats.search.results import Concentration
 from audit.stats.within.ledger import Ledger
 
@@ -176,7 +177,7 @@ def _read_rates(path: Path) -> dict[RateKey, RunRate]:
 def _rates_in(table: pd.DataFrame, path: Path) -> dict[RateKey, RunRate]:
     rates = {}
     try:
-        for row in table.to_dict("records"):
+        for row in records(table):
             cell = {group: row[group] for group in view_groups(row["view"])}
             counted = CountedRate(**{name: row[name] or None for name in CountedRate.model_fields})
             rate = RunRate(cell, counted, float(row.get("effective") or 0), row.get("verdict", ""))

@@ -13,8 +13,9 @@ from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.formats import UNDEFINED, count, k_of_n, metric_title, plural
 from audit.documents.naming import row_name
 from audit.documents.rate_rows import counts, observed
-from audit.documents.shortlist import Record, records
+from audit.documents.shortlist import Record
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _TITLE: Final = "Interviews in sparse cells"
 _MOST_CELLS: Final = 4

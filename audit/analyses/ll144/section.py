@@ -19,9 +19,9 @@ from audit.analyses.ll144.page.words import category_name
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, NotMeasured, Paragraph, Section
 from audit.documents.contributions import Remark
-from audit.documents.shortlist import records
 from audit.engine.results import Results
 from audit.stats.four_fifths import estimate_is_below
+from audit.stats.rate_rows import records
 
 _TITLE: Final = "Local Law 144"
 _NAMED: Final = 6

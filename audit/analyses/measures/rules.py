@@ -1,6 +1,6 @@
 """What each rule of this folder reads and makes."""
 
-from audit.analyses.findings.artifacts import FINDINGS, RATES
+from audit.analyses.findings.artifacts import FINDINGS, JUDGED_CELLS
 from audit.analyses.intake.artifacts import CELLS, OUTCOMES, PEOPLE, TAXONOMY
 from audit.analyses.labels.artifacts import LABELS
 from audit.analyses.measures.artifacts import (
@@ -44,7 +44,7 @@ RULES = (
     Rule(
         "strata",
         "Tabulate each requisition or other stratum, with the classical tests over them all.",
-        reads=(COUNTS, RATES, TAXONOMY),
+        reads=(COUNTS, RAW_RATES, JUDGED_CELLS, TAXONOMY),
         settings="impact_reference",
         makes=(STRATA, STRATUM_RESULTS),
         when=lambda config: config.strata_columns,

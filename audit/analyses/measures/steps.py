@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from audit.analyses.findings.artifacts import FINDINGS, RATES
+from audit.analyses.findings.artifacts import FINDINGS, JUDGED_CELLS
 from audit.analyses.intake.artifacts import CELLS, OUTCOMES, PEOPLE, TAXONOMY
 from audit.analyses.labels.artifacts import LABELS
 from audit.analyses.measures.adverse_impact import standard_table, with_findings
@@ -25,6 +25,7 @@ from audit.analyses.measures.error_rates import (
 from audit.analyses.measures.evidence import weigh_evidence
 from audit.analyses.measures.funnel import trace_funnel
 from audit.analyses.measures.strata import (
+    JUDGED,
     compare_within_strata,
     count_by_stratum,
     list_stratum_results,
@@ -61,8 +62,10 @@ def funnel(job: Job) -> None:
 
 
 def strata(job: Job) -> None:
-    rates, taxonomy = job.table(RATES), job.model(TAXONOMY)
-    counts = job.table(COUNTS)
+    taxonomy, counts = job.model(TAXONOMY), job.table(COUNTS)
+    keys = ["stage", "metric", "view", *taxonomy.groups]
+    judged = job.table(JUDGED_CELLS).filter([*keys, *JUDGED])
+    rates = job.table(RAW_RATES).merge(judged, "left", keys)
     blocks = counts.assign(stratum=Ledger(counts, taxonomy).blocks(np.arange(len(counts))))
     compared = compare_within_strata(count_by_stratum(blocks, taxonomy), rates, taxonomy)
     job.write_table(STRATA, compared)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from audit.analyses.findings.artifacts import BETWEEN_STRATA
 from audit.cells import OVERALL, SPARSE_BELOW, Taxonomy, View
 from audit.stats import four_fifths
 from audit.stats import mantel_haenszel as mh
@@ -24,6 +25,9 @@ from audit.stats.rate_rows import (
 from audit.stats.reference import can_be_reference, highest
 from audit.stats.two_rates import holm
 from audit.stats.within.tables import Crossing
+
+JUDGED: Final = ("basis", "verdict", "ratio", "totals_ratio")
+"""What the search adds to the raw rates here."""
 
 _COLUMNS: Final = (
     *("reference", "numerator", "denominator", "strata", "crude_odds_ratio", "odds_ratio"),
@@ -89,10 +93,9 @@ def compare_within_strata(
 ) -> pd.DataFrame:
     """Give a row for each stage, view and cell. These figures count applications, not people."""
     parts = []
-    for stage, view, cells in selection_rates(rates):
+    for stage, view, cells in selection_rates(rates.assign(verdict=_in_the_totals(rates))):
         stages = list(counts[view].values()) if stage == OVERALL else [counts[view][stage]]
-        compared = {name: cells[name] for name in ("numerator", "denominator", "status")}
-        compared["verdict"] = _in_the_totals(cells)
+        compared = {name: cells[name] for name in ("numerator", "denominator", "status", "verdict")}
         if (reference := reference_position(cells)) is not None:
             compared |= _compare(cells, view, stages, reference)
         parts.append(cell_keys(cells, taxonomy).join(pd.DataFrame(compared)))
@@ -130,8 +133,8 @@ def _compare(
 
 def _in_the_totals(cells: pd.DataFrame) -> np.ndarray:
     """Restate what the search found, where the totals would have misled."""
-    cells = cells.reindex(columns=["basis", "verdict", "ratio", "totals_ratio"])
-    created = (cells["basis"] == "between strata") & (cells["verdict"] == "no_large_gap")
+    cells = cells.reindex(columns=list(JUDGED))
+    created = (cells["basis"] == BETWEEN_STRATA) & (cells["verdict"] == "no_large_gap")
     deeper = estimate_is_below(cells["ratio"]) & ~estimate_is_below(cells["totals_ratio"])
     hidden = (cells["verdict"] == "behind") & (cells["ratio"] < 1)
     hidden &= deeper | (cells["totals_ratio"] >= 1)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
-from scipy.special import betainc, betaincinv, expit, logit, ndtri
+from scipy.special import betainc, betaincinv, expit, ndtri
 
 from audit.stats.two_rates import score_z
 
@@ -35,7 +35,7 @@ def guard(draws: np.ndarray, rate: np.ndarray, effective: np.ndarray) -> Guarded
     carries the widening into every difference and ratio taken from them.
     """
     log_odds = safe_logit(draws)
-    low, middle, high = _quantiles(log_odds)
+    low, middle, high = quantiles(log_odds)
     own = rate * effective + 0.5, (1 - rate) * effective + 0.5
     disagreement = -ndtri(betainc(*own, expit(middle)))
 
@@ -46,9 +46,8 @@ def guard(draws: np.ndarray, rate: np.ndarray, effective: np.ndarray) -> Guarded
 
     away = log_odds - middle[:, None]
     away *= np.where(away * np.sign(disagreement)[:, None] > 0, stretch[:, None], 1)
-    return Guarded(
-        expit(middle[:, None] + away).clip(_EDGE, 1 - _EDGE), np.abs(disagreement) > CONFLICT_FROM
-    )
+    rates = from_logit(middle[:, None] + away).clip(_EDGE, 1 - _EDGE)
+    return Guarded(rates, np.abs(disagreement) > CONFLICT_FROM)
 
 
 def guard_low_end(
@@ -67,14 +66,24 @@ def _towards(end: np.ndarray, own_end: np.ndarray, disagreement: np.ndarray) -> 
 
 def summarise(name: str, draws: np.ndarray) -> dict[str, np.ndarray]:
     """Give the median and the 95% interval of each row, as three columns."""
-    low, middle, high = _quantiles(draws)
+    low, middle, high = quantiles(draws)
     return {name: middle, f"{name}_low": low, f"{name}_high": high}
 
 
-def _quantiles(draws: np.ndarray) -> np.ndarray:
+def quantiles(draws: np.ndarray) -> np.ndarray:
     # NumPy sorts a row several times faster than it picks a few places from an unsorted one.
-    return np.asarray(np.quantile(np.sort(draws), QUANTILES, axis=1, overwrite_input=True))
+    ordered = np.sort(draws)
+    part, before = np.modf(np.multiply(QUANTILES, draws.shape[1] - 1))
+    low, high = (ordered.take(before.astype(int) + step, axis=1, mode="clip") for step in (0, 1))
+    # Sorting puts what is undefined last.
+    return np.where(np.isnan(ordered[:, -1]), np.nan, (low + part * (high - low)).T)
 
 
 def safe_logit(rate: np.ndarray) -> np.ndarray:
-    return np.asarray(logit(np.clip(rate, _EDGE, 1 - _EDGE, dtype=float)))
+    # This and `from_logit` are several times quicker than SciPy's, on millions of draws.
+    rate = np.clip(rate, _EDGE, 1 - _EDGE, dtype=float)
+    return np.asarray(np.log(rate / (1 - rate)))
+
+
+def from_logit(log_odds: np.ndarray) -> np.ndarray:
+    return np.asarray(1 / (1 + np.exp(-log_odds.clip(min=-700))))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from audit.analyses.pooling.artifacts import NUMBERS
+from audit.analyses.pooling.intervals import guard
 from audit.analyses.pooling.views import (
     Draws,
     average,
@@ -47,10 +48,11 @@ def pool_rows(
             view = view_groups(name)
             draws = average(membership(cells, rows, taxonomy, view), stages)
             observed = {column: rows[column].to_numpy() for column in _OBSERVED}
-            described = describe(draws, observed, everyone if view else None)
+            guarded = guard(draws, observed["rate"], observed["effective"])
+            described = describe(guarded, observed, everyone if view else None)
             described |= under_other_priors(draws, stages, described, observed, subject[1])
             if len(view) > 1:
-                described |= beyond_groups(draws, rows, view)
+                described |= beyond_groups(guarded, rows, view)
             for column, values in described.items():
                 columns[column][rows.index] = values
     # The last digits of a sum depend on how many threads added it up.

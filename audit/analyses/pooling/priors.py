@@ -45,6 +45,6 @@ def simulate_log_odds(
     own = spread[-1] * rng.lognormal(0, priors.tail, (len(layout.cells), draws))
     log_odds = rng.normal(0, BASELINE_SD, draws) + rng.normal(0, np.hypot(LEAST_SD, own))
     for effects, first in ((layout.main, 0), (layout.pairs, len(layout.main.terms))):
-        log_odds += rng.normal(0, spread[first + effects.term])[effects.index].sum(axis=0)
+        log_odds += effects.design @ rng.normal(0, spread[first + effects.term])
     apart = rng.normal(0, APART_SD, (len(layout.apart), draws))
     return np.asarray(log_odds + layout.apart.T @ apart)

@@ -14,8 +14,9 @@ from audit.documents.blocks import Block, Callout, Figure, NotMeasured, Paragrap
 from audit.documents.charts.shrinkage import shrinkage_chart
 from audit.documents.contributions import Note
 from audit.documents.naming import Phrases
-from audit.documents.shortlist import holds, records
+from audit.documents.shortlist import holds
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _TITLE: Final = "Pooled estimates for small cells"
 _MOST_MARKS: Final = 600

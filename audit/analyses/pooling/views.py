@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit
 
-from audit.analyses.pooling.intervals import guard, safe_logit, summarise
+from audit.analyses.pooling.intervals import Guarded, from_logit, quantiles, safe_logit, summarise
 from audit.cells import Taxonomy, View
 from audit.stats.four_fifths import FOUR_FIFTHS
 from audit.stats.membership import member_matrix
@@ -49,9 +49,8 @@ def average(members: sparse.csr_array, stages: Sequence[Draws]) -> np.ndarray:
     return draws
 
 
-def describe(draws: np.ndarray, rows: Columns, everyone: np.ndarray | None) -> Columns:
+def describe(guarded: Guarded, rows: Columns, everyone: np.ndarray | None) -> Columns:
     """Summarise the draws of a view's cells, against the same comparators as the raw rates."""
-    guarded = guard(draws, rows["rate"], rows["effective"])
     rates = guarded.draws
     columns = summarise("pooled", rates) | {"conflict": guarded.conflict}
     columns["pooled_shift"] = columns["pooled"] - rows["rate"]
@@ -104,26 +103,25 @@ def under_other_priors(
     return columns
 
 
-def beyond_groups(draws: np.ndarray, rows: pd.DataFrame, view: View) -> Columns:
+def beyond_groups(guarded: Guarded, rows: pd.DataFrame, view: View) -> Columns:
     """Set each cell against the rate that its labels would give if their log odds just added up.
 
     That rate comes from a weighted least-squares fit to the other cells, in each draw. It is
     undefined for a cell that alone decides one of its labels' effects.
     """
-    effective = rows["effective"].to_numpy()
-    rates = guard(draws, rows["rate"].to_numpy(), effective).draws
-    middle = np.median(rates, axis=1)
+    effective, rates = rows["effective"].to_numpy(), guarded.draws
+    middle = quantiles(rates)[1]
     root = np.sqrt(effective * middle * (1 - middle))[:, None]
-    labels = np.hstack([pd.get_dummies(rows[group]).to_numpy(dtype=float) for group in view])
+    labels = np.hstack([np.eye(len(x))[at] for at, x in (rows[g].factorize() for g in view)])
     basis, singular, _ = np.linalg.svd(labels * root, full_matrices=False)
     basis = basis[:, singular > singular[0] * 1e-10]
     log_odds, leverage = safe_logit(rates), (basis**2).sum(axis=1, keepdims=True)
     alone = leverage[:, 0] > 1 - 1e-10
     residual = log_odds - basis @ (basis.T @ (log_odds * root)) / root
     # Dividing by this gives the residual from a fit that leaves the cell out.
-    expected = expit(log_odds - residual / (1 - leverage).clip(min=1e-10))
+    expected = from_logit(log_odds - residual / (1 - leverage).clip(min=1e-10))
     columns = summarise("excess", rates - expected)
-    columns["expected_from_groups"] = np.median(expected, axis=1)
+    columns["expected_from_groups"] = quantiles(expected)[1]
     # Not the median of the differences, so that the three figures subtract.
     columns["excess"] = middle - columns["expected_from_groups"]
     return {name: np.where(alone, np.nan, values) for name, values in columns.items()}

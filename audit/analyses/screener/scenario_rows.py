@@ -7,7 +7,8 @@ import pandas as pd
 from audit.config.screener import ALL, ALL_AND_MASKED, BASELINE, MASKED
 from audit.documents import formats as f
 from audit.documents.blocks import Table
-from audit.documents.shortlist import Record, records, shown_of
+from audit.documents.shortlist import Record, shown_of
+from audit.stats.rate_rows import records
 
 _SCENARIOS: Final = {
     BASELINE: "As recorded",

@@ -5,8 +5,9 @@ from typing import Final
 from audit.analyses.simulation.artifacts import SIMULATION, SIMULATION_GROUPS, SIMULATION_POOL
 from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, NotMeasured, Paragraph, Section, Table
-from audit.documents.shortlist import Record, records, shown_of
+from audit.documents.shortlist import Record, shown_of
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _TITLE: Final = "Hypothetical selection policies"
 _POLICIES: Final = {

@@ -9,7 +9,6 @@ import pandas as pd
 from audit.analyses.units.artifacts import EFFECTIVE, FINDING_PLACES, PERIOD
 from audit.analyses.units.observed import rates_of
 from audit.cells import OVERALL
-from audit.stats.counts import MEASURES
 from audit.stats.proportions import divide
 from audit.stats.search.results import Description, Disparity
 from audit.stats.within.divisions import Division
@@ -49,12 +48,9 @@ def take_apart(division: Division, people: Description, metric: str) -> pd.DataF
 
     def observed(side: np.ndarray) -> pd.DataFrame:
         stages = {
-            stage: pd.DataFrame(
-                {x: np.bincount(place[at], ledger.column(x)[at], places) for x in MEASURES}
-            )
+            stage: ledger.sums(place, places, side & ledger.at(stage))
             for stage in ledger.stages
             if people.stage in (stage, OVERALL)
-            for at in [np.flatnonzero(side & ledger.at(stage))]
         }
         counts = dict.fromkeys(("applicants", "numerator", "denominator"), int)
         return rates_of(stages, people.stage, metric).astype(counts)

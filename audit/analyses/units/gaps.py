@@ -45,7 +45,7 @@ def _gaps(ledger: Ledger, by: Sequence[str], any_size_reference: bool) -> pd.Dat
     if len(compared.get(whole := (OVERALL, "selection"), ())):
         counts = _funnel_counts(pd.concat(selections[:-1], ignore_index=True), keys)
         compared[whole] = compared[whole].drop(columns=counts.columns).join(counts, on=keys)
-    observed = rates_by_place(ledger.counts, taxonomy, by, any_size_reference)
+    observed = rates_by_place(ledger, subjects, by, any_size_reference)
     return observed.merge(pd.concat(compared.values()), "left", ["stage", "metric", *keys])
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from audit.cells import OVERALL, Taxonomy, view_name
-from audit.stats.codes import combine
-from audit.stats.counts import MEASURES, OUTCOMES
+from audit.cells import OVERALL, view_name
+from audit.stats.codes import combine, examples
+from audit.stats.counts import OUTCOMES
 from audit.stats.reference import impact_ratios
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.observed import observed_rates
@@ -19,19 +19,20 @@ _KEPT: Final = ["numerator", "denominator", "rate"]
 
 
 def rates_by_place(
-    counts: pd.DataFrame, taxonomy: Taxonomy, by: Sequence[str], any_size_reference: bool
+    ledger: Ledger, subjects: Subjects, by: Sequence[str], any_size_reference: bool
 ) -> pd.DataFrame:
     """Give a row for each stage, metric, place and cell that anyone reached."""
-    summed = counts.groupby(["stage", *by, *taxonomy.groups], sort=False)[list(MEASURES)].sum()
-    ledger = Ledger(summed.reset_index(), taxonomy)
-    subjects, place = Subjects(ledger, taxonomy.views), ledger.key(by)
-    held = subjects.holders[ledger.cell].tocoo()
-    entries, entry = np.unique(place[held.row] * len(subjects) + held.col, return_inverse=True)
-    members = sparse.csc_array((np.ones(len(entry)), (entry, held.row)))
+    taxonomy, place = ledger.taxonomy, ledger.key(by)
+    slot = combine([place, ledger.cell])
+    first = examples(slot)
+    held = subjects.holders[ledger.cell[first]].tocoo()
+    keys = place[first][held.row] * len(subjects) + held.col
+    entries, entry = np.unique(keys, return_inverse=True)
+    members = sparse.csr_array((np.ones(len(entry)), (entry, held.row)))
     stages = {
-        stage: pd.DataFrame(members[:, at] @ summed.to_numpy(float)[at], columns=list(MEASURES))
+        stage: pd.DataFrame(members @ summed.to_numpy(), columns=summed.columns, copy=False)
         for stage in ledger.stages
-        for at in [ledger.at(stage)]
+        for summed in [ledger.sums(slot, len(first), ledger.at(stage))]
     }
 
     where, subject = np.divmod(entries, len(subjects))

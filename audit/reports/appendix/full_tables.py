@@ -12,8 +12,9 @@ from audit.analyses.units.artifacts import TREND, UNITS
 from audit.documents import formats as f
 from audit.documents.blocks import Table
 from audit.documents.rate_rows import counts, observed, verdict_words
-from audit.documents.shortlist import Column, records
+from audit.documents.shortlist import Column
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 MOST_ROWS: Final = 5_000
 """More would make the page slow to write and to open."""

@@ -10,6 +10,7 @@ import pandas as pd
 from audit.cells import Taxonomy, view_groups
 from audit.stats.counts import Counted
 from audit.stats.four_fifths import FOUR_FIFTHS
+from audit.stats.rate_rows import records
 from audit.stats.search.allowance import (
     FALSE_ALARM_RATE,
     FOR_CONCENTRATION,
@@ -123,7 +124,7 @@ class Search:
     def with_answers(self) -> list[Disparity]:
         """Give the findings, each with the id of every rate that it explains."""
         ids: dict[str, list[str]] = {}
-        for row in self.cells.dropna(subset="explained_by").to_dict("records"):
+        for row in records(self.cells.dropna(subset="explained_by")):
             cell = {group: row[group] for group in view_groups(row["view"])}
             ids.setdefault(row["explained_by"], []).append(
                 finding_id(row["stage"], row["metric"], cell)

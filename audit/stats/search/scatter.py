@@ -47,10 +47,12 @@ class _Moments(NamedTuple):
         moment = np.log1p(chance * np.expm1(log_odds)) - chance * log_odds
         return np.asarray(log_odds * excess - trials * moment)
 
-    def scores(self, excess: np.ndarray, share: float) -> np.ndarray:
-        each = [self.log_ratio(excess, depth) for depth in _DEPTHS]
-        behind = np.logaddexp.reduce(each) + np.log(share / len(each))
-        return np.asarray(np.logaddexp(np.log1p(-share), behind))
+    def scores(self, excess: np.ndarray) -> list[np.ndarray]:
+        """Give the logarithm of each unit's evidence, for each of `_SHARES`."""
+        each = np.array([self.log_ratio(excess, depth) for depth in _DEPTHS])
+        top = each.max(axis=0).clip(min=0)
+        behind, at_parity = np.exp(each - top).mean(axis=0), np.exp(-top)
+        return [top + np.log(share * behind + (1 - share) * at_parity) for share in _SHARES]
 
 
 class Scatter:
@@ -76,7 +78,7 @@ class Scatter:
     def score(self) -> float:
         """The logarithm of how much likelier it is that some units are behind than that none is."""
         moments = self._at_parity
-        return max(float(moments.scores(moments.excess, share).sum()) for share in _SHARES)
+        return max(float(each.sum()) for each in moments.scores(moments.excess))
 
     @cached_property
     def p_behind(self) -> float:
@@ -150,8 +152,8 @@ class Scatter:
         moments, points, chances = passes.under(passes.fitted(scale) if scale is not None else None)
         seen = (moments.excess * self._steadying).clip(*_range(points, chances))
         p = 1.0
-        for share, part in _SHARES.items():
-            scores, own = moments.scores(points, share), moments.scores(seen, share)
+        each = zip(_SHARES.values(), moments.scores(points), moments.scores(seen), strict=True)
+        for part, scores, own in each:
             if scale is not None:
                 # Whatever the scores owe to the shared gap has been fitted away.
                 slope = (chances * scores * points).sum() / moments.variance.sum()

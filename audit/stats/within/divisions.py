@@ -11,7 +11,7 @@ from audit.stats.codes import combine, examples
 from audit.stats.counts import Counted
 from audit.stats.proportions import divide
 from audit.stats.within.ledger import Ledger, Trials
-from audit.stats.within.tables import Tables, amounts_of, tables_of
+from audit.stats.within.tables import Tables, tables_of
 
 JOBS: Final = "stratum"
 # With so many applications in a block, a value loses little by being compared only with itself.
@@ -72,7 +72,7 @@ def _across_blocks(
     blocks make one table, in which each side counts by how everyone in its blocks fared.
     """
     part = combine([trials.block, unit[trials.row]])
-    first, amounts = examples(part), amounts_of(trials)
+    first, amounts = examples(part), trials.amounts
     sides = [
         np.array([np.bincount(part[at], x[at], len(first)) for x in amounts], float)
         for at in (np.flatnonzero(side[trials.row]) for side in (inside, outside))

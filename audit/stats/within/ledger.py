@@ -22,6 +22,8 @@ CORRECTED: Final = "corrected"
 RETENTION: Final = "retention"
 """Staying in the audit, as against withdrawing or being left out."""
 
+_MEASURES: Final = pd.Index(MEASURES)
+
 
 @dataclass(frozen=True)
 class Trials:
@@ -52,6 +54,11 @@ class Trials:
     @property
     def size(self) -> np.ndarray:
         return np.asarray(self.sums.selected + self.sums.rejected)
+
+    @property
+    def amounts(self) -> list[np.ndarray]:
+        """The passes and failures, their squares if they were sampled, and any pairs."""
+        return [*self.sums[: 4 if self.sampled else 2], *(() if self.pairs is None else self.pairs)]
 
     def split(self, flags: np.ndarray) -> Self:
         """Keep the flagged rows of the counts from being compared with the others."""
@@ -96,6 +103,20 @@ class Ledger:
             self._codes[name] = ordered_codes(self.counts[name])
         return combine([np.zeros_like(self.stage), *(self._codes[name] for name in names)])
 
+    def sums(self, key: np.ndarray, size: int, rows: np.ndarray | None = None) -> pd.DataFrame:
+        """Sum each of `MEASURES` to a row for each number of a key. `rows` flags those to sum."""
+        at = slice(None) if rows is None else np.flatnonzero(rows)
+        key, sums = key[at], np.zeros((len(MEASURES), size))
+        for total, name in zip(sums, MEASURES, strict=True):
+            if name in self._whole._used:
+                total[:] = np.bincount(key, self.column(name)[at], size)
+        return pd.DataFrame(sums.T, columns=_MEASURES, copy=False)
+
+    @cached_property
+    def _used(self) -> set[str]:
+        """Most measures are nil in an audit without labels."""
+        return {name for name in MEASURES if self.column(name).any()}
+
     def values(self, names: Sequence[str], key: np.ndarray) -> dict[str, np.ndarray]:
         """Give the columns' values for each number of their key."""
         first = examples(key)
@@ -136,13 +157,14 @@ class Ledger:
     def by_cell(self) -> dict[str, np.ndarray]:
         """Each stage's sums, with a row a finest cell and a column for each of `MEASURES`."""
         cells = int(self.cell.max(initial=-1)) + 1
-        key, size = self.stage * cells + self.cell, len(self.stages) * cells
-        sums = np.array([np.bincount(key, self.column(name), size) for name in MEASURES]).T
+        sums = self.sums(self.stage * cells + self.cell, len(self.stages) * cells).to_numpy()
         return dict(zip(self.stages, sums.reshape(-1, cells, len(MEASURES)), strict=True))
 
     @cached_property
     def inside_strata(self) -> list[str]:
         """The columns of units, such as a source, that divide the applicants to one stratum."""
+        if self is not self._whole:
+            return self._whole.inside_strata
         named = (self.counts["stratum"] != "").to_numpy()
 
         def kinds(*names: str) -> int:

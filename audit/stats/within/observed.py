@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from audit.cells import OVERALL
-from audit.stats.counts import MEASURES
 from audit.stats.funnel_rate import funnel_rate
 from audit.stats.persons import design_effect
 from audit.stats.proportions import proportion
@@ -15,9 +14,7 @@ from audit.stats.within.ledger import Ledger
 
 def sum_by_stage(ledger: Ledger, rows: np.ndarray) -> dict[str, pd.DataFrame]:
     """Give each stage a table of one row, with the sums of the flagged rows."""
-    stage, stages = ledger.stage[rows], len(ledger.stages)
-    sums = {name: np.bincount(stage, ledger.column(name)[rows], stages) for name in MEASURES}
-    table = pd.DataFrame(sums)
+    table = ledger.sums(ledger.stage, len(ledger.stages), rows)
     return {
         name: table[at : at + 1].reset_index(drop=True) for at, name in enumerate(ledger.stages)
     }

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from audit.cells import View, is_unknown
-from audit.stats.membership import labels_of, link
+from audit.stats.membership import are_known, labels_of, link
 from audit.stats.within.ledger import Ledger, Trials
 from audit.stats.within.tables import CrossedTrials, Crossing
 
@@ -21,7 +21,7 @@ class Subjects:
         self.views = list(views)
         taxonomy = ledger.taxonomy
         finest = pd.DataFrame(ledger.values(taxonomy.groups, ledger.cell))
-        answered = {g: np.array([not is_unknown(x) for x in finest[g]], bool) for g in finest}
+        answered = {group: are_known(finest, [group]) for group in finest}
 
         self.cells: list[dict[str, str]] = []
         rows, columns, view_of = [], [], []
@@ -62,8 +62,8 @@ class Subjects:
         return few
 
     def cross(self, ledger: Ledger, trials: Trials) -> CrossedTrials:
-        cell = ledger.cell[trials.row]
-        return CrossedTrials(trials, cell, Crossing(trials.block, cell, self.holders, self.view))
+        crossing = Crossing(trials.block, ledger.cell[trials.row], self.holders, self.view)
+        return CrossedTrials(trials, crossing)
 
     def holding(self, subject: int) -> np.ndarray:
         """Flag the finest cells that make up a subject."""

@@ -8,12 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from audit.stats import persons
-from audit.stats.codes import examples
 from audit.stats.label_gap import Sums
 from audit.stats.proportions import divide
 from audit.stats.within.ledger import Trials
 
 _NOBODY: Final = 1e-7
+
+type _Amounts = np.ndarray | list[np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Tables:
 
     own: np.ndarray
     others: np.ndarray
-    """Each side's sums, with a row for each of `amounts_of` the trials."""
+    """Each side's sums, with a row for each of the trials' `amounts`."""
 
     is_emphasised: bool = False
     """Whether first attempts count for more, as they do in a test and never in a figure."""
@@ -176,91 +177,98 @@ class Crossing:
     def __init__(
         self, block: np.ndarray, cell: np.ndarray, holders: sparse.csr_array, view: np.ndarray
     ) -> None:
-        self._block_of_row, self._cell, self._view_of = block, cell, view
-        self._blocks, order = int(block.max(initial=0)) + 1, np.argsort(block, kind="stable")
+        self._cell, self._order = cell, np.argsort(block, kind="stable")
+        self._block_starts = np.append(0, np.bincount(block, minlength=1).cumsum())
         # Turned on its side, this lists each subject's rows in order of block.
-        held = holders[cell[order]].tocsc()
-        rows, blocks = order.astype(held.indices.dtype)[held.indices], block[order][held.indices]
+        held = holders[cell[self._order]].tocsc()
+        rows = self._order.astype(held.indices.dtype).take(held.indices)
+        blocks = block.astype(rows.dtype).take(rows)
         is_first = np.ones(len(rows) + 1, bool)
         is_first[1:-1] = blocks[1:] != blocks[:-1]
         is_first[held.indptr] = True
         starts = np.flatnonzero(is_first).astype(held.indptr.dtype)
-        self._rows = sparse.csr_array(
-            (np.ones(len(rows)), rows, starts), (len(starts) - 1, len(cell))
-        )
-        """A row an entry, with a 1 for each row that it holds."""
+        self._rows = sparse.csr_array((held.data, rows, starts), (len(starts) - 1, len(cell)))
+        """A row an entry, which flags the rows that it holds."""
 
         self.subject = np.repeat(np.arange(len(view)), np.diff(starts.searchsorted(held.indptr)))
-        self.row = rows[starts[1:] - 1].astype(int)
+        self.row = rows.take(starts[1:] - 1).astype(int)
         """An entry is a subject in a block. These are its subject, and one of its rows."""
 
-        self.block = block[self.row]
+        self.block, self._view = block.take(self.row), view.astype(rows.dtype).take(self.subject)
 
-    def inside(self, amounts: np.ndarray) -> np.ndarray:
+    def inside(self, amounts: _Amounts) -> np.ndarray:
         """Sum each row of `amounts` to the entries."""
-        sums = np.empty((len(amounts), len(self.subject)))
+        rows, sums = self._rows.astype(float, copy=False), np.empty((len(amounts), len(self.row)))
         for total, amount in zip(sums, amounts, strict=True):
-            total[:] = self._rows @ amount
+            total[:] = rows @ amount
         return sums
 
-    def outside(self, amounts: np.ndarray, pools: np.ndarray) -> np.ndarray:
+    def outside(self, amounts: _Amounts, pools: np.ndarray) -> np.ndarray:
         """Sum each row of `amounts` over the rest of each entry's pool, in its block.
 
         Args:
             amounts: A column for each row that was crossed.
             pools: Flags with a row a finest cell, and a column a view.
         """
-        met, sums = self.rivals(amounts, pools[self._cell])
-        rest = np.zeros((len(amounts), len(self.subject)))
+        met, _, sums = self.contested(amounts, self.inside(amounts), pools)
+        rest = np.zeros((len(amounts), len(self.row)))
         rest[:, met] = sums
         return rest
 
-    def rivals(self, amounts: np.ndarray, in_pool: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Give the entries whose block holds any row of their pool but their own, and its sums.
+    def contested(
+        self,
+        amounts: _Amounts,
+        inside: np.ndarray,
+        pools: np.ndarray,
+        slot: np.ndarray | None = None,
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Give only the entries that have competitors, with their sums inside and outside.
 
         Args:
             amounts: A column for each row that was crossed.
-            in_pool: Flags with a row for each of those, and a column a view.
+            inside: Their sums inside every entry.
+            pools: Flags with a row a finest cell, and a column a view.
+            slot: Each row's row of `pools`, where pools differ from place to place.
         """
-        views, (row, view) = in_pool.shape[1], np.nonzero(in_pool)
-        place = self._block_of_row[row] * views + view
-        whole = sparse.csr_array(
-            (np.ones(len(row)), (place, row)), (self._blocks * views, len(in_pool))
-        )
-        own_view, rows = self._view_of[self.subject], self._rows
-        place = self.block * views + own_view
-        is_own = in_pool[rows.indices, np.repeat(own_view, np.diff(rows.indptr))]
-        own = sparse.csr_array((is_own, rows.indices, rows.indptr), rows.shape, float, copy=True)
-        own.eliminate_zeros()
-        met = np.flatnonzero(np.diff(whole.indptr)[place] > np.diff(own.indptr))
-        place, sums = place[met], np.empty((len(amounts), len(met)))
-        for rest, amount in zip(sums, amounts, strict=True):
-            np.subtract((whole @ amount)[place], (own @ amount)[met], out=rest)
+        slot, rows, views = self._cell if slot is None else slot, self._rows, pools.shape[1]
+        flags, layout = pools.astype(float, order="C"), (slot[self._order], self._block_starts)
+
+        def in_blocks(amount: np.ndarray) -> np.ndarray:
+            shape = len(self._block_starts) - 1, len(pools)
+            return np.asarray(sparse.csr_array((amount[self._order], *layout), shape) @ flags)
+
+        size, place = np.diff(rows.indptr), self.block * views + self._view
+        link = (slot * views).astype(size.dtype).take(rows.indices) + np.repeat(self._view, size)
+        is_pooled = pools.take(link)
+        pooled = np.diff(np.append(False, is_pooled).cumsum(dtype=size.dtype).take(rows.indptr))
+        met = np.flatnonzero(in_blocks(np.ones(len(slot))).take(place) > pooled)
+        own, place, pooled = inside.take(met, axis=1), place.take(met), pooled.take(met)
+        # Where labels overlap, only some of an entry's rows may be in the pool.
+        is_whole = pooled == size.take(met)
+        partial = np.flatnonzero(~is_whole & (pooled > 0))
+        parts = sparse.csr_array((is_pooled, rows.indices, rows.indptr), rows.shape)[met[partial]]
+        others = np.empty_like(own)
+        for rest, amount, own_amount in zip(others, amounts, own, strict=True):
+            np.subtract(in_blocks(amount).take(place), own_amount * is_whole, out=rest)
+            rest[partial] -= parts @ amount
             # Subtraction leaves crumbs where nobody is left.
             rest[np.abs(rest) < _NOBODY] = 0
-        return met, sums
+        return met, own, others
 
 
 class CrossedTrials:
     """Some trials, ready to give every subject's tables against any pools of competitors."""
 
-    def __init__(self, trials: Trials, cell: np.ndarray, crossing: Crossing) -> None:
-        self._trials, self._crossing, self._amounts = trials, crossing, amounts_of(trials)
-        self._cell, self._own = cell, crossing.inside(self._amounts)
+    def __init__(self, trials: Trials, crossing: Crossing) -> None:
+        self._trials, self._crossing, self._own = trials, crossing, crossing.inside(trials.amounts)
 
     def against(self, pools: np.ndarray, slot: np.ndarray | None = None) -> Tables:
-        """Give the tables in which there are competitors.
-
-        Args:
-            pools: Flags with a row a finest cell, and a column a view.
-            slot: The row of `pools` for each row of the counts, where they differ among places.
-        """
+        """`pools` are as in `Crossing.outside`, and `slot` is given for every row of the counts."""
         trials, crossing = self._trials, self._crossing
-        in_pool = pools[self._cell if slot is None else slot[trials.row]]
-        met, others = crossing.rivals(self._amounts, in_pool)
-        own = self._own.take(met, axis=1)
-        tables = Tables(trials, crossing.subject[met], crossing.row[met], own, others)
-        is_met = sum(tables.outside[2:]) > 0
+        slot = None if slot is None else slot[trials.row]
+        met, own, others = crossing.contested(trials.amounts, self._own, pools, slot)
+        tables = Tables(trials, crossing.subject.take(met), crossing.row.take(met), own, others)
+        is_met = np.add(*tables.outside[2:]) > 0
         return tables if is_met.all() else tables.take(is_met)
 
 
@@ -272,24 +280,19 @@ def tables_of(trials: Trials, inside: np.ndarray, outside: np.ndarray) -> Tables
         inside: Flags for the rows of the counts that are judged.
         outside: Flags for the rows that they are set against.
     """
-    inside, outside = inside[trials.row], outside[trials.row]
-    is_held = np.zeros(trials.block.max(initial=0) + 1, bool)
-    is_held[trials.block[inside]] = True
-    kept = np.flatnonzero(is_held[trials.block])
-    block = (is_held.cumsum() - 1)[trials.block[kept]]
-    first, amounts = kept[examples(block)], amounts_of(trials, kept)
-    own, others = (
-        np.array([np.bincount(block, x * side[kept], len(first)) for x in amounts], float)
-        for side in (inside, outside)
-    )
-    tables = Tables(trials, np.zeros_like(first), first, own, others)
+    inside = np.flatnonzero(inside[trials.row])
+    first = np.full(trials.block.max(initial=0) + 1, -1)
+    first[trials.block[inside]] = inside
+    is_held = first >= 0
+    outside = np.flatnonzero(outside[trials.row] & is_held[trials.block])
+    number, first = is_held.cumsum() - 1, first[is_held]
+
+    def summed(at: np.ndarray) -> np.ndarray:
+        block = number.take(trials.block.take(at))
+        return np.array([np.bincount(block, x.take(at), len(first)) for x in trials.amounts], float)
+
+    tables = Tables(trials, np.zeros_like(first), first, summed(inside), summed(outside))
     return tables.take(np.minimum(sum(tables.inside[2:]), sum(tables.outside[2:])) > 0)
-
-
-def amounts_of(trials: Trials, at: np.ndarray | slice = slice(None)) -> np.ndarray:
-    """Give the passes and failures, their squares if they were sampled, and any pairs."""
-    pairs = () if trials.pairs is None else trials.pairs
-    return np.array([x[at] for x in (*trials.sums[: 4 if trials.sampled else 2], *pairs)])
 
 
 def _sums(side: np.ndarray, sampled: bool) -> Sums:

@@ -15,6 +15,7 @@ from audit.analyses.disclosure.release import Rate
 from audit.cells import OVERALL, Taxonomy, view_groups
 from audit.stats.corrections import HELD_BACK
 from audit.stats.proportions import divide
+from audit.stats.rate_rows import records
 
 _KINDS: Final = {"selection": ["decisions"], "false_negative": ["labels"]}
 _JUDGED: Final = (
@@ -58,7 +59,7 @@ class PublicCounts(ProtectedCounts):
         """Give the same counts, with bands that allow for what the search says of each cell."""
         copied = copy(self)
         copied._tabulated, copied._judged = {}, {}
-        for row in judged.filter([*_JUDGED, *self.taxonomy.groups]).to_dict("records"):
+        for row in records(judged.filter([*_JUDGED, *self.taxonomy.groups])):
             labels = ((group, row[group]) for group in view_groups(row["view"]))
             copied._judged[row["stage"], row["metric"], *labels] = row
         return copied

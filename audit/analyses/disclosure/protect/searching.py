@@ -14,6 +14,7 @@ from audit.analyses.disclosure.protect.counts import ProtectedCounts
 from audit.cells import OVERALL, view_groups
 from audit.stats.counts import Counted
 from audit.stats.proportions import METRICS
+from audit.stats.rate_rows import records
 from audit.stats.search.engine import Search
 
 type Claim = tuple[str, str, np.ndarray, bool]
@@ -52,7 +53,7 @@ def _findings(search: Search, table: pd.DataFrame, protected: ProtectedCounts) -
 
 def _verdicts(search: Search, protected: ProtectedCounts) -> Iterator[Claim]:
     cells = search.cells[search.cells["stage"] != OVERALL]
-    for row in cells[cells["verdict"] != "cannot_tell"].to_dict("records"):
+    for row in records(cells[cells["verdict"] != "cannot_tell"]):
         cell = {group: row[group] for group in view_groups(row["view"])}
         if row["verdict"] == "behind":
             yield row["stage"], row["metric"], protected.holding(cell), True

@@ -1,7 +1,12 @@
 """Search for harm, and give every cell a verdict."""
 
 from audit.analyses.findings.artifacts import FINDINGS, JUDGED_CELLS, LISTED_FINDINGS, QUESTIONS
-from audit.analyses.findings.listing import findings_table, list_findings, questions_table
+from audit.analyses.findings.listing import (
+    findings_table,
+    list_findings,
+    questions_table,
+    with_basis,
+)
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.rates.artifacts import BREAKDOWN_COUNTS, BREAKDOWN_REPEATS, COUNTS, REPEATS
 from audit.engine.job import Job
@@ -17,7 +22,7 @@ def run(job: Job) -> None:
     counts, repeats = job.table(COUNTS), job.table(REPEATS)
     search = Search(counts, taxonomy, repeats=repeats, breakdown=breakdown)
     found = list_findings(search)
-    job.write_table(JUDGED_CELLS, search.cells)
+    job.write_table(JUDGED_CELLS, with_basis(search.cells, found))
     job.write_table(LISTED_FINDINGS, findings_table(found.findings, taxonomy))
     job.write_table(QUESTIONS, questions_table(found.answers, taxonomy))
     job.write_model(FINDINGS, found)

@@ -1,6 +1,6 @@
 """Join the observed rates, the pooled ones and the verdicts."""
 
-from audit.analyses.findings.artifacts import FINDINGS, JUDGED_CELLS, RATES
+from audit.analyses.findings.artifacts import JUDGED_CELLS, RATES
 from audit.analyses.findings.rates_table import complete_rates
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.pooling.artifacts import POOLED_RATES
@@ -10,5 +10,4 @@ from audit.engine.job import Job
 
 def run(job: Job) -> None:
     raw, pooled, judged = map(job.table, (RAW_RATES, POOLED_RATES, JUDGED_CELLS))
-    groups, found = job.model(TAXONOMY).groups, job.model(FINDINGS)
-    job.write_table(RATES, complete_rates(raw, pooled, judged, groups, found))
+    job.write_table(RATES, complete_rates(raw, pooled, judged, job.model(TAXONOMY).groups))

@@ -13,9 +13,10 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
 from audit.documents.naming import others_named, where, who
-from audit.documents.shortlist import Record, records, shown_of
+from audit.documents.shortlist import Record, shown_of
 from audit.engine.results import Results
 from audit.stats.four_fifths import estimate_is_below
+from audit.stats.rate_rows import records
 
 _TITLE: Final = "The standard table of adverse impact"
 _GROUP_ROWS: Final = 16

@@ -11,9 +11,10 @@ from audit.cells import OVERALL, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.naming import Phrases, others_named, row_name
-from audit.documents.shortlist import Record, holds, records, shown_of
+from audit.documents.shortlist import Record, holds, shown_of
 from audit.engine.results import Results
 from audit.stats.membership import are_known
+from audit.stats.rate_rows import records
 from audit.stats.reference import is_sizeable
 
 _ROWS: Final = 4

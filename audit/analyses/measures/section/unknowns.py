@@ -11,9 +11,10 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Note, Remark
 from audit.documents.rate_rows import verdict_words
-from audit.documents.shortlist import Column, holds, records, staged_label, top_rows
+from audit.documents.shortlist import Column, holds, staged_label, top_rows
 from audit.engine.results import Results
 from audit.stats.four_fifths import estimate_is_below
+from audit.stats.rate_rows import records
 
 _TITLE: Final = "Unknown demographics"
 _ROWS: Final = 4

@@ -15,9 +15,9 @@ from audit.cells import SPARSE_BELOW, Taxonomy, View, view_name
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section
 from audit.documents.formats import count, is_defined, stage_words
 from audit.documents.rate_rows import counts, observed, rows_of, verdict_words
-from audit.documents.shortlist import records
 from audit.engine.results import Results
 from audit.stats.membership import are_known
+from audit.stats.rate_rows import records
 
 __all__ = ["about", "method", "sections"]
 

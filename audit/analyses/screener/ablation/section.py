@@ -16,8 +16,9 @@ from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Sectio
 from audit.documents.charts.intervals import Mark, Row, interval_chart
 from audit.documents.contributions import Remark
 from audit.documents.naming import Phrases, others_named, row_name, row_who
-from audit.documents.shortlist import Record, records
+from audit.documents.shortlist import Record
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _WHAT: Final = "Results without the proxies"
 _CHARTED: Final = 4

@@ -8,8 +8,9 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, Figure, NotMeasured, Paragraph, Section, Table
 from audit.documents.charts.tradeoff import Point, tradeoff_chart
 from audit.documents.contributions import Remark
-from audit.documents.shortlist import Record, records, shown_of
+from audit.documents.shortlist import Record, shown_of
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _TITLE: Final = "Less discriminatory alternatives"
 _MOST_ROWS: Final = 5

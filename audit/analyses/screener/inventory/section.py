@@ -10,8 +10,9 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
 from audit.documents.naming import Phrases, row_name
-from audit.documents.shortlist import Record, holds, records, shown_of
+from audit.documents.shortlist import Record, holds, shown_of
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _MOST_FEATURES, _MOST_NAMED = 6, 3
 

@@ -12,8 +12,9 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Facts, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
 from audit.documents.naming import Phrases, row_name
-from audit.documents.shortlist import holds, records, shown_of
+from audit.documents.shortlist import holds, shown_of
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _MOST_CELLS: Final = 4
 _REMEDIES: Final = {

@@ -11,8 +11,9 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, Callout, Figure, NotMeasured, Paragraph, Section, Table
 from audit.documents.charts.intervals import Mark, Row, interval_chart
 from audit.documents.contributions import Remark
-from audit.documents.shortlist import Record, records, shown_of
+from audit.documents.shortlist import Record, shown_of
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _TITLE: Final = "Paired tests of the screener"
 _EXPERIMENTS: Final = (

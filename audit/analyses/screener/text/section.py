@@ -19,8 +19,9 @@ from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.contributions import Remark
 from audit.documents.naming import Phrases, row_name
-from audit.documents.shortlist import Record, holds, records, shown_of
+from audit.documents.shortlist import Record, holds, shown_of
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _WHAT: Final = "What the résumé text gives away"
 _MOST_ROWS, _MOST_WORDS = 4, 4

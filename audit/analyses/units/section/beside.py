@@ -11,7 +11,8 @@ from audit.documents import formats as f
 from audit.documents.blocks import Table
 from audit.documents.contributions import Note
 from audit.documents.naming import values_of, when
-from audit.documents.shortlist import Record, records, shown_of
+from audit.documents.shortlist import Record, shown_of
+from audit.stats.rate_rows import records
 
 _PLACES: Final = 4
 _LEVEL: Final = 0.025

@@ -16,8 +16,9 @@ from audit.documents.blocks import Block, Figure, Paragraph, Table
 from audit.documents.charts.intervals import Mark, Row, interval_chart
 from audit.documents.charts.ranks import rank_chart
 from audit.documents.naming import values_of, when, who
-from audit.documents.shortlist import Record, records
+from audit.documents.shortlist import Record
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 NO_VERDICT: Final = "A ranking is a reason to look, and no verdict on any person."
 _MOST_NAMES: Final = 3

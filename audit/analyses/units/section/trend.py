@@ -13,9 +13,9 @@ from audit.documents.charts.marks import Mark
 from audit.documents.charts.periods import MOST_LINES, period_chart
 from audit.documents.contributions import Note
 from audit.documents.naming import row_name, when
-from audit.documents.shortlist import records
 from audit.engine.results import Results
 from audit.stats.membership import are_known
+from audit.stats.rate_rows import records
 
 _TITLE: Final = "Over time"
 _MOST_STARTS: Final = 3
