@@ -1,8 +1,13 @@
 # Audit a hiring process by intersection. With no --configfile, audit the simulated demo.
 
+from audit.runs.launching import Launcher
+
+# It loads the rules' libraries while the rest is imported here.
+launcher = Launcher(workflow)
+
 from audit.runs.wiring import Wiring
 
-audit = Wiring(workflow, config)
+audit = Wiring(workflow, config, launcher)
 
 
 rule publish:

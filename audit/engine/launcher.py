@@ -25,13 +25,16 @@ from audit.engine.problems import LOG
 _COMMON: Final = (
     "audit.engine.runner",
     "audit.engine.spreadsheets",
+    "scipy.sparse",
+    "scipy.special",
     "pyarrow.parquet",
     "pandas.core.arrays.arrow.extension_types",
 )
+_MOST_BYTES, _MOST_RULES = 2**18, 250
 
 
-def serve(listeners: dict[str, socket.socket], schedule: Path) -> None:
-    """Fork a process for each rule that the schedule names when the first rule calls."""
+def serve() -> None:
+    """Fork a process for each job file that comes, with its socket, on standard input."""
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()
@@ -39,17 +42,16 @@ def serve(listeners: dict[str, socket.socket], schedule: Path) -> None:
         import_module(name)
     from audit.engine.runner import load_code
 
-    _end_with_run([*listeners.values()])
-    jobs = json.loads(schedule.read_bytes())
-    for rule in listeners.keys() - jobs:
-        listeners.pop(rule).close()
-    for rule, name in jobs.items():
+    with socket.socket(fileno=os.dup(0)) as line:
+        names, numbers, *_ = socket.recv_fds(line, _MOST_BYTES, _MOST_RULES)
+    listeners = [socket.socket(fileno=number) for number in numbers]
+    for job_file in map(Path, json.loads(names or "[]")):
         # The rule's own process meets the same error, and has a log to put it in.
         with suppress(Exception):
-            load_code(Path(name))
+            load_code(job_file)
         _end_with_run([], timeout=0)
-        with listeners.pop(rule) as listener:
-            arguments = (listener, [*listeners.values()], Path(name), os.getpid())
+        with listeners.pop(0) as listener:
+            arguments = (listener, listeners, job_file, os.getpid())
             multiprocessing.get_context("fork").Process(target=_work, args=arguments).start()
     while True:
         _end_with_run([child.sentinel for child in multiprocessing.active_children()])
@@ -82,5 +84,4 @@ def _work(
 
 
 if __name__ == "__main__":
-    numbers = json.loads(sys.argv[1])
-    serve({rule: socket.socket(fileno=at) for rule, at in numbers.items()}, Path(sys.argv[2]))
+    serve()

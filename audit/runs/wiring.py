@@ -30,22 +30,21 @@ from audit.runs.workspace import STORE_LINK, delete_records, discard_damaged, re
 
 
 class Wiring:
-    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+    def __init__(self, workflow: Any, config: Mapping[str, Any], launcher: Launcher) -> None:
         self._cores = workflow.resource_settings.cores
         if workflow.modifier.is_main_snakefile():
             hide_needless_notices()
             # Snakemake's objects live until the exit, which would search them all for garbage.
             gc.freeze()
             atexit.register(gc.freeze)
-        runs_rules = workflow.is_main_process and not workflow.output_settings.dryrun
-        self._launcher, self._supervisor = None, None
+        runs_rules, self._supervisor = launcher.runs_rules, None
+        self._launcher = launcher if runs_rules else None
         with _in_plain_words():
             refuse_windows()
             config_file = _chosen_config(workflow, config)
             if runs_rules and workflow.modifier.is_main_snakefile() and _deletes_all_output():
                 print(delete_records(config_file))
                 sys.exit(0)
-            self._launcher = Launcher(RULES) if runs_rules else None
             self.plan = Plan(config_file)
             self._store = _store_as_named(self.plan)
             # Each job on a cluster reads the Snakefile again, and must leave the store alone.

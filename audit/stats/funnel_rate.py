@@ -42,11 +42,11 @@ def funnel_rate(
 
 
 def _product(selected: list[int], decided: list[int]) -> Fraction | None:
-    share = Fraction(1)
+    top = bottom = 1
     for passed, total in zip(selected, decided, strict=True):
         if total == 0:
             return None
         if passed == 0:
             return Fraction(0)
-        share *= Fraction(passed, total)
-    return share
+        top, bottom = top * passed, bottom * total
+    return Fraction(top, bottom)

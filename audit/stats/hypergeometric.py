@@ -91,4 +91,8 @@ def _log_chance(k: np.ndarray, n: np.ndarray, other_n: np.ndarray, total: np.nda
 
 
 def _log_ways(n: np.ndarray, k: np.ndarray) -> np.ndarray:
+    # Where the same few numbers recur, each one's factorial is worked out once.
+    if n.dtype.kind == "i" and (most := n.max(initial=0)) < len(n):
+        known = gammaln(np.arange(most + 1) + 1)
+        return np.asarray(known[n] - known[k] - known[n - k])
     return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))

@@ -104,7 +104,8 @@ class Scan(Contest):
         reach, kept = defaultdict(list), []
         del self._crossed
         for rival, tables in self.tables.items():
-            for rows in self._roughly(rival, tables[0], subjects, ()):
+            for columns in self._roughly(rival, tables[0], subjects, ()):
+                rows = pd.DataFrame(columns, copy=False)
                 for kind, at in self._kinds(rows):
                     reach[kind].append(rows["reach"].to_numpy(np.float32)[at])
                 kept.append(rows[(rows["hope"] > _LEAST_Z) | (rows["place"] + rows["span"] == 0)])
@@ -207,12 +208,15 @@ class Scan(Contest):
         """
         few = self.subjects.only(rows["subject"].unique())
         crossed = few.cross(self.ledger, reduce(Trials.split, apart, self.trials[0]))
-        again = pd.concat(
-            batch[["rival", "number", "z"]][batch["z"] > 1]
-            for rival in map(Rival, rows["rival"].unique())
-            for batch in self._roughly(rival, crossed.against(self.pools[rival]), few, apart)
-        )
-        z = np.asarray(rows[["rival", "number"]].merge(again, "left")["z"].fillna(0))
+        rivals, numbers = rows["rival"].to_numpy(), rows["number"].to_numpy()
+        z = np.zeros(len(rows))
+        for rival in map(Rival, np.unique(rivals)):
+            at = np.flatnonzero(rivals == rival)
+            wanted = pd.Index(numbers[at])
+            for again in self._roughly(rival, crossed.against(self.pools[rival]), few, apart):
+                place = wanted.get_indexer(again["number"])
+                is_kept = (place >= 0) & (again["z"] > 1)
+                z[at[place[is_kept]]] = again["z"][is_kept]
         left = z / rows["z"].clip(lower=1)
         might_hold = ndtr(-left * rows["hope"]) < 2 * _SLACK * FALSE_ALARM_RATE * rows["prior"]
         return rows.assign(z=z)[might_hold | (left > 0.7)]
@@ -262,8 +266,8 @@ class Scan(Contest):
 
     def _roughly(
         self, rival: Rival, tables: Tables, subjects: Subjects, apart: Apart
-    ) -> Iterator[pd.DataFrame]:
-        """Give a row a candidate, in batches. `hope` is the most that care could make of `z`."""
+    ) -> Iterator[dict[str, np.ndarray]]:
+        """Give candidates' columns in batches. `hope` is the most that care could make of `z`."""
         places, is_local = self.places, rival is Rival.EVERYONE_ELSE
         tables = tables.take(subjects.known[tables.subject]).emphasised()
         amounts = _rough_amounts(tables)
@@ -288,7 +292,7 @@ class Scan(Contest):
                     columns = dict(zip(Candidate._fields, who, strict=False))
                     columns |= {"number": places.number(*who), "reach": reach(sums), "z": z}
                     columns |= {"hope": _hope(shortfall, sums), "shortfall": shortfall}
-                    yield pd.DataFrame(columns | {"variance": variance}).assign(rival=int(rival))
+                    yield columns | {"variance": variance, "rival": np.full(len(z), int(rival))}
 
     def _searched_share(self, candidate: Candidate) -> float:
         view = self.subjects.view[candidate.subject]
@@ -309,7 +313,7 @@ class Scan(Contest):
 
 
 def candidates_in(rows: pd.DataFrame) -> list[Candidate]:
-    listed = rows[list(Candidate._fields[:4])].to_numpy().tolist()
+    listed = zip(*(rows[name].tolist() for name in Candidate._fields[:4]), strict=True)
     return [Candidate(subject, place, span, Rival(r)) for subject, place, span, r in listed]
 
 

@@ -15,14 +15,14 @@ LATER_RUN = """
 import sys
 from audit.analyses.pooling.sampler import draw
 from benchmarks.pooling_speed import prepare
-print(draw(prepare((4, 2)), 1, draws=20, tune=50)[0].sum(), "pymc" in sys.modules)
+print(draw(prepare((4, 2)), 1, draws=20, tune=50).effects.sum(), "pymc" in sys.modules)
 draw(prepare((2, 3, 2)), 1, draws=20, tune=50)
 print("pymc" in sys.modules)
 """
 
 
 def test_a_later_run_gives_the_same_draws_and_compiles_for_no_shape():
-    total = draw(prepare((4, 2)), 1, draws=20, tune=50)[0].sum()
+    total = draw(prepare((4, 2)), 1, draws=20, tune=50).effects.sum()
     later = subprocess.run([sys.executable, "-c", LATER_RUN], capture_output=True, text=True)
     assert later.stdout.split() == [str(total), "False", "False"], later.stderr
 
