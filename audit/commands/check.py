@@ -1,6 +1,7 @@
 """Try a config against its data, report every problem, and show the cell sizes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Final
@@ -43,7 +44,7 @@ from audit.documents.naming import where, who
 from audit.errors import AuditError
 from audit.reading.problems import Problems
 from audit.runs.rules import refuse_reserved_names
-from audit.stats.counts import OUTCOMES, count_applications, count_cells, tally
+from audit.stats.counts import OUTCOMES, count_applications, count_breakdown, count_cells, tally
 from audit.stats.search.engine import Search
 from audit.stats.search.limits import refuse_if_too_large
 
@@ -109,7 +110,7 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
             audited = _as_audited(config, population, cells, taxonomy, labels)
             with problems.gathered():
                 yield from _questions(config, audited)
-            _check_what_is_typed(config, population, cells, audited)
+            _check_what_is_typed(config, population, cells, labels, audited)
         with problems.gathered():
             if config.interviews:
                 load_themes(config.interviews, taxonomy)
@@ -154,9 +155,13 @@ def _as_audited(
 
 
 def _check_what_is_typed(
-    config: AuditConfig, population: Population, cells: pd.DataFrame, audited: AuditData
+    config: AuditConfig,
+    population: Population,
+    cells: pd.DataFrame,
+    labels: pd.DataFrame | None,
+    audited: AuditData,
 ) -> None:
-    """Try the actions and the text for the public, as far as they do not turn on the findings."""
+    """Try the actions and the text for the public. Only an id that no rate has needs the search."""
     plan = load_yaml(config.actions, ActionPlan) if config.actions else ActionPlan()
     file = config.actions.name if config.actions else ""
     unsearched = Findings(findings=[], comparisons=0)
@@ -165,11 +170,30 @@ def _check_what_is_typed(
         records = population.people, cells, population.outcomes
         breakdown = population.breakdown[apart]
         evidence = AuditData.split_at([], audited.taxonomy, *records, breakdown=breakdown)
-    status = Evaluation(unsearched, evidence, config.stage_names, config.date, file).status(plan)
+    evaluation = Evaluation(unsearched, evidence, config.stage_names, config.date, file)
+    status = evaluation.status(plan)
+    if any(action.unknown_findings for action in status.actions):
+        found = _search(config, population, cells, labels, audited)
+        status = replace(evaluation, findings=found).status(plan)
     if config.has_files_for_others:
         names = population.extra.filter(dict.fromkeys([*config.name_columns, *NAME_HEADERS]))
         tables = audited.counts, population.people, names, population.breakdown
         check_public_texts(config, status, audited.taxonomy, population.scope, *tables)
+
+
+def _search(
+    config: AuditConfig,
+    population: Population,
+    cells: pd.DataFrame,
+    labels: pd.DataFrame | None,
+    audited: AuditData,
+) -> Findings:
+    taxonomy, breakdown = with_questions(audited.taxonomy, config.question_rules), None
+    if config.breakdown:
+        records = population.breakdown, population.people, cells, population.outcomes, labels
+        breakdown = count_breakdown(*records, config.labelled_stage, taxonomy.unit_names)
+    search = Search(audited.counts, taxonomy, repeats=audited.repeats, breakdown=breakdown)
+    return Findings(findings=search.findings, between_strata=search.between_strata, comparisons=0)
 
 
 def _questions(config: AuditConfig, audited: AuditData) -> Iterator[str]:

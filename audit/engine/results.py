@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 from audit.config.model import AuditConfig
-from audit.engine.declarations import Artifact, Model, Table
+from audit.engine.declarations import Artifact, Model, Table, Zone
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +23,8 @@ class Results:
     libraries: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """The versions behind the whole run, for a rule that describes it."""
 
+    _tables: dict[str, "pd.DataFrame"] = field(default_factory=dict, init=False, repr=False)
+
     def has(self, artifact: Artifact) -> bool:
         """Whether the artifact's step is on in this audit."""
         return artifact.name in self.inputs
@@ -31,6 +33,14 @@ class Results:
         return self.inputs[artifact.name]
 
     def table(self, declared: Table, columns: list[str] | None = None) -> "pd.DataFrame":
+        # A document's sections ask for the same few tables. Records are too large to keep.
+        if columns is not None or declared.zone is Zone.RECORDS:
+            return self._read(declared, columns)
+        if declared.name not in self._tables:
+            self._tables[declared.name] = self._read(declared, None)
+        return self._tables[declared.name].copy(deep=False)
+
+    def _read(self, declared: Table, columns: list[str] | None) -> "pd.DataFrame":
         # Steps that handle no tables start half a second sooner without pandas.
         import pyarrow.parquet as pq
 

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import Final
 
 import numpy as np
-import pandas as pd
 from scipy.special import gammaln
+
+from audit.stats.codes import combine, examples, renumber
 
 # By Hoeffding's bound, a count this many square roots of the least margin from its mean has a
 # chance too small for a float.
@@ -22,8 +23,8 @@ def fisher_p(
 ) -> np.ndarray:
     """Give Fisher's two-sided p, or NaN where a side has nobody."""
     tables = np.column_stack([selected, decided, other_selected, other_decided])
-    repeats = pd.DataFrame(tables).groupby([0, 1, 2, 3]).ngroup().to_numpy()
-    k, n, other_k, other_n = tables[np.unique(repeats, return_index=True)[1]].T
+    repeats = combine(map(renumber, tables.T))
+    k, n, other_k, other_n = tables[examples(repeats)].T
     table, count = _possible_counts(n, other_n, k + other_k)
     log_chance = _log_chance(count, n[table], other_n[table], (k + other_k)[table])
     as_rare = log_chance <= _log_chance(k, n, other_n, k + other_k)[table] + _TIE

@@ -1,12 +1,15 @@
 """Walk a table of rates, a row at a time or one stage and view at a time."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, View, cell_name, view_groups
+from audit.stats.rates import NO_APPLICANTS
+
+_MOST_GROUPS_IN_FULL: Final = 3
 
 
 def records(table: pd.DataFrame, most: int | None = None) -> list[dict[str, Any]]:
@@ -26,6 +29,14 @@ def selection_rates(rates: pd.DataFrame) -> Iterator[tuple[str, View, pd.DataFra
     chosen = rates[(rates["metric"] == "selection") & (rates["view"] != "")]
     for (stage, view), cells in chosen.groupby(["stage", "view"], sort=False):
         yield stage, view_groups(view), cells.reset_index(drop=True)
+
+
+def without_empty_cells(table: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:
+    """Leave out the cells that nobody applied from, in the wide views where they are many."""
+    cell = table.groupby(["view", *taxonomy.groups], dropna=False, sort=False).ngroup()
+    is_wide = table[list(taxonomy.groups)].notna().sum(axis=1) > _MOST_GROUPS_IN_FULL
+    is_held = (table["status"] != NO_APPLICANTS).groupby(cell).transform("any")
+    return table[is_held | ~is_wide].reset_index(drop=True)
 
 
 def cell_keys(cells: pd.DataFrame, taxonomy: Taxonomy) -> pd.DataFrame:

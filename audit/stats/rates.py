@@ -16,6 +16,7 @@ from audit.stats.persons import design_effect, people_in
 from audit.stats.proportions import divide, proportion
 from audit.stats.reference import can_be_reference, highest
 
+NO_APPLICANTS: Final = "no applicants"
 NO_RATIO: Final = (
     "no ratio: no known group to compare with",
     "no ratio: nobody selected in any reference group",
@@ -155,7 +156,7 @@ def _status(rates: pd.DataFrame) -> np.ndarray:
     no_ratio = selection & (rates["view"] != "") & rates["impact_ratio"].isna()
     has_reference = rates.groupby(["stage", "metric", "view"])["can_be_reference"].transform("any")
     reasons = {
-        "no applicants": rates["applicants"] == 0,
+        NO_APPLICANTS: rates["applicants"] == 0,
         "no decisions": selection & empty,
         "everyone withdrew": (rates["metric"] == "advancement") & empty,
         "no decisions at a later stage": selection & rates["rate"].isna(),

@@ -15,6 +15,7 @@ from tests.support import run_steps
 
 TOPICS = (funnel, evidence, strata, unknowns, error_rates, ll144, simulation)
 RULES = [
+    "tabulate_rates",
     "funnel",
     "evidence",
     "adverse_impact",

@@ -8,11 +8,23 @@ from audit.stats import four_fifths
 from audit.stats.agreement import cohens_kappa
 from audit.stats.hypergeometric import upper_tails
 from audit.stats.reference import can_be_reference, highest
-from audit.stats.two_rates import difference_interval, ratio_interval
+from audit.stats.two_rates import Z_95, difference_interval, ratio_interval, score_z
 
 
 def test_a_ratios_interval_is_koopmans():
     assert np.array(ratio_interval(6, 20, 40, 80)) == pytest.approx([0.28, 1.10], abs=0.005)
+
+
+def test_a_ratios_interval_ends_where_the_score_test_rejects():
+    rng = np.random.default_rng(0)
+    n = np.hstack([rng.integers(1, 6, (2, 500)), 10 ** rng.uniform(-0.5, 4, (2, 1500))])
+    k = n * rng.uniform(-0.2, 1.2, n.shape).clip(0, 1)
+    sides = k[0], n[0], k[1], n[1]
+    low, high = ratio_interval(*sides)
+    assert (np.isnan([low, high]) == (k[1] == 0)).all()
+    assert ((low == 0) == ((k[0] == 0) & (k[1] > 0))).all()
+    assert score_z(*sides, low)[low > 0] == pytest.approx(Z_95, abs=1e-5)
+    assert score_z(*sides, high)[high > 0] == pytest.approx(-Z_95, abs=1e-5)
 
 
 def test_newcombes_difference_of_56_in_70_and_48_in_80():

@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 from audit.cells import Taxonomy
 from audit.stats.counts import count_applications
 from audit.stats.search.engine import Search
+from audit.stats.within.tables import Crossing
 from benchmarks.employer import BASE, simulate
 from benchmarks.findings import BLACK, WOMEN, harmed, returning, still_open
 
@@ -133,3 +135,18 @@ def test_a_column_that_divides_a_requisition_carries_a_gap_and_does_not_explain_
     assert row_of(search, race="B")["verdict"] == "cannot_tell"
     gap = search.between_strata[0]
     assert (gap.cell, gap.through, gap.explained) == ({"race": "B"}, ["source"], False)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_crossing_sums_the_right_rows_where_cells_and_pools_overlap(seed):
+    rng = np.random.default_rng(seed)
+    block, cell, amounts = rng.integers(6, size=60), rng.integers(7, size=60), rng.random((2, 60))
+    holds, pools, view = rng.random((7, 5)) < 0.35, rng.random((7, 2)) < 0.5, np.arange(5) % 2
+    crossing = Crossing(block, cell, sparse.csr_array(holds), view)
+    entries = sorted({(subject, block[row]) for row, subject in np.argwhere(holds[cell])})
+    assert list(zip(crossing.subject, crossing.block, strict=True)) == entries
+
+    own, here = holds[cell][:, crossing.subject], block[:, None] == crossing.block
+    others = pools[cell][:, view[crossing.subject]] & ~own
+    assert crossing.inside(amounts) == pytest.approx(amounts @ (own & here))
+    assert crossing.outside(amounts, pools) == pytest.approx(amounts @ (others & here))

@@ -71,7 +71,7 @@ def as_tabulated(cell: Mapping[str, str], taxonomy: Taxonomy, place: str) -> dic
 def as_exported(
     where: Mapping[str, list[str]], columns: Mapping[str, "pd.Series[str]"], place: str
 ) -> dict[str, list[str]]:
-    """Spell a test's places as the export does. Some of them may have gone, but not all."""
+    """Spell a test's places as the export does. A mistyped one would go untested, unseen."""
     spelled = {}
     for name, values in where.items():
         if name not in columns:
@@ -80,13 +80,13 @@ def as_exported(
                 "Write it as the config does, or add it there."
             )
         known = {fold(value): value for value in columns[name].unique()}
-        spelled[name] = [known.get(fold(value), value) for value in values]
-        if known.keys().isdisjoint(map(fold, values)):
+        if absent := [value for value in values if fold(value) not in known]:
             raise AuditError(
-                f'{place}: nobody in this audit has the {name} "{values[0]}".'
-                f"{suggest(values[0], known.values())} If it is no longer used, take where out of "
-                "the test."
+                f'{place}: nobody in this audit has the {name} "{absent[0]}".'
+                f"{suggest(absent[0], known.values())} If it is no longer used, take it out of "
+                "the test's where."
             )
+        spelled[name] = [known[fold(value)] for value in values]
     return spelled
 
 

@@ -33,6 +33,7 @@ from audit.analyses.measures.strata import (
 from audit.analyses.measures.unknowns import bound_ratios, tabulate_response
 from audit.analyses.rates.artifacts import COUNTS, RAW_RATES, REPEATS
 from audit.engine.job import Job
+from audit.stats.rate_rows import without_empty_cells
 from audit.stats.rates import estimate_rates
 from audit.stats.within.ledger import Ledger
 
@@ -48,7 +49,8 @@ def adverse_impact(job: Job) -> None:
 
 def evidence(job: Job) -> None:
     taxonomy = job.model(TAXONOMY)
-    job.write_table(EVIDENCE, weigh_evidence(job.table(RAW_RATES), taxonomy))
+    weighed = weigh_evidence(job.table(RAW_RATES), taxonomy)
+    job.write_table(EVIDENCE, without_empty_cells(weighed, taxonomy))
 
 
 def funnel(job: Job) -> None:
@@ -58,7 +60,7 @@ def funnel(job: Job) -> None:
         # The stages multiply to the whole only if going round one counts as getting through it.
         counts = counts.assign(selected=counts["selected"] + counts["skipped"], skipped=0)
         rates = estimate_rates(counts, taxonomy, None, job.config.impact_reference == "highest")
-    job.write_table(FUNNEL, trace_funnel(counts, rates, taxonomy))
+    job.write_table(FUNNEL, without_empty_cells(trace_funnel(counts, rates, taxonomy), taxonomy))
 
 
 def strata(job: Job) -> None:
@@ -68,7 +70,7 @@ def strata(job: Job) -> None:
     rates = job.table(RAW_RATES).merge(judged, "left", keys)
     blocks = counts.assign(stratum=Ledger(counts, taxonomy).blocks(np.arange(len(counts))))
     compared = compare_within_strata(count_by_stratum(blocks, taxonomy), rates, taxonomy)
-    job.write_table(STRATA, compared)
+    job.write_table(STRATA, without_empty_cells(compared, taxonomy))
     each = count_by_stratum(counts, taxonomy.by_place())
     any_size = job.config.impact_reference == "highest"
     job.write_table(STRATUM_RESULTS, list_stratum_results(each, rates, taxonomy, any_size))

@@ -24,7 +24,9 @@ from audit.stats.codes import combine, renumber
 
 _PRIOR_POINTS: Final = 16
 _FOLLOWING: Final = 0.9
-_DRAWS_USED: Final = 100
+# Draws are used up to so many sums over places and shared gaps, and never fewer than a hundred.
+_MOST_SUMS: Final = 200_000
+_FEWEST_DRAWS: Final = 100
 # A shared gap that is less likely than the best by this logarithm is left out of the sampling.
 _UNLIKELY: Final = 10
 _MOST_LIKELIHOODS: Final = 8000
@@ -133,7 +135,8 @@ def _sample(
         return None, {"attempts": fit.attempts}
     weights = fit.spread.reshape(len(series.KINDS), -1).T
     kinds = dict(zip(series.KINDS, weights.mean(axis=0).round(4), strict=True))
-    used = weights[:: max(len(weights) // _DRAWS_USED, 1)]
+    wanted = max(_MOST_SUMS // (len(alike) * len(gaps)), _FEWEST_DRAWS)
+    used = weights[:: max(len(weights) // wanted, 1)]
     pooled = series.pool_series(counts, np.zeros_like(alike), near, used, gaps)
     return pooled, {"attempts": fit.attempts, "kinds": kinds}
 

@@ -12,8 +12,9 @@ from audit.analyses.pooling.sample import Sample
 from audit.analyses.pooling.sampler import Fit
 from audit.cells import cell_name, view_name
 
-# NetCDF's own packing, which halves the file. Every reader undoes it.
+# NetCDF's own packing and compression, which every reader undoes.
 _THOUSANDTHS: Final = {"dtype": "int16", "scale_factor": 0.001, "_FillValue": -32768}
+_COMPRESSED: Final = {"zlib": True, "shuffle": True, "complevel": 1}
 _WIDEST: Final = 32
 
 
@@ -49,5 +50,5 @@ def save_posterior(path: Path, layout: Layout, sample: Sample, fit: Fit) -> None
         ),
     }
     xr.DataTree.from_dict(groups).to_netcdf(
-        path, engine="h5netcdf", encoding={"/posterior": {"log_odds": _THOUSANDTHS}}
+        path, engine="h5netcdf", encoding={"/posterior": {"log_odds": _THOUSANDTHS | _COMPRESSED}}
     )

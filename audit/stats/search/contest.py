@@ -27,7 +27,7 @@ class Contest:
     ) -> None:
         self.subjects, self.stage, self.metric, self.by = subjects, stage, metric, by
         self.place_of_row = ledger.key(by)
-        self.ledger = ledger = ledger.within(self.place_of_row) if by else ledger
+        self.ledger = ledger = ledger.by(by)
         self._slot = combine([self.place_of_row, ledger.cell])
         """Numbers each finest cell in each place."""
 

@@ -91,6 +91,7 @@ class Ledger:
         self._codes: dict[str, np.ndarray] = {}
         self._likeness: dict[str, np.ndarray] = {}
         self._whole, self._by_age = self, True
+        self._last_by: tuple[tuple[str, ...], Ledger] | None = None
 
     def column(self, name: str) -> np.ndarray:
         if name not in self._columns:
@@ -190,6 +191,14 @@ class Ledger:
             scoped.is_plain = ~twice[place + 1]
             scoped.attempt = np.where(scoped.is_plain, 1, self.attempt)
         return scoped
+
+    def by(self, names: Sequence[str]) -> "Ledger":
+        """Give the counts `within` each value of some columns. The last answer is kept."""
+        if not names:
+            return self
+        if not self._last_by or self._last_by[0] != tuple(names):
+            self._last_by = tuple(names), self.within(self.key(names))
+        return self._last_by[1]
 
     def only(self, rows: np.ndarray) -> Self:
         """Give the flagged rows of the counts as an audit of their own."""
@@ -304,6 +313,7 @@ class Ledger:
         _ = self.cell, self.job, self.attempt, self.has_repeats
         copied = copy(self)
         vars(copied).pop("by_cell", None)
+        copied._last_by = None
         return copied
 
 

@@ -166,7 +166,11 @@ def test_the_drafted_test_finds_that_recruiter_in_an_export_of_later_application
 
 @pytest.mark.parametrize(
     ("where", "words"),
-    [({"Recruiter": "Leee"}, 'Did you mean "Lee"'), ({"Team": "Lee"}, "not a column under by")],
+    [
+        ({"Recruiter": "Leee"}, 'Did you mean "Lee"'),
+        ({"Recruiter": ["Lee", "Kmi"]}, 'has the Recruiter "Kmi"'),
+        ({"Team": "Lee"}, "not a column under by"),
+    ],
 )
 def test_a_place_that_the_export_lacks_is_refused(tmp_path, where, words):
     with pytest.raises(AuditError, match=words):

@@ -1,8 +1,10 @@
 import pytest
 
 from audit.commands import check
+from audit.errors import AuditError
 from audit.runs.plan import Plan
 from audit.stats.search.results import finding_id
+from benchmarks.in_process import run_steps
 from tests.analyses.labels.audits import CONFIG, applicants, write_audit
 
 
@@ -33,17 +35,21 @@ def test_adjudication_does_not_depend_on_the_export(tmp_path):
     assert not changed & {"adjudicate", "list_disagreements"}
 
 
-@pytest.mark.parametrize("done", ["", "done: 2026-02-01"])
-def test_check_accepts_an_action_about_one_unit(tmp_path, capsys, done):
+NORTH = finding_id("screen", "selection", {"gender": "Female"}, {"Site": "North"})
+
+
+def two_sites(tmp_path, found, done="", harmed=()):
     rows = [
         f"{site},2026-0{month}-01,{gender},{result}"
         for site in ("North", "South")
         for month in (1, 4)
         for gender in ("Female", "Male")
-        for result in ("Pass", "Fail") * 10
+        for result in (
+            ("Pass", *["Fail"] * 19) if (site, gender) == harmed else ("Pass", "Fail") * 10
+        )
+        * 3
     ]
     (tmp_path / "export.csv").write_text("\n".join(["Site,Applied,Gender,Screen", *rows]))
-    found = finding_id("screen", "selection", {"gender": "Female"}, {"Site": "North"})
     (tmp_path / "a.yaml").write_text(f"""
 actions:
   - action: Add a second reader.
@@ -62,5 +68,17 @@ groups: {gender: Gender}
 stages: {screen: {column: Screen, passed: [Pass], failed: [Fail]}}
 actions: a.yaml
 """)
-    check.run(tmp_path / "audit.yaml")
+    return tmp_path / "audit.yaml"
+
+
+@pytest.mark.parametrize("done", ["", "done: 2026-02-01"])
+def test_check_accepts_an_action_about_one_unit(tmp_path, capsys, done):
+    check.run(two_sites(tmp_path, NORTH, done))
     assert capsys.readouterr().out.endswith("No problems found.\n")
+
+
+def test_check_refuses_a_mistyped_id_as_a_run_does(tmp_path):
+    config = two_sites(tmp_path, NORTH[:-1] + "01"[NORTH[-1] == "0"], harmed=("North", "Female"))
+    for attempt in (check.run, lambda path: run_steps(path, "evaluate_actions")):
+        with pytest.raises(AuditError, match=f"Did you mean {NORTH}"):
+            attempt(config)

@@ -32,7 +32,7 @@ def test_berkeley_runs_as_a_table_of_counts_and_shows_the_reversal(tmp_path):
         groups={"gender": "Gender"},
         stages={"admission": {"column": "Admit", "passed": "Admitted", "failed": "Rejected"}},
     )
-    results = run_steps(config, "strata")
+    results = run_steps(config, "strata", "tabulate_rates")
     found = results.model("findings")
     assert [(one.cell, one.unit) for one in found.findings] == [({"gender": "Male"}, {"Dept": "A"})]
     assert [gap.cell for gap in found.between_strata] == [{"gender": "Female"}]

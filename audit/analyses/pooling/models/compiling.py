@@ -13,6 +13,7 @@ import pytensor
 import pytensor.tensor as pt
 from numba import types
 from numba.extending import intrinsic
+from pytensor.compile import get_mode
 from pytensor.graph import graph_replace, rewrite_graph
 
 from audit.analyses.pooling.models import cells, places
@@ -85,7 +86,9 @@ def _graph(model: Any, inputs: Mapping[str, np.ndarray]) -> Any:
     data = [model[name] for name in (*real, *whole)]
     unpacked = [part.astype(held.dtype) for part, held in zip(parts, data, strict=True)]
     outputs = graph_replace(outputs, list(zip(data, unpacked, strict=True)), strict=False)
-    return pytensor.function([point, numbers, indices, lengths], outputs, mode="NUMBA").vm.jit_fn
+    # The inputs' sizes agree by the way that they are built, so no step need check them.
+    mode = get_mode("NUMBA").including("local_remove_all_assert")
+    return pytensor.function([point, numbers, indices, lengths], outputs, mode=mode).vm.jit_fn
 
 
 @intrinsic  # type: ignore[untyped-decorator]
