@@ -18,7 +18,10 @@ COUNTS = Table(
         "selected rejected withdrew pending": (
             "Applications that reached the stage, by what became of them."
         ),
-        "not_reached": "Applications that ended before this stage.",
+        "not_reached": (
+            "Applications that ended before this stage. Those whose row would hold nothing else "
+            "are summed over jobs and times, in rows that leave those columns empty."
+        ),
         "left_out": "Rows for this job that the audit left out. They stand at the first stage.",
         "selected_after_exit rejected_after_exit": (
             "Results recorded for someone who had already left. They are in no rate."
