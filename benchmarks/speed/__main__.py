@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=100_000, help="for search")
     parser.add_argument("--small", type=int, default=1_000_000, help="for resumes and scaling")
     parser.add_argument("--large", type=int, default=10_000_000, help="for counts and scaling")
-    parser.add_argument("--repeats", type=int, default=5, help="of the short timings")
+    parser.add_argument("--repeats", type=int, default=5, help="of the timings that are medians")
     parser.add_argument("--clock", choices=("wall", "cpu"), default="wall")
     options = vars(parser.parse_args())
     chosen = options.pop("only") or ROWS

@@ -5,8 +5,8 @@ import statistics
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import combinations
 from multiprocessing import get_context
 from pathlib import Path
@@ -46,30 +46,31 @@ class Targets:
     large: int
     repeats: int
     clock: str
-    _employers: dict[str, Timing] = field(default_factory=dict)
 
     def groups(self) -> Iterator[Row]:
-        two, five = (self._employer(name) for name in ("two groups", "five groups"))
+        two, five, theirs = self._groups
         work = f"Five groups, 100,000 applications ({five.gigabytes:.2f} GB)"
         yield _at_most(work, self._seconds(five), "two groups", self._seconds(two), 3)
         delivered = Plan(self.folder / "five groups/audit.yaml").output / "restricted"
         size = sum(path.stat().st_size for path in delivered.rglob("*") if path.is_file()) / 1e6
         print(f"With five groups, restricted/ holds {size:.0f} MB.", file=sys.stderr)
-        config = self.folder / "two groups/audit.yaml"
-        theirs = self._seconds(self._by_the_release(config))
-        yield _at_most("Two groups", self._seconds(two), "the last release", theirs, 1)
+        yield _at_most(
+            "Two groups", self._seconds(two), "the last release", self._seconds(theirs), 1
+        )
 
     def shapes(self) -> Iterator[Row]:
-        two = self._seconds(self._employer("two groups"))
+        two = self._seconds(self._groups[0])
         for name in list(SIZES)[2:]:
-            timing = self._employer(name)
+            timing = self._from_nothing(self._employer(name))
             work = f"{name[0].upper()}{name[1:]} ({timing.gigabytes:.2f} GB)"
             yield _at_most(work, self._seconds(timing), "two groups", two, 10)
 
     def release(self) -> Iterator[Row]:
         """Run each commit's own demo from an empty output folder, with warm caches."""
-        theirs = self._seconds(self._by_the_release(None))
-        yield _at_most("The demo", self._seconds(self._warm_demo[0]), "the last release", theirs, 1)
+        ours, theirs = self._in_turn(partial(self._from_nothing, self._demo), self._by_the_release)
+        yield _at_most(
+            "The demo", self._seconds(ours), "the last release", self._seconds(theirs), 1
+        )
 
     def search(self) -> Iterator[Row]:
         config = self._export(self.rows)
@@ -145,28 +146,37 @@ class Targets:
         ends = {n: (s.folder / RECEIPT).stat().st_mtime for n, s in Plan(self._demo).steps.items()}
         return timing, {rule: end - timing.rules[rule] for rule, end in ends.items()}
 
-    def _employer(self, name: str) -> Timing:
-        if name not in self._employers:
-            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                config = pool.submit(write_employer, self.folder / name, SIZES[name]).result()
-            if not self._employers:
-                self._from_nothing(config)  # Fills the compile cache.
-            self._employers[name] = self._from_nothing(config)
-        return self._employers[name]
+    @cached_property
+    def _groups(self) -> list[Timing]:
+        two, five = map(self._employer, ("two groups", "five groups"))
+        ours = (partial(self._from_nothing, config) for config in (two, five))
+        return self._in_turn(*ours, partial(self._by_the_release, two))
+
+    def _in_turn(self, *runs: Callable[[], Timing]) -> list[Timing]:
+        """Give each one's median run. Taking turns shares out the machine's slow spells.
+
+        The first round only fills the caches.
+        """
+        rounds = [[run() for run in runs] for _ in range(self.repeats + 1)][1:]
+        return [
+            sorted(each, key=self._seconds)[len(each) // 2] for each in zip(*rounds, strict=True)
+        ]
+
+    def _employer(self, name: str) -> Path:
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            return pool.submit(write_employer, self.folder / name, SIZES[name]).result()
 
     @cached_property
     def _release(self) -> Path:
         return install_release(self.folder / "release")
 
-    def _by_the_release(self, config: Path | None) -> Timing:
-        """Time the second of two runs, of a config or of the release's demo."""
+    def _by_the_release(self, config: Path | None = None) -> Timing:
+        """Time a config, or the release's demo, from an empty output folder."""
         command = [self._release / ".venv/bin/snakemake", "--cores", "all"]
         command += ["--configfile", config] if config else []
         output = Plan(config).output if config else self._release / "reports/demo"
-        for _ in range(2):
-            shutil.rmtree(output, ignore_errors=True)
-            timing = time_command(*command, cwd=self._release, env={"PYTHONPATH": ""})
-        return timing
+        shutil.rmtree(output, ignore_errors=True)
+        return time_command(*command, cwd=self._release, env={"PYTHONPATH": ""})
 
     def _against_pandas(self, work: str, config: Path, limit: float) -> Row:
         read = "import pandas; pandas.read_csv('export.csv', dtype=str)"

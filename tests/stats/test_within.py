@@ -1,5 +1,7 @@
 """The one comparison within jobs: for people who apply again, and for what is not decided yet."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,8 +11,9 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 from audit.cells import Taxonomy
 from audit.stats.counts import count_applications
 from audit.stats.search.engine import Search
+from audit.stats.within import subjects
 from audit.stats.within.tables import Crossing
-from benchmarks.employer import BASE, simulate
+from benchmarks.employer import BASE, FIVE_QUESTIONS, holding, simulate
 from benchmarks.findings import BLACK, WOMEN, harmed, returning, still_open
 
 
@@ -150,3 +153,19 @@ def test_a_crossing_sums_the_right_rows_where_cells_and_pools_overlap(seed):
     others = pools[cell][:, view[crossing.subject]] & ~own
     assert crossing.inside(amounts) == pytest.approx(amounts @ (own & here))
     assert crossing.outside(amounts, pools) == pytest.approx(amounts @ (others & here))
+
+
+def test_taking_the_views_one_at_a_time_changes_no_finding_or_figure(monkeypatch):
+    def ratio(rows):
+        return np.where(holding(rows, {**BLACK, **WOMEN}), 0.5, 1)
+
+    shape = replace(FIVE_QUESTIONS, people=4000)
+    employer = simulate(np.random.default_rng(3), ratio=ratio, shape=shape)
+    together = employer.search()
+    found, cells = together.findings, together.cells
+    monkeypatch.setattr(subjects, "_TABLES_AT_ONCE", 1)
+    apart = employer.search()
+    assert found
+    assert [one.id for one in apart.findings] == [one.id for one in found]
+    assert apart.candidates == together.candidates
+    pd.testing.assert_frame_equal(apart.cells, cells)

@@ -13,7 +13,7 @@ from audit.stats.four_fifths import is_below
 from audit.stats.hypergeometric import fisher_p
 from audit.stats.proportions import divide
 from audit.stats.reference import can_be_reference, highest, is_sizeable
-from audit.stats.search.contest import Contest
+from audit.stats.search.contest import Entries
 from audit.stats.two_rates import score_z
 from audit.stats.within.ledger import Ledger
 from audit.stats.within.subjects import Subjects
@@ -27,13 +27,13 @@ def standard_table(
     """Give a row for each stage, place and cell that had a decision there."""
     taxonomy = ledger.taxonomy
     overall, local = (Subjects(ledger, views) for views in (taxonomy.views, in_units))
-    contests = (
-        Contest(ledger, local if by else overall, stage, metric, by)
+    measured = (
+        Entries(ledger, local if by else overall, stage, metric, by)
         for by in ([], *([name] for name in taxonomy.unit_names))
         for stage, metric in ledger.measures()
         if metric == "selection"
     )
-    parts = [_against_the_reference(contest, any_size_reference) for contest in contests]
+    parts = [_against_the_reference(entries, any_size_reference) for entries in measured]
     keys = ["stage", "view", *taxonomy.groups, *taxonomy.unit_names]
     table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
     table = table.reindex(columns=[*keys, *ADVERSE_IMPACT.fixed_names[2:-2]])
@@ -59,20 +59,20 @@ def with_findings(
     return table.assign(finding=named, look_into=(is_low & named.isna()).astype(bool))
 
 
-def _against_the_reference(contest: Contest, any_size: bool) -> pd.DataFrame:
-    subjects, field, subject = contest.subjects, contest.field, contest.subject
-    k, n = _counts(contest)
+def _against_the_reference(entries: Entries, any_size: bool) -> pd.DataFrame:
+    subjects, field, subject = entries.subjects, entries.field, entries.subject
+    k, n = _counts(entries)
     eligible = can_be_reference(n, subjects.known[subject], any_size, field)
     eligible &= any_size | is_sizeable(n * eligible, field)
-    is_declared = (subject == contest.references[field]) & (k > 0)
+    is_declared = (subject == entries.references[field]) & (k > 0)
     top = highest(np.nan_to_num(divide(k, n)) + 2 * is_declared, n, eligible | is_declared, field)
     has_reference = (eligible | is_declared)[top] & (k[top] > 0)
     is_other = has_reference & (subject[top] != subject)
     their_k, their_n = k[top], n[top]
 
-    rivals = np.full(len(contest.references), -1)
+    rivals = np.full(len(entries.references), -1)
     rivals[field[has_reference]] = subject[top[has_reference]]
-    within = contest.gaps_with(rivals)
+    within = entries.gaps_with(rivals)
     tests = {
         "z": score_z(k, n, their_k, their_n),
         "p": fisher_p(k, n, their_k, their_n),
@@ -89,29 +89,29 @@ def _against_the_reference(contest: Contest, any_size: bool) -> pd.DataFrame:
             is_below(k, n, their_k, their_n), ~subjects.known[subject]
         ),
     }
-    table = pd.DataFrame(dict(_keys(contest)) | {"applicants": n, "selected": k})
+    table = pd.DataFrame(dict(_keys(entries)) | {"applicants": n, "selected": k})
     table = table.assign(rate=divide(k, n)).join(
         [pd.DataFrame(reference)[has_reference], pd.DataFrame(tests)[is_other]]
     )
     return table[n > 0]
 
 
-def _counts(contest: Contest) -> tuple[np.ndarray, np.ndarray]:
+def _counts(entries: Entries) -> tuple[np.ndarray, np.ndarray]:
     """From application to hire, those who got through the last stage or were rejected at any."""
-    trials = contest.trials[0]
-    is_last = trials.stage == len(contest.ledger.stages) - 1
-    passed = trials.sums.selected * (is_last | (contest.stage != OVERALL))
+    trials = entries.trials[0]
+    is_last = trials.stage == len(entries.ledger.stages) - 1
+    passed = trials.sums.selected * (is_last | (entries.stage != OVERALL))
     k, rejected = (
-        contest.totals(trials, x).round().astype(int) for x in (passed, trials.sums.rejected)
+        entries.totals(trials, x).round().astype(int) for x in (passed, trials.sums.rejected)
     )
     return k, k + rejected
 
 
-def _keys(contest: Contest) -> Iterator[tuple[str, object]]:
-    subjects, ledger, subject = contest.subjects, contest.ledger, contest.subject
-    yield "stage", contest.stage
+def _keys(entries: Entries) -> Iterator[tuple[str, object]]:
+    subjects, ledger, subject = entries.subjects, entries.ledger, entries.subject
+    yield "stage", entries.stage
     yield "view", np.array([view_name(view) for view in subjects.views])[subjects.view[subject]]
     labels = pd.DataFrame(subjects.cells, columns=list(ledger.taxonomy.groups), dtype="str")
     yield from ((group, column.array[subject]) for group, column in labels.items())
-    places = ledger.values(contest.by, contest.place_of_row)
-    yield from ((name, values[contest.place]) for name, values in places.items())
+    places = ledger.values(entries.by, entries.place_of_row)
+    yield from ((name, values[entries.place]) for name, values in places.items())

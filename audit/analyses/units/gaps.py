@@ -88,5 +88,4 @@ def compare_within(
             for name, side in zip(EFFECTIVE, sides, strict=True)
         },
     }
-    compared = np.unique(contest.entry_of(contest.tables[Rival.EVERYONE_ELSE][0]))
-    return pd.DataFrame(columns).iloc[compared].reset_index(drop=True)
+    return pd.DataFrame(columns)[gaps.has_tables].reset_index(drop=True)

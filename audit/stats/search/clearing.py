@@ -1,6 +1,6 @@
 """The one rule for "no large gap", over the whole audit and in a unit alike."""
 
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import product
 from typing import Final
 
@@ -14,7 +14,7 @@ from audit.stats.reference import can_be_reference, highest
 from audit.stats.search.allowance import Rival
 from audit.stats.search.contest import Contest
 from audit.stats.two_rates import Z_95
-from audit.stats.within.estimates import Gaps
+from audit.stats.within.estimates import Gaps, Summed
 from audit.stats.within.ledger import RETENTION
 from audit.stats.within.tables import tables_of
 
@@ -79,10 +79,16 @@ class Clearing:
         contest, ledger, subjects = self._contest, self._contest.ledger, self._contest.subjects
         if not ledger.leaving[ledger.at(contest.stage)].any():
             return np.ones(len(contest.field))
-        crossed = subjects.cross(ledger, ledger.trials(contest.stage, RETENTION))
-        tables = crossed.against(subjects.everyone)
-        own = contest.gaps_in(tables)
-        is_clear = (Gaps(tables, tables.subject, len(subjects)) if contest.by else own).z < -CLEAR_Z
+        trials, sums = ledger.trials(contest.stage, RETENTION), []
+        for part in subjects.in_parts(trials):
+            tables = part.cross(ledger, trials).against(subjects.everyone)
+            own_sums = contest.summed(tables)
+            everywhere = (
+                Summed.of(tables, tables.subject, len(subjects)) if contest.by else own_sums
+            )
+            sums.append((own_sums, everywhere))
+        own, overall = (Gaps(reduce(Summed.plus, each)) for each in zip(*sums, strict=True))
+        is_clear = overall.z < -CLEAR_Z
         cells = [cell.items() for cell in subjects.cells]
         labels = {x for at in np.flatnonzero(is_clear) if len(cells[at]) == 1 for x in cells[at]}
         is_clear |= [not labels.isdisjoint(cell) for cell in cells]
@@ -133,7 +139,7 @@ def _excludes_large(contest: Contest, factor: np.ndarray | float) -> np.ndarray:
     entry's ratio lowered by a factor.
     """
     cleared = np.ones(len(contest.field), bool)
-    for rival, labels in product(contest.tables, range(len(contest.trials))):
+    for rival, labels in product(contest.pools, range(len(contest.trials))):
         gaps = contest.against(rival, labels)
         is_open = ~gaps.excludes_large(contest.metric, factor)
         if rival is Rival.REFERENCE:

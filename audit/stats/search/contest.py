@@ -1,7 +1,7 @@
 """Set every cell against each of its rivals, on one rate, over the whole audit or in each place."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, reduce
 
 import numpy as np
 from scipy import sparse
@@ -10,13 +10,13 @@ from audit.stats.codes import combine, examples
 from audit.stats.proportions import divide
 from audit.stats.reference import can_be_reference, highest
 from audit.stats.search.allowance import Rival
-from audit.stats.within.estimates import Gaps
+from audit.stats.within.estimates import Gaps, Summed
 from audit.stats.within.ledger import CORRECTED, Ledger, Trials
 from audit.stats.within.subjects import Subjects
 from audit.stats.within.tables import Tables
 
 
-class Contest:
+class Entries:
     """An entry is a subject in a place, and a field is a view in a place.
 
     With no `by` there is one place, and they are numbered as the subjects and the views are.
@@ -46,32 +46,22 @@ class Contest:
 
         if metric == "false_negative" and ledger.labels_err:
             self.trials.append(ledger.trials(stage, CORRECTED))
-        crossings = [subjects.cross(ledger, trials) for trials in self.trials]
-        self._slot_place, self._crossed = slot_place, crossings[0]
-        self.pools = {Rival.EVERYONE_ELSE: subjects.everyone[slot_cell]}
-        self.tables = {Rival.EVERYONE_ELSE: [c.against(subjects.everyone) for c in crossings]}
-        self.rivals, self.choices = self._pick_rivals()
-        for rival, cells in self.rivals.items():
-            self.pools[rival] = self._pools(cells)
-            self.tables[rival] = [c.against(self.pools[rival], self._slot) for c in crossings]
-        self._gaps: dict[tuple[Rival, int], Gaps] = {}
+        self._slot_place, self._slot_cell = slot_place, slot_cell
 
     def entry_of(self, tables: Tables) -> np.ndarray:
         keys = self.place_of_row[tables.row] * len(self.subjects) + tables.subject
         return np.asarray(np.searchsorted(self._entries, keys))
 
-    def against(self, rival: Rival, labels: int = 0) -> Gaps:
-        """Give every entry's gap with a rival. `labels` is a position in `trials`."""
-        if (rival, labels) not in self._gaps:
-            self._gaps[rival, labels] = self.gaps_in(self.tables[rival][labels])
-        return self._gaps[rival, labels]
-
     def gaps_with(self, rivals: np.ndarray) -> Gaps:
         """Give every entry's gap with a cell, which is given for each field, or is -1."""
-        return self.gaps_in(self._crossed.against(self._pools(rivals), self._slot))
+        trials, pools = self.trials[0], self._pools(rivals)
+        crossed = (part.cross(self.ledger, trials) for part in self.subjects.in_parts(trials))
+        return Gaps(
+            reduce(Summed.plus, (self.summed(c.against(pools, self._slot)) for c in crossed))
+        )
 
-    def gaps_in(self, tables: Tables) -> Gaps:
-        return Gaps(tables, self.entry_of(tables), len(self._entries))
+    def summed(self, tables: Tables) -> Summed:
+        return Summed.of(tables, self.entry_of(tables), len(self._entries))
 
     def totals(self, trials: Trials, amount: np.ndarray) -> np.ndarray:
         """Sum an amount to every entry, whether or not it had competitors."""
@@ -97,14 +87,6 @@ class Contest:
         cells = [subjects.find({g: declared.get(g, "") for g in view}) for view in subjects.views]
         return np.tile(cells, self.place_count)
 
-    @cached_property
-    def share_compared(self) -> np.ndarray:
-        """The share of each entry's applications that had a competitor."""
-        trials = self.trials[0]
-        sizes = [self.totals(trials, trials.size * (trials.stage == s)) for s in set(trials.stage)]
-        most = np.max(sizes, axis=0, initial=0)
-        return divide(self.against(Rival.EVERYONE_ELSE).compared, most).round(12)
-
     def _pools(self, rivals: np.ndarray) -> np.ndarray:
         """From each field's rival, flag whether each slot is in the rival of each view."""
         rivals = rivals.reshape(self.place_count, -1)[self._slot_place]
@@ -114,9 +96,59 @@ class Contest:
         pools[slot[inside], view[inside]] = True
         return pools
 
-    def _pick_rivals(self) -> tuple[dict[Rival, np.ndarray], np.ndarray]:
-        """Give each field's reference and best cell, and how many could have been its best."""
-        subjects, tables = self.subjects, self.tables[Rival.EVERYONE_ELSE][0]
+
+class Contest(Entries):
+    """Every entry's gap with everyone else, with the reference and with the best cell."""
+
+    def __init__(
+        self, ledger: Ledger, subjects: Subjects, stage: str, metric: str, by: Sequence[str] = ()
+    ) -> None:
+        super().__init__(ledger, subjects, stage, metric, by)
+        self.rivals: dict[Rival, np.ndarray] = {}
+        """Each field's reference and best cell, or -1. A kind that no field has is left out."""
+
+        self.choices = np.ones(self.place_count * len(subjects.views))
+        """How many cells could have been each field's best."""
+
+        self.pools = {Rival.EVERYONE_ELSE: subjects.everyone[self._slot_cell]}
+        sums: dict[tuple[Rival, int], Summed] = {}
+        for part in subjects.in_parts(self.trials[0]):
+            for rival, each in self._tables_of(part):
+                for labels, tables in enumerate(each):
+                    own, key = self.summed(tables), (rival, labels)
+                    sums[key] = sums[key].plus(own) if key in sums else own
+                self._take_note(rival, each, part)
+        self._gaps = {key: Gaps(summed) for key, summed in sums.items()}
+        self.rivals, self.pools = (dict(sorted(x.items())) for x in (self.rivals, self.pools))
+
+    def against(self, rival: Rival, labels: int = 0) -> Gaps:
+        """Give every entry's gap with a rival. `labels` is a position in `trials`."""
+        return self._gaps[rival, labels]
+
+    @cached_property
+    def share_compared(self) -> np.ndarray:
+        """The share of each entry's applications that had a competitor."""
+        trials = self.trials[0]
+        sizes = [self.totals(trials, trials.size * (trials.stage == s)) for s in set(trials.stage)]
+        most = np.max(sizes, axis=0, initial=0)
+        return divide(self.against(Rival.EVERYONE_ELSE).compared, most).round(12)
+
+    def _take_note(self, rival: Rival, tables: list[Tables], part: Subjects) -> None:
+        """See some subjects' tables, for each of `trials`, before they are let go."""
+
+    def _tables_of(self, part: Subjects) -> Iterator[tuple[Rival, list[Tables]]]:
+        crossings = [part.cross(self.ledger, trials) for trials in self.trials]
+        tables = [crossed.against(part.everyone) for crossed in crossings]
+        picked = self._pick_rivals(tables[0])
+        yield Rival.EVERYONE_ELSE, tables
+        for rival, cells in picked.items():
+            self.rivals[rival] = np.maximum(cells, self.rivals.get(rival, -1))
+            self.pools[rival] = self._pools(self.rivals[rival])
+            yield rival, [crossed.against(self.pools[rival], self._slot) for crossed in crossings]
+
+    def _pick_rivals(self, tables: Tables) -> dict[Rival, np.ndarray]:
+        """Give the reference and best cell of the fields that these tables are of."""
+        subjects = self.subjects
         entry, field, known = self.entry_of(tables), self.field, subjects.known[self.subject]
         size, excess, expected = (
             np.bincount(entry, amount, len(field))
@@ -135,5 +167,5 @@ class Contest:
         several = np.bincount(field, known & (size > 0), fields) > 2
         cells = {Rival.REFERENCE: self.references, Rival.BEST: best}
         rivals = {rival: np.where(several, each, -1) for rival, each in cells.items()}
-        choices = np.bincount(field, eligible, fields).clip(min=1)
-        return {rival: each for rival, each in rivals.items() if (each >= 0).any()}, choices
+        self.choices = np.maximum(self.choices, np.bincount(field, eligible, fields))
+        return {rival: each for rival, each in rivals.items() if (each >= 0).any()}

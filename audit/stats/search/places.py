@@ -115,7 +115,7 @@ class Places:
         at = np.flatnonzero((place >= 0) & (amounts[0] > 0))
         pair = renumber(tables.subject[at] * len(self.units) + place[at])
         first = at[examples(pair)]
-        subject, place, amounts = tables.subject[first], place[first], amounts[:, at]
+        subject, place, amounts = tables.subject[first], place[first], amounts.take(at, axis=1)
         whole = np.array([np.bincount(pair, amount, len(first)) for amount in amounts], float)
         yield subject, place, np.zeros_like(place), whole
         if self.steps == 1 or not is_worth_dating:

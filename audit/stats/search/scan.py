@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -74,6 +74,14 @@ class Evidence:
         return self.is_clear and not self.is_slight
 
 
+class _Noted(NamedTuple):
+    """What is kept of one rival, part by part."""
+
+    tables: list[list[Tables]]
+    rows: list[pd.DataFrame]
+    reach: dict[Kind, list[np.ndarray]]
+
+
 class Scan(Contest):
     """A contest that also weighs each cell in every place and span of time."""
 
@@ -86,7 +94,6 @@ class Scan(Contest):
         metric: str,
         fewest: int,
     ) -> None:
-        super().__init__(ledger, subjects, stage, metric)
         self.places, self.fewest = places, fewest
         self.declared: dict[Candidate, float] = {}
         """The questions about this rate, with their shares of the allowance."""
@@ -98,21 +105,20 @@ class Scan(Contest):
         self._labels = np.array([min(len(cell), MOST_LABELS) for cell in subjects.cells], int)
         self._shares: Mapping[Kind, float] = {}
         self._weighed: dict[tuple[Candidate, bool], Evidence] = {}
-        self._plain = self._plain_places()
-
         self._is_kept = subjects.known & (self._labels <= _LABELS_KEPT)
-        reach, kept = defaultdict(list), []
-        del self._crossed
-        for rival, tables in self.tables.items():
-            for columns in self._roughly(rival, tables[0], subjects, ()):
-                rows = pd.DataFrame(columns, copy=False)
-                for kind, at in self._kinds(rows):
-                    reach[kind].append(rows["reach"].to_numpy(np.float32)[at])
-                kept.append(rows[(rows["hope"] > _LEAST_Z) | (rows["place"] + rows["span"] == 0)])
-            self._let_go(rival)
-        self.reach = {kind: np.concatenate(parts) for kind, parts in reach.items()}
+        self._noted: dict[Rival, _Noted] = defaultdict(lambda: _Noted([], [], defaultdict(list)))
+        super().__init__(ledger, subjects, stage, metric)
+
+        noted = {rival: self._noted.pop(rival) for rival in self.pools}
+        self.tables = {
+            rival: [Tables.joined(parts) for parts in zip(*each.tables, strict=True)]
+            for rival, each in noted.items()
+        }
+        """Those of the wider cells alone, for each of `trials`. The rest would fill the memory."""
+
+        self.reach = {k: np.concatenate(x) for one in noted.values() for k, x in one.reach.items()}
         self.size = sum(map(len, self.reach.values()))
-        self.hopeful = pd.concat(kept, ignore_index=True)
+        self.hopeful = pd.concat([x for one in noted.values() for x in one.rows], ignore_index=True)
 
     def allow(self, shares: Mapping[Kind, float]) -> None:
         """Take the shares of the allowance, and keep as `hopeful` whatever might be found."""
@@ -227,13 +233,18 @@ class Scan(Contest):
         ledger, metrics = self.places.alone(place, span), (self.metric, CORRECTED)
         return [ledger.trials(self.stage, metric) for metric in metrics[: len(self.trials)]]
 
-    def _let_go(self, rival: Rival) -> None:
-        """Sum a rival's tables, and keep only the wider cells'. The rest would fill the memory."""
-        for labels, tables in enumerate(self.tables[rival]):
-            self.against(rival, labels)
-            self.tables[rival][labels] = tables.take(self._is_kept[tables.subject])
+    def _take_note(self, rival: Rival, tables: list[Tables], part: Subjects) -> None:
+        noted = self._noted[rival]
+        for columns in self._roughly(rival, tables[0], part, ()):
+            rows = pd.DataFrame(columns, copy=False)
+            for kind, at in self._kinds(rows):
+                noted.reach[kind].append(columns["reach"][at].astype(np.float32))
+            is_whole = columns["place"] + columns["span"] == 0
+            noted.rows.append(rows[(columns["hope"] > _LEAST_Z) | is_whole])
+        noted.tables.append([each.take(self._is_kept[each.subject]) for each in tables])
 
-    def _plain_places(self) -> dict[int, tuple[np.ndarray, Trials]]:
+    @cached_property
+    def _plain(self) -> dict[int, tuple[np.ndarray, Trials]]:
         """Give, by kind, the places where nobody applied twice, though their people did elsewhere.
 
         The whole audit's tables would understate a gap there, so they get trials of their own.
@@ -284,7 +295,10 @@ class Scan(Contest):
                 crossed = subjects.cross(self.ledger, reduce(Trials.split, apart, trials))
                 own = crossed.against(self.pools[rival])
                 own = own.take(subjects.known[own.subject])
-                sources = [(tables.take(rest), amounts[:, rest]), (own, _rough_amounts(own))]
+                sources = [
+                    (tables.take(rest), amounts.compress(rest, axis=1)),
+                    (own, _rough_amounts(own)),
+                ]
             for source in sources:
                 for *who, sums in places.sum_tables(kind, *source, worth_dating):
                     variance, shortfall, third, _, usual = sums

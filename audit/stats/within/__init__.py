@@ -10,7 +10,8 @@ This is the key to its names, and to those of `stats.search`, from the counts to
     Crossing   A cross-tabulation of subjects by blocks, with only the pairs that hold anyone.
     Tables     The two-by-two table of each such pair: subject and rival, by pass and fail.
     Gaps       Those tables summed to Mantel-Haenszel ratios, with intervals and shortfalls.
-    Contest    Every subject's gaps with each rival, for one rate.
+    Entries    The subjects in each place, for one rate.
+    Contest    Every entry's gaps with each rival.
     Candidate  A subject, a place, a span of time and a rival: one test.
     Scan       A scan statistic: a contest that also weighs every place and span.
     Cause      A candidate that was chosen to explain the others. It becomes a finding.

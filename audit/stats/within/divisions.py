@@ -1,7 +1,7 @@
 """One comparison, taken apart by job, by a column of units, or by a breakdown column."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final
 
@@ -25,6 +25,7 @@ class Division:
     column: str
     ledger: Ledger
     is_breakdown: bool = False
+    _last: dict[str, np.ndarray] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def unit(self) -> np.ndarray:
@@ -38,8 +39,15 @@ class Division:
     def tables(self, trials: Trials, inside: np.ndarray, outside: np.ndarray) -> Tables:
         """Set some rows against others, in tables that each lie within one unit."""
         if self.is_breakdown:
-            return _across_blocks(trials, inside, outside, self.unit)
+            return _across_blocks(trials, inside, outside, self.unit, *self._parts(trials))
         return tables_of(trials, inside, outside)
+
+    def _parts(self, trials: Trials) -> tuple[np.ndarray, np.ndarray]:
+        """Number each unit's part of each block, and give a trial of each. The last are kept."""
+        if self._last.get("block") is not trials.block:
+            part = combine([trials.block, self.unit[trials.row]])
+            self._last.update(block=trials.block, part=part, first=examples(part))
+        return self._last["part"], self._last["first"]
 
     @property
     def _source(self) -> str:
@@ -63,7 +71,12 @@ def divisions_of(ledger: Ledger, breakdown: Counted | None = None) -> Iterator[D
 
 
 def _across_blocks(
-    trials: Trials, inside: np.ndarray, outside: np.ndarray, unit: np.ndarray
+    trials: Trials,
+    inside: np.ndarray,
+    outside: np.ndarray,
+    unit: np.ndarray,
+    part: np.ndarray,
+    first: np.ndarray,
 ) -> Tables:
     """Compare the two sides among those who hold each value, though values share the blocks.
 
@@ -71,16 +84,18 @@ def _across_blocks(
     small block among its recruiters would leave nobody to compare. So a value's small parts of
     blocks make one table, in which each side counts by how everyone in its blocks fared.
     """
-    part = combine([trials.block, unit[trials.row]])
-    first, amounts = examples(part), trials.amounts
+    inside, outside = inside[trials.row], outside[trials.row]
+    # Only the blocks that hold someone inside can give a table.
+    is_held = np.zeros(trials.block.max(initial=0) + 1, bool)
+    is_held[trials.block[inside]] = True
+    is_kept = is_held[trials.block[first]]
+    number, first = is_kept.cumsum() - 1, first[is_kept]
     sides = [
-        np.array([np.bincount(part[at], x[at], len(first)) for x in amounts], float)
-        for at in (np.flatnonzero(side[trials.row]) for side in (inside, outside))
+        trials.summed(at, number.take(part.take(at)), len(first))
+        for at in map(np.flatnonzero, (inside, outside & is_held[trials.block]))
     ]
-    parts, block = (
-        Tables(trials, np.zeros_like(first), first, sides[0], sides[1]),
-        trials.block[first],
-    )
+    parts = Tables(trials, np.zeros_like(first), first, sides[0], sides[1])
+    block = trials.block[first]
     own, others, passes = (
         np.bincount(block, x)[block] for x in (parts.size, parts.other_size, parts.passes)
     )
@@ -89,13 +104,16 @@ def _across_blocks(
     at = np.flatnonzero(is_small & (np.minimum(own, others) > 0))
     value, everyone = combine([unit[parts.row[at]], parts.stage[at]]), (own + others)[at]
     pooled = _standardised(
-        [side[:, at] for side in sides],
+        [side.take(at, axis=1) for side in sides],
         [others[at] / everyone, own[at] / everyone],
         passes[at] / everyone,
         value,
     )
     trial = np.concatenate([first[~is_small], first[at[examples(value)]]])
-    own, others = (np.hstack([a[:, ~is_small], b]) for a, b in zip(sides, pooled, strict=True))
+    own, others = (
+        np.hstack([side.compress(~is_small, axis=1), small])
+        for side, small in zip(sides, pooled, strict=True)
+    )
     tables = Tables(trials, np.zeros_like(trial), trial, own, others)
     return tables.take(np.minimum(tables.size, tables.other_size) > 0)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple, Self
 
 import numpy as np
 
@@ -29,6 +29,49 @@ class Side:
         return (1 - self.rate) * self.effective, self.effective
 
 
+class Summed(NamedTuple):
+    """What `Gaps` needs of some tables. Those of different comparisons can be added."""
+
+    stages: np.ndarray
+    amounts: np.ndarray
+    """By amount, stage and comparison."""
+
+    everyone: np.ndarray
+    """The passes and the applications in all the tables, by stage."""
+
+    sampled: bool
+
+    @classmethod
+    def of(cls, tables: Tables, group: np.ndarray | int = 0, groups: int = 1) -> Self:
+        """The arguments are those of `Gaps`."""
+        stage, stages = renumber(tables.stage), np.flatnonzero(np.bincount(tables.stage))
+        key, shape = stage * groups + group, (len(stages), groups)
+
+        def summed(amount: np.ndarray | None) -> np.ndarray:
+            return np.bincount(key, amount, shape[0] * shape[1]).reshape(shape)
+
+        sizes = tables.size, tables.other_size
+        amounts = [summed(None), summed(sizes[0] * sizes[1] / tables.everyone)]
+        amounts += [summed(tables.excess), *tables.variances(key, shape)]
+        for sums, size, other in zip(
+            (tables.inside, tables.outside), sizes, sizes[::-1], strict=True
+        ):
+            weight = other / tables.everyone
+            amounts += [summed(size), summed(weight * sums.selected)]
+            amounts += [summed(weight**2 * squares) for squares in sums[2:]]
+        everyone = [np.bincount(stage, x, shape[0]) for x in (tables.passes, sum(sizes))]
+        return cls(stages, np.array(amounts, float), np.array(everyone, float), tables.sampled)
+
+    def plus(self, other: Self) -> Self:
+        stages = np.union1d(self.stages, other.stages)
+        amounts = np.zeros((len(self.amounts), len(stages), self.amounts.shape[-1]))
+        everyone = np.zeros((2, len(stages)))
+        for part in (self, other):
+            amounts[:, at := stages.searchsorted(part.stages)] += part.amounts
+            everyone[:, at] += part.everyone
+        return self._replace(stages=stages, amounts=amounts, everyone=everyone)
+
+
 class Gaps:
     """Tables summed to some number of comparisons. Over several stages, the ratios multiply.
 
@@ -36,36 +79,37 @@ class Gaps:
     side's effective size, which with one block and no repeat applicant is its count.
 
     Args:
-        tables: The two-by-two tables.
+        tables: The two-by-two tables, or their sums.
         group: The comparison that each table belongs to. By default they are all one.
         groups: How many comparisons there are.
     """
 
-    def __init__(self, tables: Tables, group: np.ndarray | int = 0, groups: int = 1) -> None:
-        stage = renumber(tables.stage)
-        self._key, self._shape = stage * groups + group, (int(stage.max(initial=0)) + 1, groups)
-        sizes = tables.size, tables.other_size
-        self._overlap = self._by_stage(sizes[0] * sizes[1] / tables.everyone).clip(min=0)
-        plain, variance = tables.variances(self._key, self._shape)
-        self._design_effect = np.fmax(divide(variance, plain), 1)
-        self.own, self.other = self._side(tables, 0), self._side(tables, 1)
-        self.compared, self.competitors = (self._by_stage(size).max(axis=0) for size in sizes)
+    def __init__(
+        self, tables: Tables | Summed, group: np.ndarray | int = 0, groups: int = 1
+    ) -> None:
+        summed = Summed.of(tables, group, groups) if isinstance(tables, Tables) else tables
+        amounts, everyone = summed.amounts, summed.everyone
+        if not len(summed.stages):
+            amounts, everyone = np.zeros((len(amounts), 1, amounts.shape[-1])), np.zeros((2, 1))
+        held, overlap, excess, plain, variance = amounts[:5]
+        overlap, repeats = overlap.clip(min=0), np.fmax(divide(variance, plain), 1)
+        sides = amounts[5:9], amounts[9:]
+        self.own, self.other = (_side(x[1:], overlap, repeats, summed.sampled) for x in sides)
+        self.has_tables = held.any(axis=0)
+        self.compared, self.competitors = (side[0].max(axis=0) for side in sides)
         """The applications on each side that had a competitor."""
 
-        self.z = divide(self._by_stage(tables.excess).sum(axis=0), np.sqrt(variance.sum(axis=0)))
+        self.z = divide(excess.sum(axis=0), np.sqrt(variance.sum(axis=0)))
         self._ratios = divide(self.own.rate, self.other.rate)
         self._undefined = np.isnan(self._ratios)
         self.ratio = np.where(self._undefined.all(axis=0), np.nan, np.nanprod(self._ratios, axis=0))
         # At a stage that none of them reached, they would have fared as everyone does.
-        usual = divide(
-            *(np.bincount(stage, x, self._shape[0]) for x in (tables.passes, sum(sizes)))
-        )
+        usual = divide(*everyone)
         self.rate, self.other_rate = (
             np.where(np.isnan(side.rate), usual[:, None], side.rate).prod(axis=0)
             for side in (self.own, self.other)
         )
-        self.shortfall = self._overlap.max(axis=0) * (self.other_rate - self.rate)
-        del self._key
+        self.shortfall = overlap.max(axis=0) * (self.other_rate - self.rate)
 
     @cached_property
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
@@ -94,26 +138,20 @@ class Gaps:
     def excludes_large(self, metric: str, allowance: np.ndarray | float = 1) -> np.ndarray:
         """Say where the interval rules out a large gap, were the ratio lowered by a factor."""
         limit = FOUR_FIFTHS / np.maximum(allowance, 1e-9)
-        if self._shape[0] > 1:
+        if len(self._ratios) > 1:
             return np.asarray(self.interval[0] > limit)
         clear = score_z(*self.own.passed(), *self.other.passed(), limit) > Z_95
         if metric == "false_negative":
             clear &= score_z(*self.other.failed(), *self.own.failed(), FOUR_FIFTHS) > Z_95
         return np.asarray(clear[0])
 
-    def _side(self, tables: Tables, which: int) -> Side:
-        sums = (tables.inside, tables.outside)[which]
-        weight = (tables.other_size, tables.size)[which] / tables.everyone
-        rate = divide(self._by_stage(weight * sums.selected), self._overlap).clip(0, 1)
-        passed, failed = (self._by_stage(weight**2 * squares) for squares in sums[2:])
-        effective = divide(self._overlap**2, passed + failed)
-        if tables.sampled:
-            variance = divide(passed * (1 - rate) ** 2 + failed * rate**2, self._overlap**2)
-            effective = np.fmin(
-                effective, divide(rate * (1 - rate), variance * (rate * (1 - rate) > 0))
-            )
-        return Side(rate, effective / self._design_effect)
 
-    def _by_stage(self, amount: np.ndarray) -> np.ndarray:
-        summed = np.bincount(self._key, amount, self._shape[0] * self._shape[1])
-        return summed.astype(float).reshape(self._shape)
+def _side(sums: np.ndarray, overlap: np.ndarray, design_effect: np.ndarray, sampled: bool) -> Side:
+    """`sums` are the weighted passes, and the squared weights of the passes and the failures."""
+    selected, passed, failed = sums
+    rate, effective = divide(selected, overlap).clip(0, 1), divide(overlap**2, passed + failed)
+    if sampled:
+        variance = divide(passed * (1 - rate) ** 2 + failed * rate**2, overlap**2)
+        spread = rate * (1 - rate)
+        effective = np.fmin(effective, divide(spread, variance * (spread > 0)))
+    return Side(rate, effective / design_effect)

@@ -60,6 +60,10 @@ class Trials:
         """The passes and failures, their squares if they were sampled, and any pairs."""
         return [*self.sums[: 4 if self.sampled else 2], *(() if self.pairs is None else self.pairs)]
 
+    def summed(self, at: np.ndarray, key: np.ndarray, size: int) -> np.ndarray:
+        """Sum each of the amounts, at some positions, to a column for each number of a key."""
+        return np.array([np.bincount(key, x.take(at), size) for x in self.amounts], float)
+
     def split(self, flags: np.ndarray) -> Self:
         """Keep the flagged rows of the counts from being compared with the others."""
         return replace(self, block=renumber(self.block * 2 + flags[self.row]))

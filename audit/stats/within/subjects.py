@@ -1,8 +1,8 @@
 """The occupied cells of some views, and the finest cells that make up each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import Self
+from typing import Final, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,8 @@ from audit.cells import View, is_unknown
 from audit.stats.membership import are_known, labels_of, link
 from audit.stats.within.ledger import Ledger, Trials
 from audit.stats.within.tables import CrossedTrials, Crossing
+
+_TABLES_AT_ONCE: Final = 500_000
 
 
 class Subjects:
@@ -60,6 +62,15 @@ class Subjects:
         few.holders.eliminate_zeros()
         few._holding = {}
         return few
+
+    def in_parts(self, trials: Trials) -> Iterator[Self]:
+        """Give a few views at a time, as the tables of all would fill the memory."""
+        views = max(_TABLES_AT_ONCE // max(len(trials.row), 1), 1)
+        if views >= len(self.views):
+            yield self
+            return
+        for start in range(0, len(self.views), views):
+            yield self.only(np.flatnonzero((self.view >= start) & (self.view < start + views)))
 
     def cross(self, ledger: Ledger, trials: Trials) -> CrossedTrials:
         crossing = Crossing(trials.block, ledger.cell[trials.row], self.holders, self.view)

@@ -1,5 +1,6 @@
 """A two-by-two table for each subject and block, and what chance alone would give in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final, Self
@@ -41,6 +42,15 @@ class Tables:
             at = np.flatnonzero(at) if at.dtype == bool else at
             own, others = self.own.take(at, axis=1), self.others.take(at, axis=1)
         return replace(self, subject=self.subject[at], trial=self.trial[at], own=own, others=others)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Put tables of the same trials end to end."""
+        subject, trial, own, others = (
+            np.concatenate([getattr(part, name) for part in parts], axis=-1)
+            for name in ("subject", "trial", "own", "others")
+        )
+        return replace(parts[0], subject=subject, trial=trial, own=own, others=others)
 
     def of(self, subject: int) -> Self:
         return self.take(slice(*np.searchsorted(self.subject, [subject, subject + 1])))
@@ -194,7 +204,8 @@ class Crossing:
         self.row = rows.take(starts[1:] - 1).astype(int)
         """An entry is a subject in a block. These are its subject, and one of its rows."""
 
-        self.block, self._view = block.take(self.row), view.astype(rows.dtype).take(self.subject)
+        self.block, self._views = block.take(self.row), np.unique(view[np.diff(held.indptr) > 0])
+        self._view = self._views.searchsorted(view).astype(rows.dtype).take(self.subject)
 
     def inside(self, amounts: _Amounts) -> np.ndarray:
         """Sum each row of `amounts` to the entries."""
@@ -230,12 +241,15 @@ class Crossing:
             pools: Flags with a row a finest cell, and a column a view.
             slot: Each row's row of `pools`, where pools differ from place to place.
         """
-        slot, rows, views = self._cell if slot is None else slot, self._rows, pools.shape[1]
-        flags, layout = pools.astype(float, order="C"), (slot[self._order], self._block_starts)
+        slot, rows, views = self._cell if slot is None else slot, self._rows, len(self._views)
+        pools = pools.take(self._views, axis=1)
+        flags, shape = pools.astype(float, order="C"), (len(self._block_starts) - 1, len(pools))
+        layout = np.ones(len(slot)), slot.take(self._order), self._block_starts
+        by_block = sparse.csr_array(layout, shape)
 
         def in_blocks(amount: np.ndarray) -> np.ndarray:
-            shape = len(self._block_starts) - 1, len(pools)
-            return np.asarray(sparse.csr_array((amount[self._order], *layout), shape) @ flags)
+            by_block.data = amount.take(self._order).astype(float, copy=False)
+            return np.asarray(by_block @ flags)
 
         size, place = np.diff(rows.indptr), self.block * views + self._view
         link = (slot * views).astype(size.dtype).take(rows.indices) + np.repeat(self._view, size)
@@ -287,11 +301,11 @@ def tables_of(trials: Trials, inside: np.ndarray, outside: np.ndarray) -> Tables
     outside = np.flatnonzero(outside[trials.row] & is_held[trials.block])
     number, first = is_held.cumsum() - 1, first[is_held]
 
-    def summed(at: np.ndarray) -> np.ndarray:
-        block = number.take(trials.block.take(at))
-        return np.array([np.bincount(block, x.take(at), len(first)) for x in trials.amounts], float)
-
-    tables = Tables(trials, np.zeros_like(first), first, summed(inside), summed(outside))
+    own, others = (
+        trials.summed(at, number.take(trials.block.take(at)), len(first))
+        for at in (inside, outside)
+    )
+    tables = Tables(trials, np.zeros_like(first), first, own, others)
     return tables.take(np.minimum(sum(tables.inside[2:]), sum(tables.outside[2:])) > 0)
 
 
