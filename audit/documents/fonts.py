@@ -9,7 +9,7 @@ from typing import Final
 
 import justmytype_intl_sea
 import weblate_fonts
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTFont, getTableModule
 
 from audit.documents.characters import code_point, printable
 
@@ -18,6 +18,9 @@ FOLDER: Final = Path(weblate_fonts.__file__).parent / "static/weblate_fonts"
 # Joiners, direction marks and variation selectors steer shaping and need no glyph.
 _INVISIBLE: Final = re.compile("[\u200b-\u200f\u2060\ufe00-\ufe0f]")
 _NOT_PLAIN: Final = re.compile(r"[ -~]?[^\t\n\r -~]+")
+
+# This takes a tenth of a second. Done here, it is done once for all the rules that set text.
+getTableModule("name")
 
 
 @dataclass(frozen=True)
