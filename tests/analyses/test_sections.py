@@ -93,8 +93,7 @@ def test_tables_do_not_depend_on_row_order(tmp_path):
     assert delivered[0] == delivered[1]
 
 
-def test_a_compounding_funnel_and_an_offset_stage_are_said_in_words(tmp_path):
-    paths = {"A": (1000, 500, 250), "B": (1000, 425, 185), "D": (1000, 390, 204)}
+def through_two_stages(tmp_path, **paths):
     rows = [
         row
         for race, (applied, screened, offered) in paths.items()
@@ -107,7 +106,18 @@ def test_a_compounding_funnel_and_an_offset_stage_are_said_in_words(tmp_path):
     stages = {name: {"column": name, "passed": "Y", "failed": "N"} for name in ("screen", "offer")}
     table = pd.DataFrame(rows, columns=["Race", "screen", "offer", "People"])
     config = write_audit(tmp_path, table, count="People", groups={"race": "Race"}, stages=stages)
-    results = run_steps(config, "funnel", "tabulate_rates")
+    return run_steps(config, "funnel", "tabulate_rates")
+
+
+def test_no_stage_is_told_against_a_small_group_that_did_best_there(tmp_path):
+    results = through_two_stages(tmp_path, A=(1000, 500, 250), B=(1000, 430, 210), C=(32, 20, 6))
+    assert results.table("funnel").query("race == 'B'")["pattern"].notna().any()
+    assert "though at" not in text_of(funnel.sections(results))
+
+
+def test_a_compounding_funnel_and_an_offset_stage_are_said_in_words(tmp_path):
+    paths = {"A": (1000, 500, 250), "B": (1000, 425, 185), "D": (1000, 390, 204)}
+    results = through_two_stages(tmp_path, **paths)
     text = text_of(funnel.sections(results))
     assert "“B” are at 0.85 and 0.83 stage by stage, and at 0.74 over the whole funnel" in text
     assert "“D” are at 0.78 at the screen stage (390 of 1,000 selected), though at 0.82" in text

@@ -7,7 +7,7 @@ import pandas as pd
 from audit.analyses.intake.artifacts import TAXONOMY
 from audit.analyses.measures.artifacts import FUNNEL
 from audit.analyses.measures.funnel import COMPOUNDING, OFFSET
-from audit.cells import OVERALL, view_groups
+from audit.cells import OVERALL, View, view_groups
 from audit.documents import formats as f
 from audit.documents.blocks import Block, NotMeasured, Paragraph, Section, Table
 from audit.documents.naming import Phrases, others_named, row_name
@@ -53,6 +53,7 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     ranked = ranked[lowest[ranked.index] < 1]
     # The finer the view, the likelier it is that one stage's top cell is there by luck.
     told = ranked[~ranked["sparse"] & (ranked["_depth"] <= 2)]
+    told = told[~told["view"].isin(_led_by_a_small_cell(funnel, taxonomy.groups))]
     patterns = [
         describe(row, taxonomy)
         for name, describe in ((COMPOUNDING, _compounds), (OFFSET, _is_offset))
@@ -69,6 +70,15 @@ def sections(results: Results) -> list[Section | NotMeasured]:
     else:
         blocks.append(Paragraph("The table funnel.csv takes each group’s ratio apart by stage."))
     return [Section("The whole funnel", blocks)]
+
+
+def _led_by_a_small_cell(funnel: pd.DataFrame, groups: View) -> set[str]:
+    """Name the views in which, at some stage, the impact ratios are against a few people."""
+    known = funnel[are_known(funnel, groups)]
+    table = known.groupby(["view", "stage"]).ngroup().to_numpy()
+    top = known.assign(is_solid=is_sizeable(known["denominator"], table))
+    is_solid = top[top["impact_ratio"] == 1].groupby(["view", "stage"])["is_solid"].any()
+    return {view for view, _ in is_solid.index[~is_solid]}
 
 
 def _compounds(row: Record, phrases: Phrases) -> str:
