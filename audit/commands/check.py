@@ -49,6 +49,8 @@ from audit.stats.search.engine import Search
 from audit.stats.search.limits import refuse_if_too_large
 
 _CELLS_SHOWN: Final = 60
+# With more, cells are listed only for each group alone and for the first two crossed.
+_MOST_GROUPS_LISTED: Final = 3
 _ROWS_SCORED: Final = 1000
 
 
@@ -300,6 +302,12 @@ def _cell_sizes(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:
             f"{view_name(view)}: {plural(len(cells), 'cell')}, {count(sparse)} sparse "
             f"(under {SPARSE_BELOW}), {count(len(cells) - len(held))} empty"
         )
+        if (
+            len(view) > 1
+            and len(taxonomy.groups) > _MOST_GROUPS_LISTED
+            and view != taxonomy.groups[:2]
+        ):
+            continue
         for cell in held.nlargest(_CELLS_SHOWN, "applicants").sort_index().to_dict("records"):
             mark = "  (sparse)" if cell["applicants"] < SPARSE_BELOW else ""
             yield f"{count(cell['applicants']):>10}  {cell_name(cell[g] for g in view)}{mark}"
@@ -307,6 +315,8 @@ def _cell_sizes(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:
             rest = held["applicants"].nsmallest(len(held) - _CELLS_SHOWN)
             yield f"{'':>10}  and {count(len(rest))} more, each of {count(rest.max())} or fewer"
         yield ""
+    if len(taxonomy.groups) > _MOST_GROUPS_LISTED:
+        yield "\nThe run's rates.csv gives the size of every cell.\n"
 
 
 def check_screener(config: AuditConfig, population: Population) -> Iterator[str]:

@@ -33,10 +33,7 @@ class Job(Results):
         """Give a path for a library to write the artifact to."""
         return atomic(self.path(artifact))
 
-    def write_table(
-        self, declared: Table, table: "pd.DataFrame", delivered: "pd.DataFrame | None" = None
-    ) -> None:
-        """`delivered` goes in the CSV, where that has rows which no later rule needs."""
+    def write_table(self, declared: Table, table: "pd.DataFrame") -> None:
         from audit.engine.spreadsheets import write_csv
 
         declared.check(table.columns, self.column_names)
@@ -44,7 +41,7 @@ class Job(Results):
             table.to_parquet(path, index=False, write_statistics=False)
         if declared.delivered:
             with atomic(self.folder / declared.destination.name) as path:
-                write_csv(table if delivered is None else delivered, path)
+                write_csv(table, path)
 
     def write_model[Kind: BaseModel](self, declared: Model[Kind], model: Kind) -> None:
         self.write_text(declared, model.model_dump_json(indent=1) + "\n")

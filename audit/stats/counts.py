@@ -146,10 +146,11 @@ def count_breakdown(
 def needed_rows(counts: pd.DataFrame) -> np.ndarray:
     """Flag all but the rows of later stages to which nobody came, which are about half of them.
 
-    The first stage has every job and cell, and each stage keeps a row, so that none goes missing.
+    The first stage has every job and cell, and a stage that nobody came to keeps one row.
     """
-    stage = counts["stage"]
-    return np.asarray(_anyone_came(counts) | stage.isin(stage[:1]) | ~stage.duplicated())
+    stage, came = counts["stage"], _anyone_came(counts)
+    stands_in = ~stage.duplicated() & ~stage.isin(stage[came].unique())
+    return np.asarray(came | stage.isin(stage[:1]) | stands_in)
 
 
 def applications_in(counts: pd.DataFrame) -> np.ndarray:

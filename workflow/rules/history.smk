@@ -29,7 +29,7 @@ rule compare_previous:
     input:
         rates=audit.input("tabulate_rates/rates.parquet"),
         units=audit.input("tabulate_units/units.parquet"),
-        counts=audit.input("count_cells/counts.parquet"),
+        delivered_counts=audit.input("count_cells/delivered_counts.parquet"),
         taxonomy=audit.input("map_taxonomy/taxonomy.json"),
         findings=audit.input("findings/findings.json"),
         action_status=audit.input("evaluate_actions/action_status.json"),

@@ -27,6 +27,7 @@ rule render_memo:
         drivers=audit.input("find_drivers/drivers.parquet"),
         explanations=audit.input("find_drivers/explanations.json"),
         counts=audit.input("count_cells/counts.parquet"),
+        delivered_counts=audit.input("count_cells/delivered_counts.parquet"),
         repeats=audit.input("count_cells/repeats.parquet"),
         breakdown_counts=audit.input("count_breakdown/breakdown_counts.parquet"),
         breakdown_repeats=audit.input("count_breakdown/breakdown_repeats.parquet"),

@@ -13,6 +13,7 @@ rule count_cells:
         receipts=audit.receipts("count_cells"),
     output:
         counts=audit.output("count_cells/counts.parquet"),
+        delivered_counts=audit.output("count_cells/delivered_counts.parquet"),
         repeats=audit.output("count_cells/repeats.parquet"),
         receipt=audit.output("count_cells/receipt.json"),
     log:

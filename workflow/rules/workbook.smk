@@ -14,7 +14,7 @@ rule write_workbook:
         rates=audit.input("tabulate_rates/rates.parquet"),
         findings_table=audit.input("find_drivers/findings_table.parquet"),
         drivers=audit.input("find_drivers/drivers.parquet"),
-        counts=audit.input("count_cells/counts.parquet"),
+        delivered_counts=audit.input("count_cells/delivered_counts.parquet"),
         finding_places=audit.input("compare_places/finding_places.parquet"),
         units=audit.input("tabulate_units/units.parquet"),
         ranking=audit.input("tabulate_units/ranking.parquet"),

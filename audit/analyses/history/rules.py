@@ -4,7 +4,7 @@ from audit.analyses.actions.artifacts import ACTION_STATUS
 from audit.analyses.findings.artifacts import FINDINGS, RATES
 from audit.analyses.history.artifacts import CHANGES, EARLIER_RELEASES
 from audit.analyses.intake.artifacts import TAXONOMY
-from audit.analyses.rates.artifacts import COUNTS
+from audit.analyses.rates.artifacts import DELIVERED_COUNTS
 from audit.analyses.units.artifacts import UNITS
 from audit.config.settings import EVERY_SETTING
 from audit.engine.declarations import Rule
@@ -22,7 +22,7 @@ RULES = (
     Rule(
         "compare_previous",
         "Say what has changed since the previous archive.",
-        reads=(RATES, UNITS, COUNTS, TAXONOMY, FINDINGS, ACTION_STATUS),
+        reads=(RATES, UNITS, DELIVERED_COUNTS, TAXONOMY, FINDINGS, ACTION_STATUS),
         settings=" ".join(EVERY_SETTING),
         makes=(CHANGES,),
         when=lambda config: config.previous,

@@ -13,7 +13,7 @@ from audit.analyses.actions.artifacts import ACTION_STATUS, ActionStatus
 from audit.analyses.findings.artifacts import FINDINGS, RATES
 from audit.analyses.history.artifacts import CountedRate
 from audit.analyses.intake.artifacts import TAXONOMY as TAXONOMY_MODEL
-from audit.analyses.rates.artifacts import COUNTS as COUNTS_TABLE
+from audit.analyses.rates.artifacts import DELIVERED_COUNTS
 from audit.analyses.units.artifacts import UNITS
 from audit.cells import Every, fold, view_groups
 from audit.config.loading import load_config
@@ -146,7 +146,7 @@ def snapshot_of_results(results: Results) -> Snapshot:
         places=RunPlaces.model_validate_json(results.file(TAXONOMY_MODEL).read_bytes()),
         units_file=results.file(UNITS).with_suffix(".csv"),
         counted=lambda: (
-            results.file(COUNTS_TABLE).with_suffix(".csv"),
+            results.file(DELIVERED_COUNTS).with_name(DELIVERED_COUNTS.delivered_as),
             results.file(TAXONOMY_MODEL),
         ),
     )

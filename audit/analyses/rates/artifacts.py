@@ -1,26 +1,36 @@
 """What this folder's rules make."""
 
+from dataclasses import replace
+
 from audit.engine import meanings
 from audit.engine.declarations import Table, Zone
 
-COUNTS = Table(
-    "counts.parquet",
+DELIVERED_COUNTS = Table(
+    "delivered_counts.parquet",
     Zone.RESTRICTED,
     delivered=True,
+    delivered_as="counts.csv",
     by_group=True,
     row="the applications that share a stage, job, time and finest cell",
     columns={
         **meanings.STAGE,
         **meanings.STRATUM,
         **meanings.PERIOD,
-        "attempt": "A band for how often the person had applied before. 1 is a first application.",
-        "recency": "A band of days before the last application, or 0 if nothing is pending.",
+        "attempt": (
+            "Which of the person’s applications it is: 1, 2, 3 for the third to the fifth, or 6 "
+            "for any later one."
+        ),
+        "recency": (
+            "The first day of a band of days before the audit’s last application. It is 0 "
+            "throughout an audit in which nothing is pending."
+        ),
         "selected rejected withdrew pending": (
             "Applications that reached the stage, by what became of them."
         ),
         "not_reached": (
             "Applications that ended before this stage. Those whose row would hold nothing else "
-            "are summed over jobs and times, in rows that leave those columns empty."
+            "are summed over jobs and times, in rows that leave those columns empty. So this "
+            "column adds up by stage and group, and not by job, unit or period."
         ),
         "left_out": "Rows for this job that the audit left out. They stand at the first stage.",
         "selected_after_exit rejected_after_exit": (
@@ -43,7 +53,8 @@ COUNTS = Table(
             "unqualified_rejected_w2 corrected_selected_w2 corrected_rejected_w2"
         ): ("Sums of the squares of those weights, from which intervals are worked out."),
         "selected_w rejected_w selected_w2 rejected_w2": (
-            "Sums of the weights of everyone with that result, and of their squares."
+            "Sums of the weights of everyone with that result, and of their squares. Like all the "
+            "weights, they are 0 except at a stage with labels."
         ),
         "both_selected_w2 both_rejected_w2": (
             "Sums of each application’s qualified weight times its unqualified weight."
@@ -68,6 +79,9 @@ COUNTS = Table(
         ),
     },
 )
+
+COUNTS = replace(DELIVERED_COUNTS, file="counts.parquet", delivered=False, delivered_as="")
+"""The same without the rows that are summed over jobs, so that every row is of one job."""
 
 REPEATS = Table(
     "repeats.parquet", Zone.RESTRICTED, columns="row person outcome is_qualified qualified"

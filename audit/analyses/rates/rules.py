@@ -6,6 +6,7 @@ from audit.analyses.rates.artifacts import (
     BREAKDOWN_COUNTS,
     BREAKDOWN_REPEATS,
     COUNTS,
+    DELIVERED_COUNTS,
     RAW_RATES,
     REPEATS,
 )
@@ -17,7 +18,7 @@ RULES = (
         "Count applications and people once, by stage, place, time and finest cell.",
         reads=(PEOPLE, CELLS, OUTCOMES, LABELS, LEFT_OUT, TAXONOMY),
         settings="labelled_stage",
-        makes=(COUNTS, REPEATS),
+        makes=(COUNTS, DELIVERED_COUNTS, REPEATS),
         memory_mb=2000,
         starts_first=True,
     ),

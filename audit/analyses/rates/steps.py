@@ -8,6 +8,7 @@ from audit.analyses.rates.artifacts import (
     BREAKDOWN_COUNTS,
     BREAKDOWN_REPEATS,
     COUNTS,
+    DELIVERED_COUNTS,
     RAW_RATES,
     REPEATS,
 )
@@ -36,7 +37,8 @@ def count_cells(job: Job) -> None:
     # The auditor's copy also sums the other rows, so that each stage accounts for everyone.
     rest = over_all_jobs(counted.counts[~is_needed], taxonomy)
     whole = pd.concat([counts.astype({"attempt": "Int64", "recency": "Int64"}), rest])
-    job.write_table(COUNTS, counts, delivered=whole)
+    job.write_table(COUNTS, counts)
+    job.write_table(DELIVERED_COUNTS, whole)
     job.write_table(REPEATS, repeats)
 
 

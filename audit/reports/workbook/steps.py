@@ -7,7 +7,9 @@ from audit.reports.workbook.sheets import write_sheets
 
 
 def write_workbook(job: Job) -> None:
-    tables = sorted(filter(job.has, SHEETS), key=lambda one: (one.name != "rates", one.name))
+    tables = sorted(
+        filter(job.has, SHEETS), key=lambda one: (one.name != "rates", one.destination.stem)
+    )
     notices = restricted_notices(job.config.simulated)
     notices += filter(None, [job.config.privilege])
     with job.writing(TABLES_XLSX) as path:

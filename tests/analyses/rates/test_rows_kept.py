@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from audit.analyses.rates import steps
+from audit.commands import check
 from audit.engine.archives.corrections import read_counted
 from audit.engine.spreadsheets import read_csv
 from audit.stats.corrections import Correction
@@ -32,7 +33,7 @@ def both(tmp_path_factory):
 
 
 def counts_file(results):
-    return results.inputs["counts"].with_suffix(".csv")
+    return results.inputs["delivered_counts"].with_name("counts.csv")
 
 
 def test_no_result_depends_on_the_rows_that_nobody_reached(both):
@@ -49,8 +50,17 @@ def test_the_delivered_counts_account_for_every_application_at_every_stage(both)
     pd.testing.assert_frame_equal(*sums)
     assert sums[0].groupby("stage")[list(OUTCOMES)].sum().sum(axis=1).nunique() == 1
     over_jobs = kept[kept["stratum"].isna()]
+    in_jobs = kept.dropna(subset="stratum")[list(OUTCOMES)].drop(columns="not_reached")
+    assert in_jobs.any(axis=1).all()
     assert over_jobs["not_reached"].all()
     assert over_jobs[["site", "period", "attempt"]].isna().all(axis=None)
+
+
+def test_the_workbook_has_the_same_counts_as_the_csv(tmp_path):
+    results = audit(tmp_path, "write_workbook", applications=300)
+    sheet = pd.read_excel(results.inputs["tables.xlsx"], "counts", engine="openpyxl")
+    delivered = read_csv(counts_file(results), MEASURES)
+    assert list(sheet["not_reached"]) == list(delivered["not_reached"])
 
 
 def test_an_archive_with_every_row_is_not_taken_for_a_correction(both):
@@ -70,3 +80,11 @@ def test_only_the_rates_list_the_empty_cells_of_a_wide_view(tmp_path):
     for name in ("evidence", "funnel"):
         listed = results.table(name).query("stage == 'offer'")[keys].reset_index(drop=True)
         pd.testing.assert_frame_equal(listed, wanted)
+
+
+def test_check_lists_cells_only_for_the_main_views_of_many_groups(tmp_path, capsys):
+    check.run(write_employer(tmp_path, Size(4, 600, families=2, sites=2, quarters=2)))
+    printed = capsys.readouterr().out
+    assert "race+gender+age+disability: " in printed
+    assert "White · " in printed
+    assert "Under 40 · " not in printed
