@@ -33,7 +33,7 @@ from audit.analyses.screener.model.applications import (
     typed,
 )
 from audit.analyses.simulation.applicants import affected_labels
-from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, view_name
+from audit.cells import SPARSE_BELOW, Taxonomy, View, cell_name, view_name
 from audit.commands.check_labels import check_labels
 from audit.config.disclosure import NAME_HEADERS
 from audit.config.loading import load_config, load_yaml
@@ -45,12 +45,11 @@ from audit.errors import AuditError
 from audit.reading.problems import Problems
 from audit.runs.rules import refuse_reserved_names
 from audit.stats.counts import OUTCOMES, count_applications, count_breakdown, count_cells, tally
+from audit.stats.rate_rows import records
 from audit.stats.search.engine import Search
 from audit.stats.search.limits import refuse_if_too_large
 
 _CELLS_SHOWN: Final = 60
-# With more, cells are listed only for each group alone and for the first two crossed.
-_MOST_GROUPS_LISTED: Final = 3
 _ROWS_SCORED: Final = 1000
 
 
@@ -98,7 +97,8 @@ def _check(config: AuditConfig, problems: Problems) -> Iterator[str]:
         if config.has_only_swaps:
             yield "The config names no groups, so the audit will compare no real applicants.\n"
         else:
-            yield from _cell_sizes(counts[counts["stage"] == config.stage_names[0]], taxonomy)
+            first = counts[counts["stage"] == config.stage_names[0]]
+            yield from _cell_sizes(first, taxonomy, config.views_by_place)
             for line in unknown_label_lines(taxonomy, config.group_rules, every_group=True):
                 yield f"{line}\n"
     if population and cells is not None:
@@ -169,9 +169,9 @@ def _check_what_is_typed(
     unsearched = Findings(findings=[], comparisons=0)
     evidence = audited
     if apart := [name for name in config.breakdown if name in plan.columns]:
-        records = population.people, cells, population.outcomes
+        given = population.people, cells, population.outcomes
         breakdown = population.breakdown[apart]
-        evidence = AuditData.split_at([], audited.taxonomy, *records, breakdown=breakdown)
+        evidence = AuditData.split_at([], audited.taxonomy, *given, breakdown=breakdown)
     evaluation = Evaluation(unsearched, evidence, config.stage_names, config.date, file)
     status = evaluation.status(plan)
     if any(action.unknown_findings for action in status.actions):
@@ -192,8 +192,8 @@ def _search(
 ) -> Findings:
     taxonomy, breakdown = with_questions(audited.taxonomy, config.question_rules), None
     if config.breakdown:
-        records = population.breakdown, population.people, cells, population.outcomes, labels
-        breakdown = count_breakdown(*records, config.labelled_stage, taxonomy.unit_names)
+        given = population.breakdown, population.people, cells, population.outcomes, labels
+        breakdown = count_breakdown(*given, config.labelled_stage, taxonomy.unit_names)
     search = Search(audited.counts, taxonomy, repeats=audited.repeats, breakdown=breakdown)
     return Findings(findings=search.findings, between_strata=search.between_strata, comparisons=0)
 
@@ -223,7 +223,7 @@ def _questions(config: AuditConfig, audited: AuditData) -> Iterator[str]:
 
 def _stage_totals(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:
     yield f"{'Stage':<24}" + "".join(f"{outcome:>11}" for outcome in OUTCOMES[:4])
-    for row in tally(counts, taxonomy, ()).to_dict("records"):
+    for row in records(tally(counts, taxonomy, ())):
         yield f"{row['stage']:<24}" + "".join(f"{count(row[o]):>11}" for o in OUTCOMES[:4])
     yield ""
 
@@ -293,7 +293,8 @@ def _scope(scope: Scope) -> Iterator[str]:
     yield ""
 
 
-def _cell_sizes(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:
+def _cell_sizes(counts: pd.DataFrame, taxonomy: Taxonomy, main: list[View] | None) -> Iterator[str]:
+    """With `main`, only those views have their cells listed."""
     for view in taxonomy.views:
         cells = tally(counts, taxonomy, view)
         held = cells[cells["applicants"] > 0]
@@ -302,20 +303,16 @@ def _cell_sizes(counts: pd.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:
             f"{view_name(view)}: {plural(len(cells), 'cell')}, {count(sparse)} sparse "
             f"(under {SPARSE_BELOW}), {count(len(cells) - len(held))} empty"
         )
-        if (
-            len(view) > 1
-            and len(taxonomy.groups) > _MOST_GROUPS_LISTED
-            and view != taxonomy.groups[:2]
-        ):
+        if main and view not in main:
             continue
-        for cell in held.nlargest(_CELLS_SHOWN, "applicants").sort_index().to_dict("records"):
+        for cell in records(held.nlargest(_CELLS_SHOWN, "applicants").sort_index()):
             mark = "  (sparse)" if cell["applicants"] < SPARSE_BELOW else ""
             yield f"{count(cell['applicants']):>10}  {cell_name(cell[g] for g in view)}{mark}"
         if len(held) > _CELLS_SHOWN:
             rest = held["applicants"].nsmallest(len(held) - _CELLS_SHOWN)
             yield f"{'':>10}  and {count(len(rest))} more, each of {count(rest.max())} or fewer"
         yield ""
-    if len(taxonomy.groups) > _MOST_GROUPS_LISTED:
+    if main:
         yield "\nThe run's rates.csv gives the size of every cell.\n"
 
 

@@ -152,7 +152,7 @@ def test_a_crossing_sums_the_right_rows_where_cells_and_pools_overlap(seed):
     own, here = holds[cell][:, crossing.subject], block[:, None] == crossing.block
     others = pools[cell][:, view[crossing.subject]] & ~own
     assert crossing.inside(amounts) == pytest.approx(amounts @ (own & here))
-    assert crossing.outside(amounts, pools) == pytest.approx(amounts @ (others & here))
+    assert crossing.sides(amounts, pools)[1] == pytest.approx(amounts @ (others & here))
 
 
 def test_taking_the_views_one_at_a_time_changes_no_finding_or_figure(monkeypatch):

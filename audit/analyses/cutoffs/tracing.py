@@ -12,6 +12,7 @@ from audit.analyses.cutoffs.overrides import compare_departures
 from audit.analyses.cutoffs.scored import Scored
 from audit.analyses.cutoffs.sweep import ladders, passing, ratio_within_jobs
 from audit.stats.four_fifths import estimate_is_below
+from audit.stats.rate_rows import records
 
 # A finding's group was picked for doing badly, so its departures are held to a strict level.
 _CLEAR_Z: Final = float(ndtri(0.001))
@@ -37,7 +38,7 @@ def _departures(sides: Scored) -> Iterator[Departures]:
     for departure, gaps in compare_departures(sides):
         (table,) = gaps.values()
         if table["z"].iloc[0] < _CLEAR_Z:
-            yield Departures(departure=departure, **table.to_dict("records")[0])
+            yield Departures(departure=departure, **records(table)[0])
 
 
 def _cutoffs(sides: Scored) -> tuple[Cutoff | None, Cutoff | None]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from audit.cells import Taxonomy
 from audit.stats.counts import tally
+from audit.stats.rate_rows import records
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,6 @@ def count_skips(counts: pd.DataFrame, taxonomy: Taxonomy) -> list[Skip]:
     return [
         Skip(cell["stage"], group, cell[group], cell["skipped"], arrived)
         for group in (taxonomy.groups if len(counts) else ())
-        for cell in tally(counts, taxonomy, (group,)).to_dict("records")
+        for cell in records(tally(counts, taxonomy, (group,)))
         if (arrived := cell["skipped"] + cell["applicants"])
     ]

@@ -12,6 +12,7 @@ from audit.analyses.ll144.exclusion import excluded_rows
 from audit.analyses.ll144.measures import Measure
 from audit.config.measures import Ll144
 from audit.stats.proportions import divide, exact_interval
+from audit.stats.rate_rows import records
 from audit.stats.reference import highest
 
 _TABLES: Final = {"sex": ["sex"], "race": ["race"], "intersectional": ["sex", "race"]}
@@ -72,7 +73,7 @@ def result_of(rows: pd.DataFrame) -> Ll144Result:
     tables = [
         Ll144Table(
             name=name,
-            rows=own[list(Ll144Row.model_fields)].to_dict("records"),
+            rows=records(own[list(Ll144Row.model_fields)]),
             unknown=own[UNKNOWN].iloc[0],
             outside=own[OUTSIDE].iloc[0],
         )

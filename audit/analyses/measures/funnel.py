@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from audit.cells import Taxonomy, View
-from audit.stats.counts import OUTCOMES, over_all_jobs, tally
+from audit.stats.counts import OUTCOMES, applications_in, over_all_jobs, tally
 from audit.stats.proportions import divide
 from audit.stats.rate_rows import cell_keys, cell_names, reference_position, selection_rates
 from audit.stats.two_rates import ratio_interval
@@ -36,9 +36,9 @@ def trace_funnel(counts: pd.DataFrame, rates: pd.DataFrame, taxonomy: Taxonomy) 
     for _, view, cells in selection_rates(rates):
         views.setdefault(view, []).append(cells)
     counts, parts = over_all_jobs(counts, taxonomy), []
-    known = [name for name in OUTCOMES if name not in ("withdrew", "pending", "not_reached")]
-    everyone = counts.groupby("stage", sort=False)[list(OUTCOMES)].sum()
-    complete = (everyone[known].sum(axis=1) == everyone.sum(axis=1).max()).all()
+    left = ["withdrew", "pending", "not_reached"]
+    with_a_result = counts.groupby("stage")[list(OUTCOMES)].sum().drop(columns=left).sum(axis=1)
+    complete = (with_a_result == applications_in(counts).sum()).all()
     for view, stages in views.items():
         results = tally(counts, taxonomy, view) if complete else None
         traced = _trace(stages, view, results).reindex(columns=_COLUMNS)

@@ -72,11 +72,7 @@ def summarise(name: str, draws: np.ndarray) -> dict[str, np.ndarray]:
 
 def quantiles(draws: np.ndarray) -> np.ndarray:
     # NumPy sorts a row several times faster than it picks a few places from an unsorted one.
-    ordered = np.sort(draws)
-    part, before = np.modf(np.multiply(QUANTILES, draws.shape[1] - 1))
-    low, high = (ordered.take(before.astype(int) + step, axis=1, mode="clip") for step in (0, 1))
-    # Sorting puts what is undefined last.
-    return np.where(np.isnan(ordered[:, -1]), np.nan, (low + part * (high - low)).T)
+    return np.asarray(np.quantile(np.sort(draws), QUANTILES, axis=1, overwrite_input=True))
 
 
 def safe_logit(rate: np.ndarray) -> np.ndarray:

@@ -52,7 +52,8 @@ def write_sheets(
             contents.write_string(row, 1, f"tables/{name}.csv")
             contents.write_number(row, 2, len(table))
             contents.write_string(row, 3, declared[name].row)
-            if len(table) > MOST_RATES if name == "rates" else table.size > MOST_VALUES:
+            fits = len(table) <= MOST_RATES if name == "rates" else table.size <= MOST_VALUES
+            if not fits:
                 contents.write_string(row, 0, "None: too long, so see the CSV")
             else:
                 contents.write_url(row, 0, f"internal:'{name}'!A1", string=name)

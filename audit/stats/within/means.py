@@ -91,7 +91,7 @@ class Means:
         known, size = cells.known[self._finest], cells.members.shape[1]
         sums, block = self._sums[:, known], self._block[known]
         crossing = Crossing(block, self._finest[known], cells.members, np.zeros(size, int))
-        inside, outside = crossing.inside(sums), crossing.outside(sums, cells.known[:, None])
+        inside, outside = crossing.sides(sums, cells.known[:, None])
 
         def total(amount: np.ndarray) -> np.ndarray:
             return np.bincount(crossing.subject, amount * (outside[0] > 0), size).astype(float)

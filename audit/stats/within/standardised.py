@@ -69,8 +69,7 @@ class Standardised:
         return sides
 
     def _by_block(self, amounts: np.ndarray) -> np.ndarray:
-        crossing = self._crossing
-        return np.array([crossing.inside(amounts), crossing.outside(amounts, self._pools)])
+        return np.array(self._crossing.sides(amounts, self._pools))
 
     def _as_people(self, shares: np.ndarray, squares: np.ndarray) -> np.ndarray:
         """Scale a side's weights so that it counts as the equal people who would say as much."""

@@ -214,17 +214,18 @@ class Crossing:
             total[:] = rows @ amount
         return sums
 
-    def outside(self, amounts: _Amounts, pools: np.ndarray) -> np.ndarray:
-        """Sum each row of `amounts` over the rest of each entry's pool, in its block.
+    def sides(self, amounts: _Amounts, pools: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Sum each row of `amounts` inside each entry, and over the rest of its pool in its block.
 
         Args:
             amounts: A column for each row that was crossed.
             pools: Flags with a row a finest cell, and a column a view.
         """
-        met, _, sums = self.contested(amounts, self.inside(amounts), pools)
-        rest = np.zeros((len(amounts), len(self.row)))
-        rest[:, met] = sums
-        return rest
+        inside = self.inside(amounts)
+        met, _, sums = self.contested(amounts, inside, pools)
+        outside = np.zeros_like(inside)
+        outside[:, met] = sums
+        return inside, outside
 
     def contested(
         self,
@@ -277,7 +278,7 @@ class CrossedTrials:
         self._trials, self._crossing, self._own = trials, crossing, crossing.inside(trials.amounts)
 
     def against(self, pools: np.ndarray, slot: np.ndarray | None = None) -> Tables:
-        """`pools` are as in `Crossing.outside`, and `slot` is given for every row of the counts."""
+        """`pools` are as in `Crossing.sides`, and `slot` is given for every row of the counts."""
         trials, crossing = self._trials, self._crossing
         slot = None if slot is None else slot[trials.row]
         met, own, others = crossing.contested(trials.amounts, self._own, pools, slot)

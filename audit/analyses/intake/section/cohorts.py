@@ -11,6 +11,7 @@ from audit.documents import formats
 from audit.documents.blocks import Block, Bullets, Heading, NotMeasured, Paragraph, Section, Table
 from audit.documents.naming import Phrases, row_name
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 _ROWS_SHOWN: Final = 25
 _KINDS: Final = {
@@ -60,7 +61,7 @@ def _tables(rates: pd.DataFrame, phrases: Phrases) -> Iterator[Table]:
                 formats.estimate(row["rate"], row["low"], row["high"]),
                 *([formats.ratio(row["impact_ratio"])] if is_selection else []),
             ]
-            for row in shown.to_dict("records")
+            for row in records(shown)
         ]
         columns = ["Cell", "Selected" if is_selection else "Qualified and rejected"]
         columns += ["Rate (95% interval)", *(["Impact ratio"] if is_selection else [])]

@@ -27,6 +27,7 @@ from audit.documents.formats import (
 )
 from audit.documents.naming import row_who
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 # Krippendorff's floor for drawing even tentative conclusions.
 _WEAK_BELOW: Final = 0.667
@@ -36,7 +37,7 @@ _MOST_ROWS: Final = 4
 def blocks(results: Results) -> Iterator[Block]:
     if not results.has(AGREEMENT):
         return
-    everyone = results.table(AGREEMENT).to_dict("records")[0]
+    everyone = records(results.table(AGREEMENT))[0]
     review = results.model(REVIEW_SUMMARY)
     bounds = _unresolved_bounds(results.model(LABEL_SUMMARY))
     sentences = [*_account(review, everyone), *([bounds] if bounds else [])]
@@ -73,7 +74,7 @@ def _weak_for(results: Results) -> str:
     if weak.empty or (weak["view"] == "").any():
         return "overall" * len(weak[:1])
     taxonomy = results.model(TAXONOMY)
-    names = [row_who(row, taxonomy) for row in weak.sort_values("alpha").to_dict("records")]
+    names = [row_who(row, taxonomy) for row in records(weak.sort_values("alpha"))]
     return f"for {listing(names[:3] + ['others'] * (len(names) > 3))}"
 
 

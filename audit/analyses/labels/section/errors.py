@@ -13,6 +13,7 @@ from audit.documents.blocks import Block, Callout, Paragraph, Table
 from audit.documents.contributions import Note, Remark
 from audit.documents.naming import title
 from audit.engine.results import Results
+from audit.stats.rate_rows import records
 
 type Row = dict[Hashable, Any]
 
@@ -55,7 +56,7 @@ def blocks(summary: LabelSummary, results: Results) -> Iterator[Block]:
         )
     if not summary.usable:
         return
-    everyone = results.table(CORRECTED_RATES).to_dict("records")[0]
+    everyone = records(results.table(CORRECTED_RATES))[0]
     text = _allowance(summary.allowance)
     if summary.allowance.rate and f.is_defined(everyone["rate"]):
         text += (
@@ -145,12 +146,12 @@ def _doubt_row(gap: Disparity, summary: LabelSummary, results: Results) -> list[
 
 def _harsher(results: Results) -> list[Row]:
     reviewers = results.table(REVIEWERS)
-    return list(reviewers[reviewers["harsher"]].sort_values("p_adjusted").to_dict("records"))
+    return records(reviewers[reviewers["harsher"]].sort_values("p_adjusted"))
 
 
 def _doubted(results: Results) -> list[Row]:
     rates = results.table(CORRECTED_RATES)
-    return list(rates[rates["labels_in_doubt"]].to_dict("records"))
+    return records(rates[rates["labels_in_doubt"]])
 
 
 def _whom(row: Row) -> str:

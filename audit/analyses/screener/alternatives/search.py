@@ -26,6 +26,7 @@ from audit.cells import SPARSE_BELOW, Taxonomy, cell_name, is_unknown, view_grou
 from audit.config.intake.settings import Stage
 from audit.config.screener import ALL, BASELINE, Screener
 from audit.stats.paired import ALPHA, MATERIAL
+from audit.stats.rate_rows import records
 from audit.stats.reference import can_be_reference
 
 MOST_RECORDS: Final = 20_000
@@ -180,7 +181,7 @@ def _cells_to_compare(
     }
     cells = [
         [(group, row[group]) for group in view_groups(row["view"])]
-        for row in baseline[wanted].to_dict("records")
+        for row in records(baseline[wanted])
     ]
     members = np.array([np.all([inside[part] for part in cell], axis=0) for cell in cells])
     members = members.reshape(len(cells), len(finest)).astype(float)

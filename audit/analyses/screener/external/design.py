@@ -28,6 +28,7 @@ from audit.config.model import AuditConfig
 from audit.config.swaps import Arm, Swap
 from audit.errors import AuditError
 from audit.masking.texts import Marked
+from audit.stats.rate_rows import records
 
 _FEWEST_REPEATS, _MOST_REPEATS = 50, 500
 _FILES: Final = 20
@@ -50,7 +51,7 @@ class StandIns:
                 name: features.at[place, name] if place >= 0 else self.given.get(name) or None
                 for name, place in places.items()
             }
-            for places in self.lenders.to_dict("records")
+            for places in records(self.lenders)
         ]
 
 
