@@ -23,7 +23,7 @@ from audit.analyses.pooling.models.machine_code import Arguments, ModelName, fun
 # Each attempt's target acceptance rate, and how many times longer than the first it runs.
 ATTEMPTS: Final = ((0.8, 1), (0.95, 3), (0.99, 6))
 TUNE: Final = 100
-_MOST_GATED: Final = 100
+_MOST_GATED: Final = 300
 # Cells times draws in a chain. This holds a repeated fit to a few gigabytes.
 _MOST_VALUES: Final = 12_000_000
 
