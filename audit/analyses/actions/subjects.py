@@ -83,8 +83,8 @@ def as_exported(
         if absent := [value for value in values if fold(value) not in known]:
             raise AuditError(
                 f'{place}: nobody in this audit has the {name} "{absent[0]}".'
-                f"{suggest(absent[0], known.values())} If it is no longer used, take it out of "
-                "the test's where."
+                f"{suggest(absent[0], known.values())} If it is no longer used, remove it from "
+                "the list under where."
             )
         spelled[name] = [known[fold(value)] for value in values]
     return spelled
