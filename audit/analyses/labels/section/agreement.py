@@ -1,6 +1,6 @@
 """How far the reviewers agreed, and what became of their disagreements."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from typing import Any, Final
 
 from audit.analyses.intake.artifacts import TAXONOMY
@@ -78,7 +78,7 @@ def _weak_for(results: Results) -> str:
     return f"for {listing(names[:3] + ['others'] * (len(names) > 3))}"
 
 
-def _agreed(everyone: dict[Hashable, Any]) -> str:
+def _agreed(everyone: dict[str, Any]) -> str:
     if not everyone["pairs"]:
         return "No case has two verdicts, so agreement cannot be measured."
     chance = "every verdict is the same, so alpha is undefined"
@@ -90,7 +90,7 @@ def _agreed(everyone: dict[Hashable, Any]) -> str:
     )
 
 
-def _account(review: ReviewSummary, everyone: dict[Hashable, Any]) -> Iterator[str]:
+def _account(review: ReviewSummary, everyone: dict[str, Any]) -> Iterator[str]:
     yield (
         f"{plural(review.reviewers, 'reviewer')} gave {plural(review.verdicts, 'verdict')} on "
         f"{plural(review.cases, 'case')}."

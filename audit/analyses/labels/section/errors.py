@@ -1,6 +1,6 @@
 """What reviewers' errors and biases could do to the false-negative rates."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from typing import Any, Final
 
 from audit.analyses.findings.artifacts import FINDINGS, Disparity
@@ -15,7 +15,7 @@ from audit.documents.naming import title
 from audit.engine.results import Results
 from audit.stats.rate_rows import records
 
-type Row = dict[Hashable, Any]
+type Row = dict[str, Any]
 
 _MOST_ROWS: Final = 4
 
